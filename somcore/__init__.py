@@ -1,0 +1,49 @@
+"""Kohonen's self-organizing maps in NumPy. The learning rule itself is in `rule.py`."""
+
+from somcore.analysis import (
+    component_planes,
+    errors,
+    hits,
+    labels_per_unit,
+    nearest_inputs,
+    quantization_error,
+    topographic_error,
+    tour,
+    tour_length,
+    u_matrix,
+    winner_distances,
+    winners,
+)
+from somcore.clustering import clusters
+from somcore.lattice import Graph
+from somcore.map import Map
+from somcore.parameters import Parameters
+from somcore.rule import Step
+from somcore.schedules import Constant, Exponential, InverseTime, Linear, PerEpoch
+from somcore.training import Diverged
+
+__all__ = [
+    "Constant",
+    "Diverged",
+    "Exponential",
+    "Graph",
+    "InverseTime",
+    "Linear",
+    "Map",
+    "Parameters",
+    "PerEpoch",
+    "Step",
+    "clusters",
+    "component_planes",
+    "errors",
+    "hits",
+    "labels_per_unit",
+    "nearest_inputs",
+    "quantization_error",
+    "topographic_error",
+    "tour",
+    "tour_length",
+    "u_matrix",
+    "winner_distances",
+    "winners",
+]

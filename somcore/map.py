@@ -1,0 +1,181 @@
+"""The self-organizing map: a lattice of weight vectors and the number of steps taken."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import fields, replace
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+from PIL import Image
+
+from somcore import batch, checks, metrics, neighborhoods, rule, starts, training
+from somcore.checks import Floats, Indices
+from somcore.heatmaps import heatmap
+from somcore.lattice import Lattice
+from somcore.parameters import Parameters
+from somcore.randomness import Stream, generator
+
+Coords = tuple[int, ...]
+
+
+class Map:
+    """A new map holds its seed's random vectors and is ready to learn.
+
+    A call that raises leaves the map as it was.
+    """
+
+    #: The weights with one row per feature and one column per unit. Learning replaces this array
+    #: and never writes into it.
+    planes: Floats
+    step: int
+
+    def __init__(self, parameters: Parameters) -> None:
+        self.parameters = parameters
+        self.reset()
+
+    @property
+    def lattice(self) -> Lattice:
+        return self.parameters.lattice
+
+    @property
+    def shape(self) -> Coords:
+        return self.lattice.shape
+
+    @property
+    def neurons(self) -> Floats:
+        """All weight vectors, shaped `shape + (dimension,)`."""
+        return self.planes.T.reshape(*self.shape, -1)
+
+    @neurons.setter
+    def neurons(self, vectors: ArrayLike) -> None:
+        array = checks.shaped("The weight vectors", vectors, self.neurons.shape)
+        self.planes = array.reshape(self.lattice.size, -1).T.copy()
+
+    def neuron(self, coords: Sequence[int]) -> Floats:
+        if np.shape(coords) != (len(self.shape),):
+            raise ValueError(f"A unit of shape {self.shape} needs one coordinate per side.")
+        for coordinate, side in zip(coords, self.shape, strict=True):
+            checks.whole(f"A coordinate in shape {self.shape}", coordinate, 0, side - 1)
+        return self.neurons[tuple(coords)].copy()
+
+    def flat_to_coords(self, i: int) -> Coords:
+        unit = checks.whole("A flat index", i, 0, self.lattice.size - 1)
+        return tuple(self.lattice.coords[:, unit].tolist())
+
+    def sample(self, n: int) -> Indices:
+        """n random flat indices, drawn with replacement."""
+        return self._sampler.integers(self.lattice.size, size=checks.whole("n", n))
+
+    def distances(self, cue: ArrayLike) -> Floats:
+        """Each unit's distance to the cue, lattice-shaped."""
+        measure = metrics.resolve(self.parameters.metric)
+        return measure(self._cue(cue)[:, None], self.planes).reshape(self.shape)
+
+    def smallest(self, distances: ArrayLike) -> int:
+        """The flat index of the smallest distance; the lowest index wins a tie."""
+        return int(self._per_unit("distances", distances).argmin())
+
+    def winner(self, cue: ArrayLike) -> Coords:
+        return self.flat_to_coords(int(self.distances(cue).argmin()))
+
+    def weights(self, distances: ArrayLike) -> Floats:
+        """The influence h around the winner for the coming step, lattice-shaped."""
+        flat = self._per_unit("distances", distances)
+        winner = rule.choose_winner(self.parameters, flat, self.step + 1)
+        _, (sigma,) = self.parameters.factors(self.step)
+        h = neighborhoods.influence(self.parameters.neighborhood, self.lattice, winner, sigma)
+        return h.reshape(self.shape)
+
+    def learn(
+        self, cue: ArrayLike, weights: ArrayLike | None = None, distances: ArrayLike | None = None
+    ) -> rule.Step:
+        """Take one step, with the given influence or distances if any, and return its record."""
+        record = rule.step(
+            self.parameters,
+            self.planes,
+            self._cue(cue).copy(),
+            self.step + 1,
+            distances=None if distances is None else self._per_unit("distances", distances),
+            h=None if weights is None else self._per_unit("weights", weights),
+        )
+        self.planes = training.check_bounded(record.after.T, record.t).copy()
+        self.step = record.t
+        return record
+
+    def train(self, data: ArrayLike, steps: int) -> None:
+        """Take `steps` more steps on the rows of `data`."""
+        trainer = training.Trainer(self.parameters, self.checked(data))
+        self.planes = trainer.run(self.planes, self.step, checks.whole("steps", steps))
+        self.step += int(steps)
+
+    def train_batch(self, data: ArrayLike, epochs: int) -> None:
+        """Apply the batch rule `epochs` times. Each counts as one step of the σ schedule."""
+        rows, planes = self.checked(data), self.planes
+        last = self.step + checks.whole("epochs", epochs)
+        for t in range(self.step + 1, last + 1):
+            planes = training.check_bounded(batch.epoch(self.parameters, planes, rows, t), t)
+        self.planes, self.step = planes, last
+
+    def reset(self, f: Callable[[Coords], ArrayLike] | None = None) -> None:
+        """Go back to step 0, with the seed's random vectors or `f(coords)` for each unit."""
+        if f is None:
+            self.planes = starts.random(self.parameters)
+        else:
+            length, units = (self.parameters.dimension,), np.ndindex(self.shape)
+            vectors = [checks.shaped(f"f{at}", np.atleast_1d(f(at)), length) for at in units]
+            self.planes = np.column_stack(vectors)
+        self.step = 0
+        self._sampler = generator(self.parameters.seed, Stream.SAMPLE)
+
+    def start_from(self, data: ArrayLike, how: str = "samples") -> None:
+        """Go back to step 0, with vectors taken from the data: "samples" or "pca"."""
+        start = starts.FROM_DATA[checks.one_of("start", how, starts.FROM_DATA)]
+        planes = start(self.parameters, self.checked(data))
+        self.reset()
+        self.planes = planes
+
+    def tune(self, **changes: Any) -> None:
+        """Change parameters from the next step on, keeping the weights."""
+        for name in changes:
+            checks.one_of("parameter", name, [it.name for it in fields(Parameters) if it.init])
+        tuned = replace(self.parameters, **changes)
+        if (tuned.shape, tuned.dimension) != (self.shape, self.parameters.dimension):
+            raise ValueError("shape and dimension cannot change. Make a new Map for that.")
+        self.parameters = tuned
+
+    def neuron_heatmap(
+        self, axes: Sequence[int] = (0, 1), lower: float | None = None, upper: float | None = None
+    ) -> Image.Image:
+        """A gray picture of the vectors, summed over their components and the other axes."""
+        return heatmap(self.neurons.sum(axis=-1), axes, lower, upper)
+
+    def distance_heatmap(
+        self,
+        cue: ArrayLike,
+        axes: Sequence[int] = (0, 1),
+        lower: float | None = None,
+        upper: float | None = None,
+    ) -> Image.Image:
+        """A gray picture of `distances(cue)`, summed over the other axes."""
+        return heatmap(self.distances(cue), axes, lower, upper)
+
+    def checked(self, data: ArrayLike) -> Floats:
+        """`data` as rows that this map can take, or an error that says why not."""
+        rows = checks.table(data, self.parameters.dimension)
+        metrics.check_inputs(self.parameters.metric, rows)
+        return rows
+
+    def _cue(self, cue: ArrayLike) -> Floats:
+        vector = np.atleast_1d(checks.floats("The cue", cue, missing=True))
+        if vector.ndim != 1:
+            raise ValueError(
+                f"A cue is one vector of length {self.parameters.dimension}, "
+                f"not an array of shape {vector.shape}."
+            )
+        return self.checked(vector[None])[0]
+
+    def _per_unit(self, name: str, values: ArrayLike) -> Floats:
+        array = checks.floats(name, values)
+        if array.shape not in (self.shape, (self.lattice.size,)):
+            raise ValueError(f"{name} must have the map's shape {self.shape}, not {array.shape}.")
+        return array.flatten()

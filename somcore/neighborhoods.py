@@ -1,0 +1,61 @@
+"""The influence h that a winner has on each unit, from their distance on the lattice."""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from somcore import checks
+from somcore.checks import Floats
+from somcore.lattice import Lattice, Units
+
+Neighborhood = str | Sequence[float]
+Size = float | Floats
+
+
+def _ratio(squared: Floats, size: Size) -> Floats:
+    """d²/σ², kept finite so that as σ reaches 0 the winner alone is left."""
+    return np.minimum(squared / np.maximum(size, 1e-100) ** 2, 1e4)
+
+
+def gaussian(squared: Floats, size: Size) -> Floats:
+    return np.exp(-0.5 * _ratio(squared, size))
+
+
+def gaussian_narrow(squared: Floats, size: Size) -> Floats:
+    return np.exp(-_ratio(squared, size))
+
+
+def bubble(squared: Floats, size: Size) -> Floats:
+    return (np.sqrt(squared) <= size).astype(float)
+
+
+def mexican_hat(squared: Floats, size: Size) -> Floats:
+    return (1 - _ratio(squared, size)) * gaussian(squared, size)
+
+
+KERNELS: dict[str, Callable[[Floats, Size], Floats]] = {
+    "gaussian": gaussian,
+    "gaussian-narrow": gaussian_narrow,
+    "bubble": bubble,
+    "mexican-hat": mexican_hat,
+}
+
+
+def checked(neighborhood: Neighborhood) -> Neighborhood:
+    if isinstance(neighborhood, str):
+        return checks.one_of("neighborhood", neighborhood, KERNELS)
+    values = checks.floats("A neighborhood table", neighborhood)
+    if values.ndim != 1 or not values.size or np.abs(values).max() > 1:
+        raise ValueError(
+            "A neighborhood table lists h from −1 to 1 by edges from the winner, such as (1, 0.5)."
+        )
+    return tuple(values.tolist())
+
+
+def influence(neighborhood: Neighborhood, lattice: Lattice, winner: Units, size: float) -> Floats:
+    """h for every unit. A column of winners gives one row each."""
+    if isinstance(neighborhood, str):
+        with np.errstate(under="ignore"):
+            return KERNELS[neighborhood](lattice.squared_distances(winner), size)
+    hops = np.minimum(lattice.hops(winner), len(neighborhood)).astype(int)
+    return np.array([*neighborhood, 0.0])[hops]

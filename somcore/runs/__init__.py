@@ -1,0 +1,7 @@
+"""Runs as values, which can be replayed, rewound, saved and turned into scripts."""
+
+from somcore.runs.replay import Replay, map_at
+from somcore.runs.run import Edit, Run
+from somcore.runs.settings import SETTINGS, Settings
+
+__all__ = ["SETTINGS", "Edit", "Replay", "Run", "Settings", "map_at"]

@@ -1,0 +1,101 @@
+"""A replay that can go back. It keeps some weights on the way, and measures its errors."""
+
+import time
+from bisect import bisect_right
+
+import numpy as np
+
+from somcore import analysis
+from somcore.checks import Floats, Indices
+from somcore.map import Map
+from somcore.randomness import Stream, generator
+from somcore.runs.replay import Replay
+from somcore.runs.run import Run
+
+CHECKPOINT_BYTES = 3_500_000  # a tab holds up to five histories
+_MOST_CHECKPOINTS = 400
+_DENSE_STEPS = 10_000  # checkpoints thin out in proportion to the step only after this
+_MEASUREMENTS_PER_CHECKPOINT = 4
+
+
+def sample_rows(run: Run) -> Indices:
+    """The rows that live views use: all of them, or a fixed sample where that would be slow."""
+    euclidean = all(stage.metric == "euclidean" for stage in run.stages.values())
+    units = run.weight_count // len(run.data.features)
+    affordable = min((20_000_000 if euclidean else 2_000_000) // run.weight_count, 10**6 // units)
+    shuffled = generator(0, Stream.DATA).permutation(len(run.data))
+    return np.sort(shuffled[: np.clip(affordable, 20, 2000)])
+
+
+class History:
+    def __init__(self, run: Run) -> None:
+        self.replay = Replay(run)
+        self.furthest = 0
+        self.checkpoints: dict[int, Floats] = {0: self.map.planes}  # in the order of their steps
+        #: Rows of (step, quantization error, topographic error), up to the furthest step.
+        self.errors = np.empty((0, 3), np.float32)
+        self.branch(run)
+
+    @property
+    def run(self) -> Run:
+        return self.replay.run
+
+    @property
+    def map(self) -> Map:
+        return self.replay.map
+
+    @property
+    def step(self) -> int:
+        return self.map.step
+
+    def branch(self, run: Run) -> None:
+        """Go on with a run that agrees with this one up to here, and forget what came after."""
+        self.replay = Replay(run, self.map)
+        self.furthest = self.step
+        self.checkpoints = {at: w for at, w in self.checkpoints.items() if at <= self.step}
+        self.errors = self.errors[self.errors[:, 0] < self.step]
+        self.sample = sample_rows(run)
+        self._sampled = run.data.inputs[self.sample]
+        self._measure()
+
+    def move(self, goal: int, deadline: float = np.inf) -> bool:
+        """Head for a step, and say whether it was reached by the `time.perf_counter` deadline."""
+        if goal < self.furthest or self.step < self.furthest:
+            known = list(self.checkpoints)
+            nearest = known[bisect_right(known, goal) - 1]
+            if not nearest <= self.step <= goal:
+                self.replay.jump(nearest, self.checkpoints[nearest])
+        stretch = min(max(300_000 // self.run.step_cost, 1), 100)  # about a millisecond's work
+        while self.step < goal:
+            spacing = self._spacing()
+            measure_at = (self.step // spacing + 1) * spacing
+            self.replay.advance(min(goal, measure_at, self.step + stretch) - self.step)
+            if self.step > self.furthest:
+                self.furthest = self.step
+                if self.step == measure_at:
+                    self._measure()
+                    if self.step % (spacing * _MEASUREMENTS_PER_CHECKPOINT) == 0:
+                        self._keep_checkpoint()
+            if time.perf_counter() > deadline:
+                break
+        return self.step == goal
+
+    def current_errors(self) -> tuple[float, float]:
+        return analysis.errors(self.map, self._sampled)
+
+    def _spacing(self) -> int:
+        """Steps between measurements. It doubles as the run grows, so the curves stay short."""
+        first = min(max(round(self.run.settings.time_constant / 25), 1), 50)
+        return first << (self.step // (128 * first)).bit_length()
+
+    def _measure(self) -> None:
+        row = np.minimum((self.step, *self.current_errors()), np.finfo(np.float32).max)
+        self.errors = np.vstack([self.errors, row], dtype=np.float32)
+
+    def _keep_checkpoint(self) -> None:
+        self.checkpoints[self.step] = self.map.planes
+        room = np.clip(CHECKPOINT_BYTES // self.map.planes.nbytes, 2, _MOST_CHECKPOINTS)
+        if len(self.checkpoints) > room:
+            steps = np.array(list(self.checkpoints))
+            gap_without = (steps[2:] - steps[:-2]) / np.maximum(steps[1:-1], _DENSE_STEPS)
+            del self.checkpoints[int(steps[1 + gap_without.argmin()])]

@@ -1,0 +1,111 @@
+"""A run is a value: data, settings and edits determine the weights at every step."""
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from somcore import checks, limits, metrics
+from somcore.data.dataset import Dataset
+from somcore.map import Map
+from somcore.runs.settings import SETTINGS, Settings, Value
+
+#: The name of the edit that picks one step's input by its row, instead of leaving it to the seed.
+INPUT = "input"
+EDITABLE = (*(name for name, setting in SETTINGS.items() if setting.live), INPUT)
+
+
+@dataclass(frozen=True)
+class Edit:
+    """After `step` steps, the setting `name` became `value`."""
+
+    step: int
+    name: str
+    value: Value
+
+
+@dataclass(frozen=True)
+class Run:
+    data: Dataset
+    settings: Settings  # as at step 0
+    edits: tuple[Edit, ...] = ()  # in the order of their steps
+
+    def __post_init__(self) -> None:
+        earliest = 0
+        for edit in self.edits:
+            earliest = checks.whole("An edit's step", edit.step, earliest)
+            if checks.one_of("edit", edit.name, EDITABLE) != INPUT:
+                SETTINGS[edit.name].check(edit.value)
+            elif self.settings.rule == "batch":
+                raise ValueError("The batch rule takes all inputs at once; none can be chosen.")
+            else:
+                checks.whole("The chosen input", edit.value, 0, len(self.data) - 1)
+        for settings in self.stages.values():
+            settings.parameters(self.data)
+        for metric in {settings.metric for settings in self.stages.values()}:
+            metrics.check_inputs(metric, self.data.inputs)
+
+    @cached_property
+    def stages(self) -> dict[int, Settings]:
+        """The settings in force after step 0 and after each edited step."""
+        stages = {0: (settings := self.settings)}
+        for edit in self.edits:
+            if edit.name != INPUT:
+                settings = replace(settings, **{edit.name: edit.value})  # type: ignore[arg-type]
+            stages[edit.step] = settings
+        return stages
+
+    @cached_property
+    def chosen_inputs(self) -> dict[int, int]:
+        """The rows picked by hand, by the number of steps before each is shown."""
+        return {edit.step: int(edit.value) for edit in self.edits if edit.name == INPUT}
+
+    def settings_at(self, step: int) -> Settings:
+        """The settings for the step that follows `step`."""
+        return self.stages[max(start for start in self.stages if start <= step)]
+
+    def edited(self, step: int, name: str, value: Value) -> "Run":
+        """The run that branches off at `step` with one change. Later edits are dropped."""
+        kept: Iterable[Edit] = (
+            edit
+            for edit in self.edits
+            if edit.step <= step and (edit.step, edit.name) != (step, name)
+        )
+        if step == 0 and name != INPUT:
+            settings = replace(self.settings, **{name: value})  # type: ignore[arg-type]
+            return Run(self.data, settings, tuple(kept))
+        return Run(self.data, self.settings, (*kept, Edit(step, name, value)))
+
+    def new_map(self) -> Map:
+        """The map at step 0."""
+        som = Map(self.settings.parameters(self.data))
+        if self.settings.start != "random":
+            som.start_from(self.data.inputs[:: self.start_stride], self.settings.start)
+        return som
+
+    @property
+    def start_stride(self) -> int:
+        """A large table's principal components come from every n-th row, to keep Reset quick."""
+        return 1 + self.data.inputs.size // 500_000 if self.settings.start == "pca" else 1
+
+    @property
+    def weight_count(self) -> int:
+        return math.prod(self.settings.shape) * len(self.data.features)
+
+    @property
+    def step_cost(self) -> int:
+        """How many weights one step visits."""
+        return self.weight_count * (len(self.data) if self.settings.rule == "batch" else 1)
+
+    @property
+    def last_step(self) -> int:
+        """The furthest that the page lets this run go."""
+        return min(limits.STEPS, limits.STEPS_TIMES_WEIGHTS // self.step_cost)
+
+    def check_limits(self, step: int = 0) -> None:
+        """Refuse a run that is too large for the page."""
+        limits.check("units", math.prod(self.settings.shape), limits.UNITS)
+        limits.check("weights (units × features)", self.weight_count, limits.WEIGHTS)
+        limits.check("rows × weights in a batch", self.step_cost, limits.BATCH_ROWS_TIMES_WEIGHTS)
+        limits.check("edits", len(self.edits), limits.EDITS)
+        limits.check("steps", step, self.last_step)

@@ -1,0 +1,95 @@
+"""The saved run: a zip file of `run.json` and each data set's values as a plain .npy array."""
+
+import io
+import json
+import zipfile
+import zlib
+from dataclasses import astuple, dataclass, field
+from typing import Any
+
+import numpy as np
+
+from somcore import checks, limits
+from somcore.data.dataset import Dataset
+from somcore.runs.run import Edit, Run
+from somcore.runs.settings import Settings
+
+FORMAT = 1
+SUFFIX = ".somrun"
+# A table at the upload limit has at most one number for every two bytes, and each takes eight.
+_UNPACKED_BYTES = 8 * limits.UPLOAD_BYTES
+
+
+@dataclass(frozen=True)
+class SavedRun:
+    runs: tuple[Run, ...]  # one, or two that are compared, on the same data
+    step: int
+    display: dict[str, str] = field(default_factory=dict)  # the page's views, spelled as in links
+
+
+def pack(saved: SavedRun) -> bytes:
+    data = saved.runs[0].data
+    description = {
+        "format": FORMAT,
+        "step": saved.step,
+        "display": saved.display,
+        "runs": [
+            {"settings": vars(run.settings), "edits": [astuple(edit) for edit in run.edits]}
+            for run in saved.runs
+        ],
+        "data": {
+            "title": data.title,
+            "kind": data.kind,
+            "scaling": data.scaling,
+            "features": data.features,
+            "labels": dict(data.labels),
+        },
+    }
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED, compresslevel=3) as archive:
+        archive.writestr("run.json", json.dumps(description))
+        with archive.open("values.npy", "w") as member:
+            np.save(member, data.values, allow_pickle=False)
+    return buffer.getvalue()
+
+
+def unpack(content: bytes) -> SavedRun:
+    try:
+        with zipfile.ZipFile(io.BytesIO(content)) as archive:
+            unpacked = sum(member.file_size for member in archive.infolist())
+            limits.check("unpacked bytes", unpacked, _UNPACKED_BYTES)
+            description = json.loads(archive.read("run.json"))
+            if description["format"] != FORMAT:
+                raise ValueError(
+                    f"it has format {checks.shown(description['format'])}, and this version of "
+                    f"SOM Lab reads format {FORMAT}."
+                )
+            values = np.load(io.BytesIO(archive.read("values.npy")), allow_pickle=False)
+        return _saved_run(description, values)
+    except (zipfile.BadZipFile, zlib.error, EOFError, MemoryError, RuntimeError):
+        raise ValueError(f"This is not a saved run ({SUFFIX}), or it is cut short.") from None
+    except (KeyError, TypeError, AttributeError) as error:
+        raise ValueError(f"This saved run lacks a part or has a damaged one: {error}") from None
+    except ValueError as error:
+        raise ValueError(f"This saved run cannot be opened: {error}") from None
+
+
+def _saved_run(description: dict[str, Any], values: np.ndarray) -> SavedRun:
+    about = description["data"]
+    data = Dataset(
+        title=str(about["title"]),
+        values=values,
+        features=tuple(map(str, about["features"])),
+        labels={name: tuple(map(str, texts)) for name, texts in about["labels"].items()},
+        scaling=about["scaling"],
+        kind=about["kind"],
+    )
+    checks.whole("The number of runs", len(description["runs"]), 1, 2)
+    for run in description["runs"]:
+        limits.check("edits", len(run["edits"]), limits.EDITS)
+    runs = tuple(
+        Run(data, Settings(**run["settings"]), tuple(Edit(*edit) for edit in run["edits"]))
+        for run in description["runs"]
+    )
+    display = {key: str(value) for key, value in description["display"].items()}
+    return SavedRun(runs, checks.whole("The step", description["step"]), display)

@@ -1,0 +1,268 @@
+"""A run's settings as plain values. Each is declared here once, with its bounds and its help."""
+
+import itertools
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, field, fields
+from functools import lru_cache
+from typing import Any
+
+from somcore import checks, limits
+from somcore.data.dataset import Dataset
+from somcore.lattice import Graph
+from somcore.parameters import Parameters
+from somcore.schedules import Constant, Exponential, InverseTime, Linear, PerEpoch, Schedule
+
+Value = str | int | float
+
+#: A default run is as good as over after this many time constants.
+TIME_CONSTANTS_PER_RUN = 5
+
+_LAWS = {
+    "exponential": "Exponential",
+    "constant": "Constant",
+    "linear": "Linear",
+    "inverse-time": "Inverse time",
+    "per-epoch": "Per epoch",
+}
+
+
+@dataclass(frozen=True)
+class Setting:
+    label: str
+    help: str
+    kind: type
+    bounds: tuple[float, float] = (0, math.inf)
+    choices: Mapping[str, str] | None = None  # value → the words shown for it
+    live: bool = True  # whether it can change in the middle of a run
+
+    def check(self, value: Any) -> Value:
+        if self.choices:
+            return checks.one_of(self.label.lower(), value, self.choices)
+        if self.kind is not str:
+            check = checks.whole if self.kind is int else checks.number
+            return check(self.label, value, *self.bounds)
+        if not isinstance(value, str) or len(value) > 1000:
+            raise ValueError(f"{self.label} must be a text of at most 1,000 characters.")
+        return value
+
+    def spell(self, value: Value) -> str:
+        """The shortest text that `parse` turns back into exactly this value."""
+        return str(value).removesuffix(".0") if self.kind is float else str(value)
+
+    def parse(self, text: str) -> Value:
+        """The value that a link or a command line spells out."""
+        try:
+            value = self.kind(text)
+        except ValueError:
+            value = text
+        return self.check(value)
+
+
+def _setting(default: Any, label: str, help: str, **details: Any) -> Any:
+    declared = Setting(label, help, type(default), **details)
+    return field(default=default, metadata={"setting": declared})
+
+
+@dataclass(frozen=True)
+class Settings:
+    learning_factor: float = _setting(
+        0.25, "Learning factor", "How far the winner moves toward an input.", bounds=(0, 1)
+    )
+    distance_factor: float = _setting(
+        5.0, "Distance factor", "How far around the winner others follow.", bounds=(0, 10_000)
+    )
+    time_constant: float = _setting(
+        1000.0, "Time constant", "How many steps both take to fade.", bounds=(1, 1_000_000)
+    )
+    seed: int = _setting(
+        0, "Seed", "Fixes the start and the order of inputs.", bounds=(0, 2**32 - 1), live=False
+    )
+    lattice: str = _setting(
+        "grid",
+        "Lattice",
+        "How the units are joined.",
+        choices={
+            "grid": "Grid",
+            "hexagons": "Hexagons",
+            "torus": "Torus",
+            "hexagonal-torus": "Torus of hexagons",
+            "chain": "Chain",
+            "ring": "Ring",
+            "graph": "Graph",
+        },
+        live=False,
+    )
+    rows: int = _setting(10, "Rows", "Units from top to bottom.", bounds=(1, 10**6), live=False)
+    columns: int = _setting(10, "Columns", "Units side by side.", bounds=(1, 10**6), live=False)
+    length: int = _setting(40, "Units", "Units along the line.", bounds=(1, 10**6), live=False)
+    edges: str = _setting(
+        "A-B-C-D-E-F-A, A-G-D", "Edges", "Paths through named nodes, as in A-B-C, B-D.", live=False
+    )
+    start: str = _setting(
+        "random",
+        "Initial weights",
+        "Where the units stand at step 0.",
+        choices={"random": "Random", "samples": "Random inputs", "pca": "Principal components"},
+        live=False,
+    )
+    rule: str = _setting(
+        "online",
+        "Rule",
+        "Whether a step learns from one input or from all at once.",
+        choices={"online": "One input a step", "batch": "Batch"},
+        live=False,
+    )
+    order: str = _setting(
+        "random",
+        "Order of inputs",
+        "How each step picks its input.",
+        choices={"random": "At random", "shuffled": "Shuffled by epoch", "sequential": "In order"},
+        live=False,
+    )
+    metric: str = _setting(
+        "euclidean",
+        "Metric",
+        "How the distance from an input to a unit is measured.",
+        choices={
+            "euclidean": "Euclidean",
+            "manhattan": "Manhattan",
+            "chebyshev": "Chebyshev",
+            "cosine": "Cosine",
+            "dot": "Dot product",
+        },
+    )
+    temperature: float = _setting(
+        0.0, "Temperature", "Above 0, a farther unit sometimes wins.", bounds=(0, 1000)
+    )
+    neighborhood: str = _setting(
+        "gaussian",
+        "Neighborhood",
+        "How influence falls with distance from the winner.",
+        choices={
+            "gaussian": "Gaussian",
+            "gaussian-narrow": "Narrow Gaussian",
+            "bubble": "Bubble",
+            "mexican-hat": "Mexican hat",
+            "table": "Table",
+        },
+    )
+    table: str = _setting("1 0.5", "Influence table", "h for the winner, 1 edge away, 2 away, …")
+    learning_law: str = _setting(
+        "exponential",
+        "Schedule of α",
+        "How the learning rate changes with time.",
+        choices=_LAWS | {"exponential-fast": "Exponential, as fast as σ"},
+    )
+    learning_floor: float = _setting(0.0, "Floor of α", "α never falls below this.", bounds=(0, 1))
+    distance_law: str = _setting(
+        "exponential", "Schedule of σ", "How the radius changes with time.", choices=_LAWS
+    )
+    distance_floor: float = _setting(
+        0.0, "Floor of σ", "σ never falls below this.", bounds=(0, 10_000)
+    )
+    epoch_factor: float = _setting(
+        0.9, "Epoch factor", "The multiplier after each pass through the data.", bounds=(0, 1)
+    )
+
+    def __post_init__(self) -> None:
+        vars(self).update({name: it.check(getattr(self, name)) for name, it in SETTINGS.items()})
+        _graph(self.edges)
+        _table(self.table)
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        if self.lattice == "graph":
+            return _graph(self.edges).shape
+        return (self.length,) if self.lattice in ("chain", "ring") else (self.rows, self.columns)
+
+    @property
+    def duration(self) -> int:
+        """The number of steps after which the default laws have little left to do."""
+        return round(TIME_CONSTANTS_PER_RUN * self.time_constant)
+
+    def differences(self, other: "Settings") -> dict[str, Value]:
+        """Our values, where they are not the other's."""
+        return {name: value for name, value in vars(self).items() if value != getattr(other, name)}
+
+    def matters(self, name: str) -> bool:
+        """Whether the named setting has any effect, given the others."""
+        has_alpha, has_sigma = self.rule == "online", self.neighborhood != "table"
+        laws = {self.learning_law} if has_alpha else set()
+        laws |= {self.distance_law} if has_sigma else set()
+        return {
+            "rows": len(self.shape) == 2,
+            "columns": len(self.shape) == 2,
+            "length": self.lattice in ("chain", "ring"),
+            "edges": self.lattice == "graph",
+            "order": has_alpha,
+            "temperature": has_alpha,
+            "learning_factor": has_alpha,
+            "learning_law": has_alpha,
+            "learning_floor": has_alpha and self.learning_law != "constant",
+            "table": not has_sigma,
+            "distance_factor": has_sigma,
+            "distance_law": has_sigma,
+            "distance_floor": has_sigma and self.distance_law != "constant",
+            "time_constant": bool(laws - {"constant", "per-epoch"}),
+            "epoch_factor": "per-epoch" in laws,
+        }.get(name, True)
+
+    def parameters(self, data: Dataset) -> Parameters:
+        topology = "hexagonal" if self.lattice.startswith("hexagon") else "rectangular"
+        epoch = len(data) if self.rule == "online" else 1
+        slower = 2 if self.learning_law == "exponential" else 1  # by default α fades over 2λ
+        return Parameters(
+            shape=self.shape,
+            dimension=len(data.features),
+            learning_rate=self._schedule(
+                self.learning_law, self.learning_factor, self.learning_floor, epoch, slower
+            ),
+            neighborhood_size=self._schedule(
+                self.distance_law, self.distance_factor, self.distance_floor, epoch
+            ),
+            topology=_graph(self.edges) if self.lattice == "graph" else topology,
+            wrap=self.lattice in ("ring", "torus", "hexagonal-torus"),
+            metric=self.metric,
+            neighborhood=_table(self.table) if self.neighborhood == "table" else self.neighborhood,
+            seed=self.seed,
+            order=self.order,
+            temperature=self.temperature,
+        )
+
+    def _schedule(
+        self, law: str, start: float, floor: float, epoch: int, slower: int = 1
+    ) -> Schedule:
+        match law:
+            case "constant":
+                return Constant(start)
+            case "linear":
+                return Linear(max(start, floor), floor, self.duration)
+            case "inverse-time":
+                return InverseTime(start, self.time_constant, floor)
+            case "per-epoch":
+                return PerEpoch(start, self.epoch_factor, epoch, floor)
+        return Exponential(start, slower * self.time_constant, floor)
+
+
+SETTINGS: dict[str, Setting] = {it.name: it.metadata["setting"] for it in fields(Settings)}
+
+
+@lru_cache(maxsize=64)
+def _graph(text: str) -> Graph:
+    paths = [[name.strip() for name in path.split("-")] for path in text.strip(", ").split(",")]
+    nodes = dict.fromkeys(name for path in paths for name in path)
+    if "" in nodes:
+        raise ValueError("Edges must be paths through named nodes, as in A-B-C, B-D.")
+    limits.check("nodes", len(nodes), limits.GRAPH_NODES)
+    return Graph(nodes, [edge for path in paths for edge in itertools.pairwise(path)])
+
+
+def _table(text: str) -> tuple[float, ...]:
+    try:
+        words = text.replace("−", "-").replace(";", " ").split()
+        return tuple(float(word.rstrip(",").replace(",", ".")) for word in words)
+    except ValueError:
+        raise ValueError(
+            f"The influence table must be numbers between spaces, not {checks.shown(text)}."
+        ) from None

@@ -1,0 +1,106 @@
+"""Many steps of the rule at once, with a fast loop for the common kind of map.
+
+On a chain or a grid the Gaussian is a row factor times a column factor, so a step needs one
+exponential per row and column instead of one per unit.
+"""
+
+import numpy as np
+
+from somcore import checks, compiled, randomness, rule
+from somcore.checks import Floats, Indices
+from somcore.lattice import Rectangular
+from somcore.neighborhoods import KERNELS
+from somcore.parameters import Parameters
+
+# Smaller factors move nothing, and their products are subnormal floats, which are very slow.
+_NEGLIGIBLE = 1e-100
+_NUMBERS_PER_CHUNK = 50_000
+
+
+class Diverged(ValueError):
+    """Learning drove the weights toward infinity."""
+
+
+def check_bounded(w: Floats, t: int) -> Floats:
+    if not np.abs(w).max() <= checks.LARGEST:
+        raise Diverged(
+            f"The weights diverge by step {t:,}, so the map was left as it was. Negative "
+            "influence, as in the Mexican hat, pushes units away without end: lower the "
+            "learning rate or choose another neighborhood."
+        )
+    return w
+
+
+class Trainer:
+    """Trains maps of the given parameters on rows that have been checked already."""
+
+    def __init__(self, parameters: Parameters, rows: Floats) -> None:
+        self.parameters, self.rows = parameters, np.ascontiguousarray(rows)
+        lattice = parameters.lattice
+        self._gaps: list[Indices] = []
+        if (
+            isinstance(lattice, Rectangular)
+            and len(lattice.shape) <= 2
+            and parameters.neighborhood in ("gaussian", "gaussian-narrow")
+            and parameters.metric == "euclidean"
+            and not parameters.temperature
+            and not np.isnan(rows).any()
+        ):
+            # Per axis, the gap at each offset from the winner. A chain is a grid of one row.
+            gaps = [lattice.gap(axis, np.arange(1 - n, n)) for axis, n in enumerate(lattice.shape)]
+            self._gaps = [np.zeros(1, np.intp), *gaps][-2:]
+            self._squared_gaps = np.arange(max(lattice.shape), dtype=float) ** 2
+
+    def upcoming(self, done: int, count: int = 1) -> Indices:
+        """The rows shown at the `count` steps after step `done`."""
+        order, seed = self.parameters.order, self.parameters.seed
+        return randomness.input_rows(order, seed, len(self.rows), done, count)
+
+    def run(self, w: Floats, done: int, steps: int) -> Floats:
+        """New vectors: `w` after `steps` more steps."""
+        if self._gaps and steps >= compiled.WORTH_LOADING:
+            compiled.load()
+        chunk = max(1, _NUMBERS_PER_CHUNK // (sum(self.parameters.shape) + len(w) // 8))
+        for start in range(done, done + steps, chunk):
+            w, _ = self.show(w, start, self.upcoming(start, min(chunk, done + steps - start)))
+        return w
+
+    def show(self, w: Floats, done: int, shown: Indices) -> tuple[Floats, int]:
+        """The vectors after one step for each of the rows `shown`, and the last winner."""
+        inputs = self.rows.take(shown, axis=0)
+        with np.errstate(under="ignore"):
+            if self._gaps:
+                w = w.copy()
+                loop = compiled.loop or numpy_loop
+                winner = loop(w, inputs, *self._axis_factors(done, len(inputs)))
+                return w, winner
+            for t, x in enumerate(inputs, done + 1):
+                record = rule.step(self.parameters, w, x, t)
+                w = check_bounded(record.after.T, t)
+        return w, record.winner
+
+    def _axis_factors(self, done: int, count: int) -> tuple[Floats, Floats]:
+        """Per step, α·h at each row offset from the winner and h at each column offset."""
+        alpha, sigma = self.parameters.factors(done, count)
+        h = KERNELS[str(self.parameters.neighborhood)](self._squared_gaps, sigma[:, None])
+        pull = alpha[:, None] * h
+        h[h < _NEGLIGIBLE] = pull[pull < _NEGLIGIBLE] = 0
+        return pull.take(self._gaps[0], axis=1), h.take(self._gaps[1], axis=1)
+
+
+def numpy_loop(w: Floats, inputs: Floats, by_row: Floats, by_column: Floats) -> int:
+    """Update `w` in place for each input, and return the last winner."""
+    rows, columns = (by_row.shape[1] + 1) // 2, (by_column.shape[1] + 1) // 2
+    difference, squares = np.empty_like(w), np.empty_like(w)
+    distances, pull = np.empty(rows * columns), np.empty(rows * columns)
+    pull_grid = pull.reshape(rows, columns)
+    subtract, multiply, add, total = np.subtract, np.multiply, np.add, np.add.reduce
+    for x, down, across in zip(inputs[:, :, None], by_row[:, :, None], by_column, strict=True):
+        subtract(x, w, difference)
+        multiply(difference, difference, squares)
+        winner = int(total(squares, 0, out=distances).argmin())
+        top, left = rows - 1 - winner // columns, columns - 1 - winner % columns
+        multiply(down[top : top + rows], across[left : left + columns], pull_grid)
+        multiply(difference, pull, difference)
+        add(w, difference, w)
+    return winner

@@ -1,0 +1,172 @@
+"""Many steps at once: the fast loops, pauses, long runs and the batch rule."""
+
+import os
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+from numpy.testing import assert_allclose, assert_array_equal
+
+from somcore import Exponential, InverseTime, Linear, Map, Parameters, PerEpoch, compiled
+from somcore.metrics import METRICS
+from somcore.neighborhoods import KERNELS
+from somcore.randomness import ORDERS, input_rows
+
+quick = settings(
+    derandomize=True,
+    deadline=None,
+    max_examples=40,
+    suppress_health_check=[HealthCheck.function_scoped_fixture],
+)
+schedules = st.sampled_from(
+    [
+        None,
+        0.3,
+        Exponential(0.9, 20, floor=0.1),
+        InverseTime(0.9, 7),
+        Linear(0.9, 0, 40),
+        PerEpoch(0.9, 0.7, 3),
+        lambda t: 0.99**t,
+    ]
+)
+FAST = {
+    "shape": st.lists(st.integers(1, 9), min_size=1, max_size=2),
+    "dimension": st.integers(1, 20),
+    "learning_rate": schedules,
+    "neighborhood_size": schedules,
+    "wrap": st.booleans(),
+    "neighborhood": st.sampled_from(["gaussian", "gaussian-narrow"]),
+    "seed": st.integers(0, 99),
+    "order": st.sampled_from(ORDERS),
+}
+ANY = FAST | {
+    "shape": st.sampled_from([(4, 3), (2, 5)]),
+    "topology": st.sampled_from(["rectangular", "hexagonal"]),
+    "neighborhood": st.sampled_from([*KERNELS, (1, 0.5)]),
+    "metric": st.sampled_from(list(METRICS)),
+    "temperature": st.sampled_from([0, 0.2]),
+}
+fast_parameters, any_parameters = st.builds(Parameters, **FAST), st.builds(Parameters, **ANY)
+
+
+def rows_for(parameters):
+    return np.random.default_rng(parameters.seed).random((11, parameters.dimension))
+
+
+def trained(parameters, *chunks, first_step=0):
+    som = Map(parameters)
+    som.step = first_step
+    for steps in chunks:
+        som.train(rows_for(parameters), steps)
+    assert som.step == first_step + sum(chunks)
+    return som.neurons
+
+
+@quick
+@given(
+    parameters=fast_parameters | any_parameters,
+    chunks=st.lists(st.integers(0, 25), min_size=2, max_size=5),
+    first_step=st.sampled_from([0, 1000]),  # chance is drawn 1,024 steps at a time
+)
+def test_pauses_change_no_bit(parameters, chunks, first_step, each_loop):
+    assert_array_equal(
+        trained(parameters, *chunks, first_step=first_step),
+        trained(parameters, sum(chunks), first_step=first_step),
+    )
+
+
+@pytest.mark.parametrize("order", ORDERS)
+@pytest.mark.parametrize(
+    ("temperature", "chunks"), [(0, (150, 150)), (0.1, (150, 150)), (0, (1, 1023, 3500))]
+)
+def test_a_long_run_equals_its_parts(order, temperature, chunks, each_loop):
+    parameters = Parameters((9, 14), 3, order=order, temperature=temperature)
+    assert_array_equal(trained(parameters, *chunks), trained(parameters, sum(chunks)))
+
+
+@quick
+@given(parameters=fast_parameters | any_parameters)
+def test_train_follows_the_plain_rule(parameters, each_loop):
+    som, rows = Map(parameters), rows_for(parameters)
+    for row in input_rows(parameters.order, parameters.seed, len(rows), 0, 30):
+        som.learn(rows[row])
+    assert_allclose(trained(parameters, 30), som.neurons, rtol=0, atol=1e-12)
+
+
+@quick
+@given(parameters=fast_parameters)
+def test_both_loops_give_the_same_bits(parameters, numba_loop, monkeypatch):
+    with_numba = trained(parameters, 100)
+    with monkeypatch.context() as patch:
+        patch.setattr(compiled, "loop", None)
+        assert_array_equal(trained(parameters, 100), with_numba)
+
+
+def test_the_fast_loops_give_a_tie_to_the_lowest_index(map_of, each_loop):
+    som = map_of([[[9], [2], [9]], [[0], [9], [2]]], learning_rate=1, neighborhood_size=0)
+    som.train([[1]], 1)
+    assert som.neurons[..., 0].tolist() == [[9, 1, 9], [0, 9, 2]]
+
+
+def test_any_array_will_do_and_is_left_alone(each_loop):
+    parameters = Parameters((3, 4), 9)
+    som, data = Map(parameters), np.asfortranarray(rows_for(parameters))
+    data.flags.writeable = False
+    start = som.neurons
+    som.train(data, 20)
+    assert_array_equal(som.neurons, trained(parameters, 20))
+    assert_array_equal(start, Map(parameters).neurons)
+
+
+@pytest.mark.parametrize(
+    ("switch", "steps", "loaded"), [("1", 9, False), ("0", 5000, False), ("1", 5000, True)]
+)
+def test_a_long_training_loads_numba_by_itself(switch, steps, loaded, numba_loop):
+    code = (
+        f"import somcore; somcore.Map(somcore.Parameters((2,), 1)).train([1], {steps});"
+        "print(somcore.compiled.loop is not None)"
+    )
+    environment = os.environ | {"SOMCORE_NUMBA": switch}
+    printed = subprocess.check_output([sys.executable, "-c", code], env=environment, text=True)
+    assert printed.strip() == str(loaded)
+
+
+def test_a_million_steps_stay_finite_with_no_warning(each_loop):
+    with np.errstate(all="raise"):
+        weights = trained(Parameters((3, 4), 2), 1_000_000)
+    assert 0 < weights.min() < weights.max() < 1
+
+
+@pytest.mark.parametrize("neighborhood", KERNELS)
+@pytest.mark.parametrize("step", [374_000, 745_000, 1_000_000])
+def test_once_sigma_underflows_the_winner_learns_alone(neighborhood, step):
+    som = Map(Parameters((3, 4), 2, neighborhood=neighborhood))
+    som.step = step
+    record = som.learn([0.5, 0.5])
+    assert_array_equal(record.influence, np.arange(12) == record.winner)
+    assert np.isfinite(som.neurons).all()
+
+
+def test_the_batch_rule_takes_weighted_means(map_of):
+    som = map_of([[0], [10], [20], [30]], neighborhood=(1, 0.5))
+    som.train_batch([[1], [9], [3]], 1)
+    assert som.step == 1
+    assert_allclose(som.neurons[:, 0], [8.5 / 2.5, 11 / 2, 9, 30])
+
+
+def test_the_batch_rule_leaves_missing_cells_out(map_of):
+    som = map_of([[0, 0], [10, 10]], neighborhood_size=0)
+    som.train_batch([[1, np.nan], [9, np.nan], [3, 4]], 1)
+    assert som.neurons.tolist() == [[2, 4], [9, 10]]
+
+
+def test_a_pause_does_not_change_the_batch_rule():
+    parameters = Parameters((3, 4), 2, neighborhood_size=Exponential(2, 3))
+    paused, straight, data = Map(parameters), Map(parameters), rows_for(parameters)
+    paused.train_batch(data, 2)
+    paused.train_batch(data, 3)
+    straight.train_batch(data, 5)
+    assert_array_equal(paused.neurons, straight.neurons)
