@@ -1,0 +1,66 @@
+"""Exercise files, and the ones that come with the library."""
+
+import json
+from collections import Counter
+from dataclasses import MISSING, fields
+from functools import cache
+from importlib import resources
+from typing import Any
+
+from somcore import checks, limits
+from somcore.exercises.exercise import Exercise, FieldError
+
+FORMAT = 1
+PRESETS = (
+    "six-nodes",
+    "chain-of-seven",
+    "square-gaussian",
+    "dot-product",
+    "two-clusters",
+    "two-clusters-halving",
+)
+_DEFAULTS = {field.name: field.default for field in fields(Exercise)}
+
+
+def loads(content: str | bytes) -> Exercise:
+    limits.check("bytes", len(content), limits.UPLOAD_BYTES)
+    try:
+        found = json.loads(content, object_pairs_hook=_without_repeats)
+    except (json.JSONDecodeError, UnicodeDecodeError, RecursionError) as error:
+        raise ValueError(f"An exercise file is JSON, and this is not: {error}") from None
+    if not isinstance(found, dict):
+        raise ValueError("An exercise file holds one JSON object, with keys such as nodes.")
+    version = found.pop("format", None)
+    if version != FORMAT or version is True:
+        given = "none" if version is None else checks.shown(version)
+        raise FieldError("format", f"SOM Lab reads format {FORMAT}, and this file gives {given}.")
+    for key in found:
+        checks.one_of("key", key, _DEFAULTS)
+    for key, default in _DEFAULTS.items():
+        if default is MISSING and key not in found:
+            raise FieldError(key, "This key is missing.")
+    return Exercise(**found)
+
+
+def dumps(exercise: Exercise) -> str:
+    """The file's text, with one key to a line and the defaults left out."""
+    lines = [f'"format": {FORMAT}'] + [
+        f'"{key}": {json.dumps(value, ensure_ascii=False)}'
+        for key, default in _DEFAULTS.items()
+        if (value := getattr(exercise, key)) != default
+    ]
+    return "{\n  " + ",\n  ".join(lines) + "\n}\n"
+
+
+@cache
+def preset(name: str) -> Exercise:
+    folder = resources.files("somcore.exercises") / "presets"
+    return loads((folder / f"{checks.one_of('preset', name, PRESETS)}.json").read_bytes())
+
+
+def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    """JSON would quietly keep the last of two nodes with one name."""
+    for key, count in Counter(key for key, _ in pairs).items():
+        if count > 1:
+            raise ValueError(f"The name {checks.shown(key)} is given more than once.")
+    return dict(pairs)
