@@ -1,0 +1,20 @@
+"""Users' own tables: reading them as people save them, and writing a map's results back."""
+
+from somcore.tables.choices import ROLES, Choices
+from somcore.tables.columns import Column
+from somcore.tables.downloads import codebook_cod, codebook_csv, rows_csv
+from somcore.tables.reading import read_table
+from somcore.tables.suggestions import suggest_settings
+from somcore.tables.table import Table
+
+__all__ = [
+    "ROLES",
+    "Choices",
+    "Column",
+    "Table",
+    "codebook_cod",
+    "codebook_csv",
+    "read_table",
+    "rows_csv",
+    "suggest_settings",
+]

@@ -1,0 +1,113 @@
+"""Sizing up a zipped workbook before it is read.
+
+The reader lays a sheet out as a full rectangle and copies each repeated text, so a tiny file with
+one far-off cell or a large repeat count would take all the memory there is.
+"""
+
+import io
+import re
+import zipfile
+from xml.parsers import expat
+
+from somcore import limits
+
+_SPARSE_CELLS = 2_000_000
+_SPARSE_FACTOR = 10
+_REFERENCE = re.compile(r"([A-Z]{1,7})(\d{1,10})")
+
+
+def checked_archive(content: bytes, limited: bool) -> bytes:
+    """The workbook zipped anew from the bytes that were measured, whatever its index claims."""
+    size, checked = _Size(), io.BytesIO()
+    with zipfile.ZipFile(io.BytesIO(content)) as archive, zipfile.ZipFile(checked, "w") as copy:
+        members = {member.filename: member for member in archive.infolist()}
+        if any(member.header_offset < 0 for member in members.values()):
+            raise zipfile.BadZipFile
+        if limited:
+            unpacked = sum(member.file_size for member in members.values())
+            limits.check("unpacked bytes", unpacked, limits.UPLOAD_BYTES)
+        if any(name.lower().endswith("workbook.bin") for name in members):
+            raise ValueError("Binary workbooks (.xlsb) cannot be read. Save it as .xlsx or CSV.")
+        for name in sorted(members, key=lambda name: "sharedstrings" not in name.lower()):
+            with archive.open(members[name]) as member:
+                part = member.read(members[name].file_size)
+            if name.lower().endswith((".xml", ".rels")):
+                size.add(part)
+            if name.lower().endswith((".xml", ".rels", "mimetype")):
+                copy.writestr(name, part)
+    allowed = max(_SPARSE_CELLS, _SPARSE_FACTOR * size.written)
+    limits.check("cells, counting repeats and the gaps between them,", size.area, allowed)
+    allowed = (
+        limits.UPLOAD_BYTES
+        if limited
+        else _SPARSE_FACTOR * max(checked.tell(), limits.UPLOAD_BYTES)
+    )
+    limits.check("unpacked characters", size.characters, allowed)
+    return checked.getvalue()
+
+
+class _Size:
+    """Follows the XML of both formats: Excel's cells give their place, ODS's a repeat count."""
+
+    def __init__(self) -> None:
+        self.area = self.written = self.characters = 0
+        self._shared: list[int] = []  # the length of each of Excel's shared texts
+        self._row = self._column = self._height = self._width = 0
+        self._rows = self._columns = 1  # how often the current row and cell repeat
+        self._length = 0  # of the current cell's text
+        self._filled = self._is_shared = False
+
+    def add(self, xml: bytes) -> None:
+        parser = expat.ParserCreate()
+        parser.buffer_text = True
+        parser.StartElementHandler, parser.EndElementHandler = self._start, self._end
+        parser.CharacterDataHandler = self._characters
+        parser.Parse(xml, True)
+
+    def _start(self, tag: str, attributes: dict[str, str]) -> None:
+        match tag.rpartition(":")[2]:
+            case "row" | "table-row":
+                self._rows = _count(attributes, "table:number-rows-repeated")
+                self._row, self._column = _count(attributes, "r", self._row + self._rows), 0
+            case "c" | "table-cell" | "covered-table-cell" | "si":
+                self._start_cell(attributes)
+            case "s":  # a run of spaces
+                self._length += _count(attributes, "text:c")
+            case "v" | "is" | "p":
+                self._filled = True
+
+    def _start_cell(self, attributes: dict[str, str]) -> None:
+        self._columns = _count(attributes, "table:number-columns-repeated")
+        self._column += self._columns
+        if place := _REFERENCE.fullmatch(attributes.get("r", "").upper()):
+            letters = enumerate(reversed(place[1]))
+            self._column = sum((ord(letter) - ord("A") + 1) * 26**i for i, letter in letters)
+            self._row = int(place[2])
+        held = [text for name, text in attributes.items() if "value" in name or "formula" in name]
+        self._filled, self._length = bool(held), max(map(len, held), default=0)
+        self._is_shared = attributes.get("t") == "s"
+
+    def _characters(self, text: str) -> None:
+        if self._is_shared and text.strip().isdecimal() and int(text) < len(self._shared):
+            self._length += self._shared[int(text)]
+        else:
+            self._length += len(text)
+
+    def _end(self, tag: str) -> None:
+        match tag.rpartition(":")[2]:
+            case "si":
+                self._shared.append(self._length)
+            case "c" | "table-cell" | "covered-table-cell" if self._filled:
+                self.written += 1
+                self.characters += self._length * self._rows * self._columns
+                self._height = max(self._height, self._row)
+                self._width = max(self._width, self._column)
+            case "sheetData" | "table":
+                self.area += self._height * self._width
+                self._row = self._height = self._width = 0
+
+
+def _count(attributes: dict[str, str], name: str, default: int = 1) -> int:
+    if not (text := attributes.get(name, str(default))).isdecimal():
+        raise expat.ExpatError(name)
+    return int(text)

@@ -1,0 +1,183 @@
+"""Finding the table among a file's rows: titles above, the header, totals and footnotes below."""
+
+import re
+from itertools import pairwise, zip_longest
+from statistics import mode
+
+from somcore.tables.grid import SAMPLE, Grid, Row, places
+from somcore.tables.numbers import is_missing, is_number, number
+
+_SUMMARY = re.compile(r"((grand )?totals?|sum|summe|summa|gesamt|mean|average):?", re.IGNORECASE)
+_UNIT = re.compile(r"[(\[].*[)\]]|\W+|°[CF]|([kcmµ]?[mglsW]|h|min|years?)[²³23]?(/\w+)?")
+_YEARS = range(1800, 2101)
+
+
+class _Columns:
+    """Which columns hold numbers, judged by the first rows."""
+
+    def __init__(self, rows: list[Row], missing_code: str) -> None:
+        self._missing_code = missing_code
+        body = rows[len(rows[:SAMPLE]) // 2 : SAMPLE]
+        self.width = mode(map(len, reversed(body)))
+        self.numeric = [
+            i
+            for i, cells in enumerate(zip_longest(*body, fillvalue=""))
+            if sum(map(is_number, cells)) >= max(1, sum(map(self._is_word, cells)))
+        ]
+
+    def _is_word(self, cell: str) -> bool:
+        return not (is_missing(cell) or cell == self._missing_code or is_number(cell))
+
+    def numbers(self, row: Row) -> list[float]:
+        return [number(row[i]) for i in self.numeric if i < len(row) and is_number(row[i])]
+
+    def words(self, row: Row) -> int:
+        """How many words stand where numbers belong."""
+        return sum(self._is_word(row[i]) for i in self.numeric if i < len(row))
+
+    def is_data(self, row: Row) -> bool:
+        found = len(self.numbers(row))
+        return found > self.words(row) and 2 * found >= len(self.numeric)
+
+
+def _filled(row: Row) -> int:
+    return len(row) - row.count("")
+
+
+def find_table(grid: Grid, header: bool | None, missing_code: str, expected: int = 0) -> None:
+    """Leave only data in `grid.rows`, and name the columns.
+
+    Nothing marks the header of a table of words, but a count of `expected` rows can rule it out.
+    """
+    columns = _Columns(grid.rows, missing_code)
+    if header is None and not columns.numeric:
+        header = len(grid.rows) != expected
+    at = None if header is False else _header_row(grid, columns, bool(header))
+    if at is not None:
+        grid.leave_out(range(at), "text above the header")
+        grid.names, line = grid.rows.pop(0), grid.lines.pop(0)
+        grid.notes.append(f"Row {line} names the columns.")
+        if grid.rows and columns.words(grid.rows[0]) > 1 and not columns.numbers(grid.rows[0]):
+            grid.leave_out([0], "a second header, such as units")
+    elif (
+        header is None
+        and len(grid.comment) == columns.width > 1
+        and not columns.numbers(grid.comment)
+    ):
+        grid.names = grid.comment
+        grid.notes.append("The comment above the first row names the columns.")
+    else:
+        grid.notes.append("There is no header, so the columns are numbered.")
+    if columns.numeric and not expected:
+        _trim(grid, columns)
+
+
+def _header_row(grid: Grid, columns: _Columns, required: bool) -> int | None:
+    rows = grid.rows[:SAMPLE]
+    # A line such as "Year, 2024" looks like data, but a wider header follows it.
+    titles = {
+        i
+        for i, (row, below) in enumerate(pairwise(rows))
+        if _filled(row) < _filled(below) and columns.words(below) == len(columns.numeric) > 1
+    }
+    data = (i for i, row in enumerate(rows) if columns.is_data(row) and i not in titles)
+    start = next(data, len(rows))
+    widest = max(map(_filled, rows))
+
+    def is_wide(row: Row) -> bool:
+        return 2 * (_filled(row) + (not row[0])) > widest  # the corner is often left empty
+
+    if start < len(rows) and _names_are_numbers(rows[start:], columns):
+        return start
+
+    def is_named(row: Row) -> bool:
+        # R writes no name above the row names, which shifts the others left.
+        is_shifted = len(row) < columns.width and not any(map(is_number, row))
+        return is_wide(row) and bool(columns.words(row) or is_shifted)
+
+    def likeness(i: int) -> tuple[bool, int, int]:
+        """Titles and group names have fewer words than the header, or stand higher."""
+        words = {cell for cell in rows[i] if cell and not is_number(cell)}
+        are_units = i > 0 and all(map(_UNIT.fullmatch, words))
+        return not are_units, len(words), i
+
+    if columns.numeric and (named := [i for i in range(start) if is_named(rows[i])]):
+        return max(named, key=likeness)
+    return next((i for i, row in enumerate(rows) if is_wide(row)), 0) if required else None
+
+
+def _names_are_numbers(rows: list[Row], columns: _Columns) -> bool:
+    """Whether the first row is a header of years, wavelengths or positions, unlike those below."""
+
+    def could_be_names(row: Row) -> bool:
+        values = columns.numbers(row)
+        if not values or not all(value.is_integer() for value in values):
+            return False
+        steps = {after - value for value, after in pairwise(values)}
+        if all(int(value) in _YEARS for value in values):
+            in_order = all(step > 0 for step in steps) or all(step < 0 for step in steps)
+            return in_order and len(values) + has_fractions + (not is_number(row[0])) > 2
+        if values[0] == 0 and steps == {1} and not row[0]:  # as pandas writes them
+            return True
+        is_even = len(steps) == 1 and min(steps) > 0
+        if has_fractions:
+            return is_even and len(values) > (2 if values[0] == 0 else 4)
+        return is_even and len(values) > 4 and min(values) > max(below)
+
+    below = [value for row in rows[1:10] for value in columns.numbers(row)]
+    has_fractions = not all(value.is_integer() for value in below)
+    return bool(below) and could_be_names(rows[0]) and not any(map(could_be_names, rows[1:]))
+
+
+def _trim(grid: Grid, columns: _Columns) -> None:
+    def is_remark(row: Row) -> bool:
+        if columns.width == 1 or columns.numbers(row) or is_missing(row[0]):
+            return False
+        if len(row) == columns.width:  # it may be a name whose values are all missing
+            return _filled(row) == 1 and 0 in columns.numeric
+        return _filled(row) == 1 or grid.separator == " "
+
+    def is_summary(row: Row) -> bool:
+        """Its only word is one such as Total."""
+        words = [cell for cell in row if not (is_missing(cell) or is_number(cell))]
+        return len(words) == 1 and bool(_SUMMARY.fullmatch(words[0]))
+
+    start, end = 0, len(grid.rows)
+    while grid.names is None and start < end and is_remark(grid.rows[start]):
+        start += 1
+    # A column of categories may hold a word such as "average" in any row.
+    has_summary = not any(map(is_summary, grid.rows[:-3][:SAMPLE]))
+    while end > start and (
+        is_remark(row := grid.rows[end - 1]) or (has_summary and is_summary(row))
+    ):
+        end -= 1
+    grid.leave_out(range(end, len(grid.rows)), "totals or text below the table")
+    grid.leave_out(range(start), "text above the table")
+
+
+def square_up(grid: Grid) -> Row:
+    """Check that the rows have one width, and return that many names."""
+    names = grid.names or []
+    usual = mode(map(len, grid.rows))
+    may_be_from_r = names and grid.separator != "," and not grid.roles
+    if may_be_from_r and len(names) == usual - 1 and any(row[-1] for row in grid.rows):
+        names = ["", *names]
+    width = len(names) or usual
+    short: list[int] = []
+    for line, row in zip(grid.lines, grid.rows, strict=True):
+        if len(row) == width or (len(row) > width and not any(row[width:])):
+            continue
+        count = (
+            f"Row {line} has {len(row):,} cell{'s' * (len(row) > 1)} where {width:,} are expected"
+        )
+        if len(row) > width:
+            raise ValueError(f"{count}: put quotes around a cell that holds the separator.")
+        if line == grid.lines[-1] and grid.ends_midline and not short:
+            raise ValueError(f"{count}: the file seems to be cut short.")
+        if grid.separator == " ":
+            raise ValueError(f"{count}: between spaces, write NA for a missing cell.")
+        if any(names[len(row) :]) or not names:
+            short.append(line)
+    if short:
+        grid.notes.append(f"Too few cells in {places(short)}; the last ones count as missing.")
+    return names or [""] * width

@@ -1,0 +1,54 @@
+"""Settings that suit a data set."""
+
+import math
+from dataclasses import replace
+from typing import Any
+
+from somcore import limits
+from somcore.data import Dataset
+from somcore.runs.settings import TIME_CONSTANTS_PER_RUN, Settings
+
+_MOST_CITIES = 300
+_UNITS_PER_CITY = 4
+_MOST_UNITS = 900
+_BATCH_TIME_CONSTANT = 10
+
+
+def suggest_settings(data: Dataset, lattice: str | None = None, **given: Any) -> Settings:
+    """A lattice and factors that give a good map by step `duration`, within the page's limits.
+
+    The `given` settings are kept, and the others are fitted to them.
+    """
+    few_points = data.kind == "points" and len(data) <= _MOST_CITIES
+    lattice = lattice or ("ring" if few_points else "grid")
+    is_tour = few_points and lattice in ("ring", "chain")
+    room = max(4, limits.WEIGHTS // len(data.features))
+    # Five units per root of the row count is the usual rule; small tables get room for each name.
+    units = min(max(5 * math.sqrt(len(data)), min(4 * len(data), 144)), _MOST_UNITS, room)
+    side = max(2, 2 * (math.isqrt(int(units)) // 2))  # hexagons wrap only with even rows
+    length = _UNITS_PER_CITY * len(data) if is_tour else int(units)
+    sizes: dict[str, Any] = {"rows": side, "columns": side, "length": length}
+    sized = Settings(lattice=lattice, start="samples", **sizes)
+    sized = replace(sized, **given)
+
+    units, longest = math.prod(sized.shape), max(sized.shape)
+    if is_tour:
+        # The radius must end well below one city's share of the ring, so it gets no floor.
+        rate, radius, floor = 0.8, longest / 8, 0.0
+    elif lattice == "graph":
+        rate, radius, floor = 0.25, 2.0, 0.3
+    else:
+        # A floor keeps neighbors alike, so that the U-matrix shows borders and not noise.
+        reach = longest / (4 if lattice in ("ring", "torus", "hexagonal-torus") else 2)
+        rate, radius, floor = 0.25, reach, max(0.8, reach / 50)
+    steps = min(limits.STEPS, limits.STEPS_TIMES_WEIGHTS // (units * len(data.features)))
+    time = max(1, min(max(1000, round(5 * units, -2)), steps // TIME_CONSTANTS_PER_RUN))
+    radius = given.get("distance_factor", min(radius, limits.UNITS))
+    fitted = replace(
+        sized,
+        learning_factor=rate,
+        distance_factor=radius,
+        distance_floor=min(floor, radius),
+        time_constant=_BATCH_TIME_CONSTANT if sized.rule == "batch" else time,
+    )
+    return replace(fitted, **given)

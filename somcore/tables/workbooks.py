@@ -1,0 +1,88 @@
+"""Excel and OpenDocument workbooks."""
+
+import io
+import unicodedata
+import zipfile
+import zlib
+from typing import Any
+from xml.parsers.expat import ExpatError
+
+from python_calamine import (
+    CalamineError,
+    CalamineWorkbook,
+    CellError,
+    PasswordError,
+    SheetTypeEnum,
+    SheetVisibleEnum,
+)
+
+from somcore import checks
+from somcore.tables.archives import checked_archive
+from somcore.tables.grid import SAMPLE, Grid, check_row_count, some
+from somcore.tables.numbers import Stored, is_number
+
+_ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+_DAMAGE = (
+    CalamineError,
+    ExpatError,
+    zipfile.BadZipFile,
+    zlib.error,
+    EOFError,
+    RuntimeError,
+    OSError,
+)
+
+
+def is_workbook(content: bytes) -> bool:
+    return content.startswith((_ZIP, _OLD_EXCEL))
+
+
+def read_workbook(content: bytes, sheet: str | None, limited: bool) -> Grid:
+    try:
+        if content.startswith(_ZIP):
+            content = checked_archive(content, limited)
+        with CalamineWorkbook.from_filelike(io.BytesIO(content)) as book:
+            return _chosen_sheet(book, sheet, limited)
+    except PasswordError:
+        raise ValueError("The workbook has a password. Save a copy without one.") from None
+    except _DAMAGE:
+        raise ValueError("The file is not a workbook, or it is damaged or cut short.") from None
+
+
+def _chosen_sheet(book: CalamineWorkbook, chosen: str | None, limited: bool) -> Grid:
+    """By default the first sheet with rows of numbers, since a cover sheet often comes first."""
+    sheets = [it for it in book.sheets_metadata if it.typ == SheetTypeEnum.WorkSheet]
+    sheets.sort(key=lambda it: it.visible != SheetVisibleEnum.Visible)
+    names = tuple(it.name for it in sheets)
+    grid = Grid([], [])
+    for name in names if chosen is None else [checks.one_of("sheet", chosen, names)]:
+        candidate = _sheet(book, name, limited)
+        if sum(any(map(is_number, row)) for row in candidate.rows[:SAMPLE]) > 1:
+            grid = candidate
+            break
+        grid = grid if grid.rows else candidate
+    grid.sheets = names
+    if others := [checks.shown(name) for name in names if name != grid.sheet]:
+        grid.notes.append(f"Read the sheet {checks.shown(grid.sheet)}, not {some(others)}.")
+    return grid
+
+
+def _sheet(book: CalamineWorkbook, name: str, limited: bool) -> Grid:
+    sheet = book.get_sheet_by_name(name, load_merged_cells=False)
+    grid = Grid([], [], sheet=name)
+    top, _ = sheet.start or (0, 0)
+    rows: list[Any] = sheet.to_python(preserve_errors=True)
+    for number, cells in enumerate(rows, top + 1):
+        if any(row := list(map(_text, cells))):
+            grid.rows.append(row)
+            grid.lines.append(number)
+        if limited:
+            check_row_count(len(grid.rows))
+    return grid
+
+
+def _text(cell: object) -> str:
+    if isinstance(cell, float):
+        return Stored(repr(cell).removesuffix(".0"))
+    text = cell.value if isinstance(cell, CellError) else str(cell)
+    return unicodedata.normalize("NFC", text).strip()

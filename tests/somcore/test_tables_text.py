@@ -1,0 +1,272 @@
+import csv
+import io
+import pickle
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from numpy.testing import assert_array_equal
+
+from somcore import limits
+from somcore.tables import Choices, read_table
+
+NAN = np.nan
+PLAIN = "name,a,b\nÅsa,1.5,2000\nBo Ek,-3,40\nZoë,7.25,5\n"
+
+
+def read(text, labels=None, **choices):
+    labels = labels and (labels.encode(), "labels.txt")
+    return read_table(text.encode(), "table.csv", Choices(**choices), labels)
+
+
+def roles(table):
+    return {column.name: column.role for column in table.columns}
+
+
+def notes(table):
+    return " ".join(table.notes)
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        PLAIN,
+        PLAIN.strip(),
+        PLAIN.encode("utf-8-sig"),
+        PLAIN.encode("utf-16"),
+        PLAIN.replace("\n", "\r\n"),
+        PLAIN.replace("\n", "\r"),
+        PLAIN.replace("ë", "e\u0308"),
+        PLAIN.replace(",", " , "),
+        PLAIN.replace(",", "\t"),
+        PLAIN.replace(",", "|"),
+        PLAIN.replace(",", "    "),
+        PLAIN.replace(",", " ").replace("Bo Ek", '"Bo Ek"'),
+        PLAIN.replace(",", "\t").replace("Åsa", "Åsa\t"),
+        PLAIN.replace("\n", ",\n"),
+        PLAIN.replace("\n", ";\n"),
+        PLAIN.replace("\n", "\n \n% a remark, with, commas\n"),
+        PLAIN.replace("Bo Ek", '"Bo\nEk"'),
+        PLAIN.replace("2000", '"2,000"').replace("-3", "(3)"),
+        PLAIN.replace("2000", "2e3").replace("-3", "−3").replace("40", "40 %"),
+        PLAIN.replace("b\n", "b\n,cm,kg\n"),
+        "name;a;b\nÅsa;1,5;2.000\nBo Ek;-3;40\nZoë;7,25;5\n",
+        'name,a,b\nÅsa,"1,5",2 000\nBo Ek,3-,40\nZoë,"7,25",5\n',
+        "Survey, spring 2024\n\n" + PLAIN,
+        "Year,2024\n" + PLAIN,
+        "Who,Sizes,\n" + PLAIN,
+        "sep=,\n" + PLAIN,
+        (PLAIN + " " * 100).replace("Åsa", "Åsa\0"),
+        f"```csv\n{PLAIN}```\n",
+        PLAIN + "Total,5.75,2045\nSource: our class\n,,\n",
+    ],
+)
+def test_a_table_reads_the_same_however_it_is_saved(content):
+    data = read_table(content if isinstance(content, bytes) else content.encode(), "t").dataset()
+    assert data.features == ("a", "b")
+    assert data.labels == {"name": ("Åsa", "Bo Ek", "Zoë")}
+    assert data.values.tolist() == [[1.5, 2000], [-3, 40], [7.25, 5]]
+    assert (data.kind, data.scaling) == ("table", "standard")
+
+
+@pytest.mark.parametrize(
+    ("text", "features", "values"),
+    [
+        ("0.4, 0.5;\r\n0.2, 0.1;\r\n", ("column 1", "column 2"), [[0.4, 0.5], [0.2, 0.1]]),
+        ("1,5 2,5\n3,5 4\n", ("column 1", "column 2"), [[1.5, 2.5], [3.5, 4]]),
+        ("size\n1,5\n2,5\n", ("size",), [[1.5], [2.5]]),
+        ("room,area\nRoom 1,15\nRoom 2,25\n", ("area",), [[15], [25]]),
+        ("Bo,2000\nLi,1500\n", ("column 2",), [[2000], [1500]]),
+        ("land,1990,2000\nA,1,2\nB,5,4\n", ("1990", "2000"), [[1, 2], [5, 4]]),
+        (",0,1\n0,.5,.2\n1,.1,.7\n", ("0", "1"), [[0.5, 0.2], [0.1, 0.7]]),
+        ('"a" "b"\n"r1" 1 2\n"r2" 3 4\n', ("a", "b"), [[1, 2], [3, 4]]),
+        ("# a b\n1 2\n3 4\n", ("a", "b"), [[1, 2], [3, 4]]),
+        ("color,r\n#ff0000,1\n#00ff00,0\n", ("r",), [[1], [0]]),
+        ("a,a,a (2)\n1,2,3\n", ("a", "a (2)", "a (2) (2)"), [[1, 2, 3]]),
+        ("a\tb\tc\n1\t\t3\n\t5\t6\n", ("a", "b", "c"), [[1, NAN, 3], [NAN, 5, 6]]),
+        ("lat,lon\n50,8\n40,3\n", ("lon", "lat"), [[8, 50], [3, 40]]),
+    ],
+)
+def test_layouts(text, features, values):
+    data = read(text).dataset()
+    assert data.features == features
+    assert_array_equal(data.values, values)
+
+
+def test_a_windows_encoding_is_read_and_named():
+    table = read_table("Stadt;Größe\nKöln;405\nMünchen;310\nDüsseldorf;217\n".encode("cp1252"), "t")
+    assert table.dataset().labels == {"Stadt": ("Köln", "München", "Düsseldorf")}
+    assert "Read as Windows-125" in notes(table)
+
+
+def test_na_is_missing_among_numbers_and_text_among_words():
+    table = read("code;a;b\nNA;NA;1\nDE;-;2\nFR;3;-9999,0\nSE;5;?\n", missing_code="-9999")
+    data = table.dataset()
+    assert data.labels["code"][0] == "NA"
+    assert_array_equal(data.values, [[NAN, 1], [NAN, 2], [3, NAN], [5, NAN]])
+    assert [(it.missing, it.low, it.high) for it in table.columns] == [
+        (0, None, None),
+        (2, 3, 5),
+        (2, 1, 2),
+    ]
+
+
+@pytest.mark.parametrize("word", ["about 5", "inf", "1e999", "#DIV/0!", "1_000"])
+def test_a_stray_word_is_reported_with_its_row(word):
+    table = read(f"a,b\n\n4,2\n{word},3\n6,9\n")
+    assert f"'{word}' in row 4" in notes(table)
+    assert_array_equal(table.dataset().values[:, 0], [4, NAN, 6])
+
+
+def test_rows_without_a_feature_are_left_out_with_their_labels():
+    table = read("name,a\nA,1\nB,\nC,5\n", labels="x\ny\nz\n")
+    assert table.dataset().labels == {"name": ("A", "C"), "label": ("x", "z")}
+    assert (table.row_count, table.columns[1].missing) == (2, 0)
+    assert "Left out row 3" in notes(table)
+
+
+def test_ids_are_no_features_and_names_come_first():
+    text = """,n,user_id,zip,date,kind,name,a,empty
+        7,1,88,01234,45001,u,A,5,
+        3,2,14,20000,45090,u,B,2,
+        9,3,51,30000,45030,v,C,5,
+    """
+    table = read(text)
+    assert table.dataset().features == ("a",)
+    assert next(iter(table.dataset().labels)) == "name"
+    assert roles(table)["empty"] == "ignore"
+    changed = read(text, roles={"n": "feature", "a": "label", "kind": "feature", "zip": "ignore"})
+    assert changed.dataset().values.tolist() == [[1], [2], [3]]
+    assert changed.dataset().labels["a"] == ("5", "2", "5")
+    assert "zip" not in changed.dataset().labels
+    assert "'kind' has no numbers" in notes(changed)
+
+
+def test_choices_settle_what_the_file_leaves_open():
+    text = "a;b\n1.250;2\n2.500;4\n"
+    with pytest.raises(ValueError, match=r"'1\.250' in row 2 of 'a' may mean 1\.25 or 1250"):
+        read(text)
+    assert read(text, decimal=".").columns[0].high == 2.5
+    assert read(text, decimal=",").columns[0].high == 2500
+    assert read("1,5\n7,5\n", decimal=",").dataset().values.tolist() == [[1.5], [7.5]]
+    assert read("4,8\n1,2\n", header=True).dataset().features == ("4", "8")
+    assert read("a,8\n1,2\n3,5\n", header=False).row_count == 3
+    assert read(PLAIN, scaling="range").dataset().inputs[:, 1].tolist()[::2] == [1, 0]
+
+
+def test_a_flat_list_has_a_preview_before_it_has_a_width():
+    for width in (None, 4):
+        table = read("1,0,0.5,1,1,0\n", labels="a\nb\n", row_width=width)
+        assert table.flat_length == 6
+        with pytest.raises(ValueError, match="these fit: 2, 3"):
+            table.dataset()
+    data = read("1,0,0.5,1,1,0\n", labels="  1\n\t 3\n\n% codes\n", row_width=3).dataset()
+    assert data.values.tolist() == [[1, 0, 0.5], [1, 1, 0]]
+    assert data.labels == {"label": ("1", "3")}
+
+
+@pytest.mark.parametrize(
+    "labels", ["New York\nRome\nOslo", "city\nNew York\nRome\nOslo", "New York,Rome,Oslo"]
+)
+def test_labels_from_a_second_file(labels):
+    assert read(PLAIN, labels).columns[-1].texts == ("New York", "Rome", "Oslo")
+
+
+@pytest.mark.parametrize("labels", ["a\nb\n", "party\n1\n2\n"])
+def test_labels_must_match_the_rows(labels):
+    with pytest.raises(ValueError, match="labels for 3 rows"):
+        read(PLAIN, labels)
+
+
+def test_som_pak():
+    data = read("3\n#n a b c\n# remark\n1 2 x big cat\n2 5 6 7\n3 1 1\n").dataset()
+    assert data.features == ("a", "b", "c")
+    assert_array_equal(data.values, [[1, 2, NAN], [2, 5, 6], [3, 1, 1]])
+    assert data.labels == {"label": ("big cat", "7", "")}
+    assert read("1\n2\n1\n").row_count == 3
+
+
+TSP = """NAME : t
+DIMENSION : 3
+EDGE_WEIGHT_TYPE : EUC_2D
+NODE_COORD_SECTION
+1 0 0
+2 40 5
+3 20 10
+EOF
+"""
+
+
+def test_tsplib_coordinates_share_one_scale():
+    data = pickle.loads(pickle.dumps(read(TSP))).dataset()
+    assert (data.kind, data.labels) == ("points", {"id": ("1", "2", "3")})
+    assert data.inputs.tolist() == [[0, 0], [1, 0.125], [0.5, 0.25]]
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (b"", "empty"),
+        (b" \n# nothing\n", "empty"),
+        (b"a,b\n", "no rows"),
+        (b"a,b\nx,y\n", "column of numbers"),
+        (bytes(range(256)), "binary"),
+        (b"%PDF-1.4\n1 0 obj", "binary"),
+        (b"a,b,c\n1,2,3\n4,5,6\n7,8", "cut short"),
+        (b'a,b\n1,2\n"x,3\n4,5\n', "quote in row 3"),
+        (b"a,b\n1,2\n3,4,5\n6,7\n", "Row 3 has 3 cells"),
+        (b"1 2 3\n4 5\n6 7 8\n", "Row 2 has 2 cells"),
+        (b"3\n1 2 3\n4 5", "cut short"),
+        (TSP.split("3 20")[0].encode(), "announces 3 cities and holds 2"),
+        (TSP.replace("NODE_COORD", "EDGE_WEIGHT").encode(), "no coordinates"),
+    ],
+)
+def test_refusals_name_the_cause(content, cause):
+    with pytest.raises(ValueError, match=cause):
+        read_table(content, "t").dataset()
+
+
+@pytest.mark.parametrize(
+    ("limit", "allowed", "cause"),
+    [("UPLOAD_BYTES", 1800, "bytes"), ("ROWS", 300, "rows"), ("COLUMNS", 3, "columns")],
+)
+def test_limits_bind_the_page_only(monkeypatch, limit, allowed, cause):
+    content = b"5,2,7\n" * 300
+    monkeypatch.setattr(limits, limit, allowed)
+    assert read_table(content, "t").row_count == 300
+    monkeypatch.setattr(limits, limit, allowed - 1)
+    with pytest.raises(ValueError, match=f"{cause} is past the limit"):
+        read_table(content, "t")
+    assert read_table(content, "t", limited=False).row_count == 300
+
+
+@settings(derandomize=True, max_examples=60, deadline=None)
+@given(
+    st.lists(
+        st.tuples(st.text("abcé ,;\"'", max_size=6), st.floats(-1e9, 1e9), st.floats(-9, 9)),
+        min_size=1,
+        max_size=8,
+    ),
+    st.sampled_from([",.", ";,", "\t.", "\t,"]),
+)
+def test_what_a_csv_writer_wrote_is_read_back(rows, style):
+    separator, mark = style
+    text = io.StringIO()
+    writer = csv.writer(text, delimiter=separator)
+    writer.writerow(["name", "x", "y"])
+    for name, *values in rows:
+        writer.writerow([f"n{name}n", *(repr(value).replace(".", mark) for value in values)])
+    data = read(text.getvalue(), decimal=mark).dataset()
+    assert data.values.tolist() == [list(row[1:]) for row in rows]
+    assert data.labels["name"] == tuple(" ".join(f"n{row[0]}n".split()) for row in rows)
+
+
+@settings(derandomize=True, max_examples=300, deadline=None)
+@given(st.text('0123.,;\t \n\n"#xa-', max_size=40), st.sampled_from([None, True, False]))
+def test_any_text_gives_a_table_or_a_sentence(text, header):
+    try:
+        table = read(text, header=header)
+        assert len(table.dataset()) == table.row_count
+    except ValueError as error:
+        assert str(error).endswith(".")

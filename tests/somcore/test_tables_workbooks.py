@@ -1,0 +1,103 @@
+import datetime
+import io
+import zipfile
+
+import openpyxl
+import pytest
+
+from somcore.tables import Choices, read_table
+
+ROWS = [["name", "a", "b"], ["Åsa", 1.234, 2], ["Bo", -3, 40]]
+
+
+def xlsx(far_cell=None, **sheets):
+    book, content = openpyxl.Workbook(), io.BytesIO()
+    book.remove(book.active)
+    for name, rows in sheets.items():
+        sheet = book.create_sheet(name)
+        for row in rows:
+            sheet.append(row)
+    if far_cell:
+        sheet[far_cell] = 1
+    book.save(content)
+    return content.getvalue()
+
+
+def zipped(parts):
+    content = io.BytesIO()
+    with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, part in parts.items():
+            archive.writestr(name, part)
+    return content.getvalue()
+
+
+def ods(rows, columns, inside=""):
+    spaces = " ".join(
+        f'xmlns:{it}="urn:oasis:names:tc:opendocument:xmlns:{it}:1.0"'
+        for it in ("office", "table", "text")
+    )
+    value = (
+        'office:value-type="string"' if inside else 'office:value-type="float" office:value="2.5"'
+    )
+    content = f"""<office:document-content {spaces}><office:body><office:spreadsheet>
+        <table:table table:name="S"><table:table-row table:number-rows-repeated="{rows}"
+        ><table:table-cell table:number-columns-repeated="{columns}" {value}
+        >{inside}</table:table-cell
+        ><table:table-cell table:number-columns-repeated="1000"/></table:table-row
+        ><table:table-row table:number-rows-repeated="1000000"
+        ><table:table-cell table:number-columns-repeated="1024"/></table:table-row></table:table>
+        </office:spreadsheet></office:body></office:document-content>"""
+    kind = "application/vnd.oasis.opendocument.spreadsheet"
+    return zipped(
+        {"mimetype": kind, "META-INF/manifest.xml": "<manifest/>", "content.xml": content}
+    )
+
+
+def test_the_first_sheet_of_numbers_is_read_unless_one_is_chosen():
+    content = xlsx(Cover=[["Made in", 2024]], Data=ROWS, More=[["c"], [7], [9]])
+    table = read_table(content, "book.xlsx")
+    assert (table.sheets, table.sheet) == (("Cover", "Data", "More"), "Data")
+    assert table.dataset().values.tolist() == [[1.234, 2], [-3, 40]]
+    assert read_table(content, "book.xlsx", Choices(sheet="More")).dataset().features == ("c",)
+    with pytest.raises(ValueError, match="Cover, Data, More"):
+        read_table(content, "book.xlsx", Choices(sheet="Nope"))
+
+
+def test_stored_numbers_keep_their_value_beside_typed_decimal_commas():
+    content = xlsx(S=[["a", "b"], [1.234, "1.500"], ["2,5", "7"]])
+    assert read_table(content, "t").dataset().values.tolist() == [[1.234, 1500], [2.5, 7]]
+
+
+def test_dates_are_labels_and_errors_are_reported_by_the_sheets_row():
+    day = datetime.date(2024, 3, 1)
+    rows = [[], ["Title"], ["day", "a", "b"], [day, 1, 5], [day, "#DIV/0!", 2], [day, 4, 9]]
+    table = read_table(xlsx(S=rows), "t")
+    assert table.dataset().labels == {"day": ("2024-03-01",) * 3}
+    assert any("'#DIV/0!' in row 5" in note for note in table.notes)
+
+
+def test_ods_repeats_expand_and_empty_ones_cost_nothing():
+    assert read_table(ods(2, 3), "t.ods").dataset().values.tolist() == [[2.5] * 3] * 2
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        pytest.param(xlsx(S=[]), "'S' is empty", id="empty"),
+        pytest.param(xlsx(S=ROWS)[:-200], "cut short", id="truncated"),
+        pytest.param(zipped({"letter.xml": "<a/>"}), "not a workbook", id="other zip"),
+        pytest.param(b"\xd0\xcf\x11\xe0" + bytes(600), "not a workbook", id="damaged xls"),
+        pytest.param(zipped({"a.xml": " " * 20_000_001}), "unpacked bytes", id="large"),
+        pytest.param(xlsx("Z100000", S=ROWS), "2,600,000 cells", id="sparse"),
+        pytest.param(ods(3000, 1000), "3,000,000 cells", id="repeated cells"),
+        pytest.param(
+            ods(300, 100, '<text:p><text:s text:c="1000"/></text:p>'),
+            "characters",
+            id="repeated spaces",
+        ),
+        pytest.param(xlsx(S=[["x" * 30_000] * 700]), "unpacked", id="shared text"),
+    ],
+)
+def test_refusals_name_the_cause(content, cause):
+    with pytest.raises(ValueError, match=cause):
+        read_table(content, "t")
