@@ -1,0 +1,1 @@
+"""SOM Lab: the pages and the command, built on `somcore`."""

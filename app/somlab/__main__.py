@@ -1,0 +1,5 @@
+import sys
+
+from somlab.cli import main
+
+sys.exit(main())

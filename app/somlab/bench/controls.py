@@ -1,0 +1,144 @@
+"""Panel widgets bound to a bench. A setting's widget is built from its declaration in somcore."""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+import numpy as np
+from panel.viewable import Viewable
+
+from somcore.runs import SETTINGS
+from somlab.bench.state import SPEEDS, Bench
+from somlab.ui import widgets
+from somlab.ui.tab import Tab
+from somlab.ui.widgets import Binding, Slider
+
+
+def _stops(*spans: tuple[float, float, float]) -> list[float]:
+    stops = np.concatenate([np.arange(low, high + step / 2, step) for low, high, step in spans])
+    return np.unique(stops.round(6)).tolist()
+
+
+# Finer where small changes matter more. The second item names the readout beside the value.
+SLIDERS = {
+    "learning_factor": (_stops((0, 0.3, 0.01), (0.3, 1, 0.05)), "alpha"),
+    "distance_factor": (_stops((0, 3, 0.25), (3, 6, 0.5), (6, 20, 1), (20, 50, 5)), "sigma"),
+    "time_constant": (
+        _stops((1, 5, 1), (10, 50, 10), (100, 1000, 100), (1000, 3000, 250), (3000, 10_000, 1000)),
+        "",
+    ),
+}
+
+
+class Controls:
+    """Widgets by the name of their slot. All of them follow the bench, whatever changes it."""
+
+    def __init__(self, tab: Tab, bench: Bench) -> None:
+        self._tab, self._bench = tab, bench
+        self.slots: dict[str, Viewable] = {}
+        self._refreshers: list[Callable[[], object]] = []
+        watched = [
+            "histories",
+            "settings",
+            "display",
+            "running",
+            "goal",
+            "speed",
+            "active",
+            "stage",
+        ]
+        bench.param.watch(lambda *_: self.refresh(), watched)
+
+    def refresh(self) -> None:
+        for refresh in self._refreshers:
+            refresh()
+
+    def button(
+        self,
+        label: str,
+        action: Callable[[], object],
+        *classes: str,
+        enabled: Callable[[], bool] | None = None,
+    ) -> None:
+        self.slots[label] = button = widgets.button(self._tab, label, action, *classes)
+        if enabled:
+            button.disabled = not enabled()
+            self._refreshers.append(lambda: setattr(button, "disabled", not enabled()))
+
+    def bind(
+        self,
+        slot: str,
+        widget: Viewable,
+        read: Callable[[], Any],
+        change: Callable[[Any], object],
+        choices: Callable[[], Mapping[Any, str]] | None = None,
+    ) -> None:
+        """`choices` gives a menu's entries, where those depend on the bench."""
+
+        def change_or_go_back(value: Any) -> None:
+            try:
+                change(value)
+            finally:
+                refresh()
+
+        def refresh() -> None:
+            binding.refresh(**({"options": widgets.options(choices())} if choices else {}))
+
+        binding = Binding(self._tab, widget, read, change_or_go_back)
+        refresh()
+        self.slots[slot] = widget
+        self._refreshers.append(refresh)
+
+    def checkbox(
+        self,
+        slot: str,
+        label: str,
+        help: str,
+        read: Callable[[], bool],
+        change: Callable[[bool], object],
+    ) -> None:
+        box = widgets.checkbox(label, help)
+        self.bind(slot, box, lambda: [True] * read(), lambda ticked: change(bool(ticked)))
+
+    def transport(self, reset: Callable[[], object]) -> None:
+        bench = self._bench
+
+        def moving() -> bool:
+            return bench.running or bench.goal is not None
+
+        self.button("Reset", reset)
+        self.button("Step", bench.step_once)
+        self.button("Start", bench.start, "primary", enabled=lambda: not bench.running)
+        self.button("Stop", bench.stop, enabled=moving)
+        speed = Slider(
+            label="Speed",
+            help="How many steps are taken each second.",
+            stops=list(SPEEDS),
+            unit="steps/s",
+            live=True,
+            css_classes=["compact"],
+        )
+        self.bind("speed", speed, lambda: bench.speed, lambda it: setattr(bench, "speed", int(it)))
+
+    def setting(self, name: str, change: Callable[..., object] | None = None) -> None:
+        """`change` is called like `Bench.change`, which is its default."""
+        bench, setting = self._bench, SETTINGS[name]
+        apply = change or bench.change
+
+        def read() -> Any:
+            return getattr(bench.settings, name)
+
+        widget: Viewable
+        if name in SLIDERS:
+            stops, now = SLIDERS[name]
+            widget = Slider(label=setting.label, help=setting.help, stops=stops, now=now)
+        elif setting.choices:
+            widget = widgets.select(setting.label, setting.choices, setting.help)
+        else:
+            self.bind(
+                name,
+                widgets.text(setting.label, setting.help),
+                lambda: setting.spell(read()),
+                lambda text: apply(**{name: setting.parse(text.strip())}),
+            )
+            return
+        self.bind(name, widget, read, lambda value: apply(**{name: setting.check(value)}))

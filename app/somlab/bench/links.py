@@ -1,0 +1,251 @@
+"""A bench as the query of an address, and back. docs/formats.md lists the keys."""
+
+import zlib
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import asdict, dataclass, field, replace
+from typing import Any
+from urllib.parse import quote, unquote, urlencode
+
+import numpy as np
+
+from somcore import checks, limits
+from somcore.catalog import CATALOG
+from somcore.data import Dataset, examples
+from somcore.runs import SETTINGS, Edit, Run, Settings
+from somcore.runs.run import EDITABLE, INPUT
+from somlab import views
+from somlab.bench.state import DEFAULT_SPEED, SPEEDS, Bench, new_seed
+from somlab.views.heat import plane_choices
+from somlab.views.snapshot import MOST_CLUSTERS, Backdrop, Display
+
+VERSION = "1"
+LONGEST = 2000  # characters; mail programs and proxies cut longer addresses
+PICKED, DRAWN, OWN = "picked", "drawn", "own"  # the sources of data that are not in the catalog
+MOST_PICKED_COLORS = 24
+
+HIDEABLE = {
+    "data": "Choice of data",
+    "speed": "Speed",
+    "learning_factor": "Learning factor",
+    "distance_factor": "Distance factor",
+    "time_constant": "Time constant",
+    "seed": "Seed",
+    "timeline": "Timeline",
+    "explain": "Explain this step",
+    "charts": "Charts",
+    "more": "Further settings",
+    "share": "Sharing",
+}
+_MOST_PROBLEMS_SHOWN = 6
+_DISPLAY_KEYS = tuple(asdict(Display()))
+_OTHER_KEYS = ("edits", "net", "data", "colors", "scaling", "step", "speed", "hide", "compare")
+
+
+@dataclass
+class Link:
+    source: str
+    runs: list[Run]
+    step: int = 0
+    display: Display = field(default_factory=Display)
+    speed: int = DEFAULT_SPEED
+    hidden: tuple[str, ...] = ()
+
+
+def starting_settings(source: str) -> Settings:
+    """The settings that a link need not spell out."""
+    return (
+        CATALOG[source].settings
+        if source in CATALOG
+        else CATALOG["color" if source == PICKED else "square"].settings
+    )
+
+
+def checksum(text: str) -> str:
+    return f"{zlib.crc32(text.encode()):08x}"
+
+
+def is_as_shipped(bench: Bench) -> bool:
+    return bench.source in CATALOG and bench.data.scaling == CATALOG[bench.source].load(0).scaling
+
+
+def picked_colors(codes: Sequence[str]) -> Dataset:
+    limits.check("colors", len(codes), MOST_PICKED_COLORS)
+    return examples.colors("Your colors", [examples.from_hex(code) for code in codes])
+
+
+def write(page: str, bench: Bench, hidden: Sequence[str] = ()) -> str:
+    """Everything but the step, which the browser adds as it plays."""
+    first, *others = bench.runs
+    keys: dict[str, object] = {"page": page, "v": VERSION, "net": bench.source}
+    if bench.source == PICKED:
+        keys["colors"] = ",".join(examples.hex_code(rgb)[1:] for rgb in first.data.values)
+    elif bench.source not in CATALOG:
+        keys["data"] = first.data.checksum
+    if not is_as_shipped(bench):
+        keys["scaling"] = first.data.scaling
+    keys["seed"] = first.settings.seed
+    keys |= _run_keys(first, starting_settings(bench.source), "")
+    for other in others:
+        keys |= {"compare": 1} | _run_keys(other, first.settings, "b.")
+    keys |= display_keys(bench.display)
+    if bench.speed != DEFAULT_SPEED:
+        keys["speed"] = bench.speed
+    if hidden:
+        keys["hide"] = ",".join(hidden)
+    return urlencode(keys, safe=":,")
+
+
+def _run_keys(run: Run, base: Settings, prefix: str) -> dict[str, object]:
+    keys: dict[str, object] = {
+        name: SETTINGS[name].spell(it) for name, it in run.settings.differences(base).items()
+    }
+    if run.edits:
+        keys["edits"] = ",".join(map(_spell_edit, run.edits))
+    return {prefix + name: value for name, value in keys.items()}
+
+
+def _spell_edit(edit: Edit) -> str:
+    value = edit.value if edit.name == INPUT else quote(SETTINGS[edit.name].spell(edit.value))
+    return f"{edit.step}:{edit.name}:{value}"
+
+
+def display_keys(display: Display) -> dict[str, str]:
+    keys = asdict(display) | {"views": ",".join(display.views)}
+    return {key: str(value) for key, value in keys.items() if value}
+
+
+class Reader:
+    """Reads each key on its own. A bad one is named in `problems`, and the others still apply."""
+
+    def __init__(self, query: Mapping[str, str]) -> None:
+        self.query = query
+        self.problems: list[str] = []
+
+    @contextmanager
+    def trying(self, key: str) -> Iterator[None]:
+        try:
+            yield
+        except ValueError as error:
+            self.problems.append(f"The link's “{key[:40]}” was left out. {error}")
+
+    def whole(self, key: str, default: int, low: int, high: int) -> int:
+        with self.trying(key):
+            return checks.whole(f"The {key}", _integer(self.query.get(key, default)), low, high)
+        return default
+
+    def report(self) -> str:
+        more = len(self.problems) - _MOST_PROBLEMS_SHOWN
+        return "\n".join(self.problems[:_MOST_PROBLEMS_SHOWN] + [f"And {more} more."] * (more > 0))
+
+    def read(self, sources: Sequence[str], kept: Dataset | None = None) -> Link:
+        """`sources` are those that the page offers, its default first; `kept` is the tab's data."""
+        second = [f"b.{name}" for name in (*EDITABLE, "edits") if name != INPUT]
+        self.check_keys(
+            [*_OTHER_KEYS, *_DISPLAY_KEYS, *SETTINGS, *second * ("compare" in self.query)]
+        )
+        source, data = sources[0], None
+        with self.trying("net"):
+            source, data = self._source(sources, kept)
+        base = replace(starting_settings(source), seed=new_seed())
+        if "seed" in self.query:
+            with self.trying("seed"):
+                base = replace(base, seed=int(SETTINGS["seed"].parse(self.query["seed"])))
+        data = CATALOG[source].load(base.seed) if data is None else data
+        with self.trying("scaling"):
+            data = data.rescaled(self.query.get("scaling", data.scaling))
+        runs = [self._run(data, base, "")]
+        if "compare" in self.query:
+            runs.append(self._run(data, runs[0].settings, "b."))
+        link = Link(source, runs, display=self.display(runs[0]))
+        link.step = self.whole("step", 0, 0, runs[0].last_step)
+        link.speed = self.whole("speed", link.speed, SPEEDS[0], SPEEDS[-1])
+        for part in filter(None, self.query.get("hide", "").split(",")):
+            with self.trying("hide"):
+                link.hidden += (checks.one_of("control", part, HIDEABLE),)
+        return link
+
+    def check_keys(self, known: Sequence[str]) -> None:
+        with self.trying("v"):
+            checks.one_of("link version", self.query.get("v", VERSION), (VERSION,))
+        self.problems += [
+            f"The link's “{key[:40]}” was left out. It has no meaning here."
+            for key in self.query
+            if key not in ("page", "v", *known)
+        ]
+
+    def _source(self, sources: Sequence[str], kept: Dataset | None) -> tuple[str, Dataset | None]:
+        source = checks.one_of("net", self.query.get("net", sources[0]).lower(), sources)
+        if source == PICKED:
+            return source, picked_colors(self.query.get("colors", "").split(","))
+        if source in CATALOG:
+            return source, None
+        if kept is None or kept.checksum != self.query.get("data"):
+            raise ValueError(
+                "It names data that only its author's tab holds. Ask for the saved run, and open "
+                "that under Share and save."
+            )
+        return source, kept
+
+    def _run(self, data: Dataset, base: Settings, prefix: str) -> Run:
+        values: dict[str, Any] = {}
+        for name, setting in SETTINGS.items():
+            if prefix + name in self.query and name != "seed" and (setting.live or not prefix):
+                with self.trying(prefix + name):
+                    values[name] = setting.parse(self.query[prefix + name])
+
+        def fitting(settings: Settings, edits: Sequence[Edit] = ()) -> Run:
+            run = Run(data, settings, tuple(edits))
+            run.check_limits()
+            return run
+
+        try:
+            base = fitting(replace(base, **values)).settings
+        except ValueError:  # some do not go together: find out which
+            for name, value in values.items():
+                with self.trying(prefix + name):
+                    base = fitting(replace(base, **{name: value})).settings
+
+        edits: list[Edit] = []
+        quick = replace(base, metric="euclidean")  # under cosine, each Run would scan the data
+        with self.trying(prefix + "edits"):
+            texts = [text for text in self.query.get(prefix + "edits", "").split(",") if text]
+            limits.check("edits", len(texts), limits.EDITS)
+            for text in texts:
+                with self.trying(f"{prefix}edits: {text}"):
+                    edits += fitting(quick, [_edit(text)]).edits
+            return fitting(base, sorted(edits, key=lambda edit: edit.step))
+        return Run(data, base)
+
+    def display(self, run: Run) -> Display:
+        data, query, choices = run.data, self.query, dict[str, Any]()
+        backdrop = Backdrop(data, run.settings.parameters(data).lattice, np.arange(0))
+        readers: dict[str, Callable[[str], object]] = {
+            "views": lambda text: tuple(
+                checks.one_of("view", name, views.offered(backdrop)) for name in text.split(",")[:2]
+            ),
+            "label": lambda text: checks.one_of("label", text, data.labels),
+            "features": lambda text: checks.one_of("features", text, plane_choices(data)),
+            "clusters": lambda text: checks.whole("Clusters", _integer(text), 0, MOST_CLUSTERS),
+        }
+        for key in query.keys() & readers:
+            with self.trying(key):
+                choices[key] = readers[key](query[key])
+        return Display(**choices)
+
+
+def _integer(text: str | int) -> Any:
+    """The number, or the text itself for a check to refuse in its own words."""
+    try:
+        return int(text)
+    except ValueError:
+        return text
+
+
+def _edit(text: str) -> Edit:
+    if text.count(":") != 2:
+        raise ValueError("An edit is written step:setting:value.")
+    step, name, value = text.split(":")
+    checks.one_of("edit", name, EDITABLE)
+    parsed = _integer(value) if name == INPUT else SETTINGS[name].parse(unquote(value))
+    return Edit(_integer(step), name, parsed)

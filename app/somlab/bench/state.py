@@ -1,0 +1,258 @@
+"""What is on the bench, and everything a user can do to it. No widget and no timer is here."""
+
+import math
+import secrets
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import param
+
+from somcore import Step
+from somcore.catalog import CATALOG
+from somcore.data import Dataset
+from somcore.runs import SETTINGS, Run, Settings
+from somcore.runs.history import History
+from somcore.runs.run import INPUT
+from somcore.runs.settings import Value
+from somlab import views
+from somlab.views.heat import plane_choices
+from somlab.views.snapshot import Backdrop, Display, Probe, Snapshot
+
+SPEEDS = (1, 2, 3, 5, 10, 20, 30, 60, 100, 200, 300, 500, 1000, 2000, 3000, 5000)
+DEFAULT_SPEED = 60
+
+
+def new_seed() -> int:
+    return secrets.randbelow(100_000)
+
+
+class Bench(param.Parameterized):
+    histories = param.List(doc="One run, or two that are compared.")
+    source = param.String(doc="The data's name in the catalog, or how else it came.")
+    active = param.Integer(0, doc="Which of the runs the controls show and change.")
+    settings = param.Parameter(doc="The active run's settings for the coming step.")
+    display = param.Parameter(Display())
+    speed = param.Integer(DEFAULT_SPEED, bounds=(SPEEDS[0], SPEEDS[-1]), doc="Steps a second.")
+    running = param.Boolean()
+    goal = param.Integer(None, doc="The step that a rewind or a replay is heading for.")
+    keep_seed = param.Boolean()
+    drawing = param.Boolean(doc="Whether dragging across input space adds points.")
+    probe = param.Parameter(None)
+    selected = param.Integer(None, doc="The unit that was clicked.")
+    stage = param.Integer(None, doc="How far the coming step is explained, if it is.")
+    guess = param.Integer(None, doc="The unit that the user expects to win the coming step.")
+    changed = param.Event(doc="A run was edited, or came to rest at another step.")
+
+    def __init__(self, panes: int, **params: Any) -> None:
+        super().__init__(**params)
+        self.panes = panes  # how many views of one map the page shows
+        self.pause_at = math.inf  # a step at which running stops by itself
+        self.backdrops: list[Backdrop] = []
+        #: For each run, the row and the record of the step just taken, while that is marked.
+        self.marked: list[tuple[int, Step]] = []
+
+    @property
+    def runs(self) -> list[Run]:
+        return [history.run for history in self.histories]
+
+    @property
+    def history(self) -> History:
+        return self.histories[self.active]
+
+    @property
+    def data(self) -> Dataset:
+        return self.history.run.data
+
+    @property
+    def step(self) -> int:
+        return min(history.step for history in self.histories)
+
+    @property
+    def destination(self) -> int:
+        """The step that the runs are at, or are being replayed to."""
+        return self.step if self.goal is None else self.goal
+
+    @property
+    def last_step(self) -> int:
+        return min(run.last_step for run in self.runs)
+
+    def snapshots(self) -> list[Snapshot]:
+        records = [*(record for _, record in self.marked), None, None]
+        return [
+            Snapshot(backdrop, history.map, record, self.probe, self.selected)
+            for backdrop, history, record in zip(
+                self.backdrops, self.histories, records, strict=False
+            )
+        ]
+
+    # Putting runs on the bench
+
+    def load(
+        self, source: str, runs: Sequence[Run], step: int = 0, display: Display | None = None
+    ) -> None:
+        """Replace the runs and head for `step`. Views that still suit the data are kept."""
+        for run in runs:
+            run.check_limits(step)
+        histories = [History(run) for run in runs]
+        same_data = bool(self.histories) and runs[0].data is self.data
+        if display is None:
+            display = self.display if source == self.source else Display()
+        self.marked = []
+        drawing = self.drawing and source == self.source
+        with param.parameterized.batch_call_watchers(self):
+            self.param.update(histories=histories, source=source, running=False, goal=step or None)
+            self.param.update(active=min(self.active, len(runs) - 1), selected=None, guess=None)
+            self.param.update(stage=None, drawing=drawing, probe=self.probe if same_data else None)
+            self._show(display)
+            self._note_settings()
+
+    def open_example(self, name: str) -> None:
+        self.open_data(name, CATALOG[name].run(self._next_seed()))
+
+    def open_data(self, source: str, run: Run) -> None:
+        """Begin anew with other data. A comparison stays one."""
+        self.load(source, [run] * len(self.histories), display=Display())
+
+    def restart(self, data: Dataset | None = None, **changes: Any) -> None:
+        """Go back to step 0 with the settings now in force, and these changes to them."""
+        settings = [replace(run.settings_at(self.step), **changes) for run in self.runs]
+        if data is None and self.source in CATALOG and "seed" in changes:
+            drawn = CATALOG[self.source].load(settings[0].seed)
+            data = drawn.rescaled(self.data.scaling)
+        self.load(self.source, [Run(self.data if data is None else data, it) for it in settings])
+
+    def reset(self) -> None:
+        self.restart(seed=self._next_seed())
+
+    def run_again(self) -> None:
+        self.restart()
+        self.start()
+
+    def compare(self, on: bool) -> None:
+        """Map B begins as a copy of map A, and A is the one that remains."""
+        self.load(self.source, self.runs[:1] * (1 + on), self.destination)
+        self.active = int(on)
+
+    def _next_seed(self) -> int:
+        return self.settings.seed if self.keep_seed else new_seed()
+
+    # Changing them
+
+    def change(self, **changes: Value) -> None:
+        """Edit the active run from here on. A setting that cannot change midway restarts."""
+        changes = {name: it for name, it in changes.items() if it != getattr(self.settings, name)}
+        if not all(SETTINGS[name].live for name in changes):
+            self.restart(None, **changes)
+        elif changes:
+            self._edit([self.history], changes)
+
+    def choose_input(self, row: int) -> None:
+        self._edit(self.histories, {INPUT: row})
+
+    def _edit(self, histories: Sequence[History], changes: dict[str, Value]) -> None:
+        if self.goal is not None:
+            raise ValueError("Wait until the replay has ended, or cancel it.")
+        for history in histories:
+            run = history.run
+            for name, value in changes.items():
+                run = run.edited(history.step, name, value)
+            run.check_limits()
+            history.branch(run)
+        for other in self.histories:  # compared maps keep to the same inputs
+            kept = [it for it in other.run.edits if it.name != INPUT or it.step <= other.step]
+            if len(kept) < len(other.run.edits):
+                other.branch(replace(other.run, edits=tuple(kept)))
+        with param.parameterized.batch_call_watchers(self):
+            self._show(self.display)
+            self._note_settings()
+            self.guess, self.changed = None, True
+
+    def show(self, **choices: Any) -> None:
+        self._show(replace(self.display, **choices))
+
+    def _show(self, display: Display) -> None:
+        first = self.histories[0]
+        backdrop = Backdrop(first.run.data, first.map.lattice, first.sample, display)
+        chosen = display.views
+        if not chosen or not views.offered(backdrop).keys() >= set(chosen):
+            chosen = views.first_choice(backdrop)
+        features = display.features * (display.features in plane_choices(backdrop.data))
+        label = display.label * (display.label in backdrop.data.labels)
+        display = replace(display, views=chosen[: self.panes], features=features, label=label)
+        self.backdrops = [
+            Backdrop(history.run.data, history.map.lattice, history.sample, display)
+            for history in self.histories
+        ]
+        self.display = display
+        if self.probe and not self._can_measure(self.probe.vector):
+            self.probe = None
+
+    def set_probe(self, probe: Probe) -> None:
+        if not self._can_measure(probe.vector):
+            raise ValueError("A zero vector has no direction for the cosine metric to compare.")
+        self.probe = probe
+
+    def _can_measure(self, vector: np.ndarray) -> bool:
+        metrics = {stage.metric for run in self.runs for stage in run.stages.values()}
+        return "cosine" not in metrics or np.nansum(vector**2) > 0
+
+    @param.depends("active", watch=True)
+    def _note_settings(self) -> None:
+        settings: Settings = self.history.replay.settings
+        if settings != self.settings:
+            self.settings = settings
+
+    # Moving through time
+
+    def start(self) -> None:
+        if self.drawing and len(self.data) == 1:
+            raise ValueError("Draw some points first: drag across the Input space view.")
+        self.runs[0].check_limits(self.step + 1)
+        self.param.update(running=True, stage=None, guess=None)
+
+    def stop(self) -> None:
+        """Pause here. That also cancels a replay."""
+        aligned = all(history.step == self.step for history in self.histories)
+        self.param.update(running=False, goal=None if aligned else self.step, changed=True)
+
+    def step_once(self) -> None:
+        if self.goal is not None:
+            self.seek(self.goal + 1)
+            return
+        self.runs[0].check_limits(self.step + 1)
+        try:
+            self.advance(self.step + 1, mark=True)
+        finally:
+            self.param.update(guess=None, stage=None if self.stage is None else 0)
+            self.stop()
+
+    def step_back(self) -> None:
+        self.seek(max(self.destination - 1, 0))
+
+    def seek(self, step: int) -> None:
+        self.runs[0].check_limits(step)
+        self.marked = []
+        self.param.update(goal=step, running=False, stage=None, guess=None)
+
+    def approach_goal(self, deadline: float) -> None:
+        """Work on a rewind or a replay until the `time.perf_counter` deadline."""
+        if all([history.move(self.goal, deadline) for history in self.histories]):  # noqa: C419
+            self._note_settings()
+            self.param.update(goal=None, changed=True)
+
+    def advance(self, step: int, deadline: float = math.inf, mark: bool = False) -> None:
+        """Move the runs toward `step` in lockstep, and with `mark` keep the last step's record."""
+        first, *others = self.histories
+        self.marked = []
+        mark = mark and self.settings.rule == "online"
+        first.move(step - mark, deadline)
+        for other in others:
+            other.move(first.step)
+        if mark:
+            marked = [history.replay.preview() for history in self.histories]
+            for history in self.histories:
+                history.move(history.step + 1)
+            self.marked = marked
+        self._note_settings()

@@ -1,0 +1,41 @@
+"""The `somlab` command."""
+
+import argparse
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from typing import NoReturn
+
+COMMANDS = {
+    "serve": "serve the page and open it in a browser (the default)",
+    "solve": "print the working of a pen-and-paper exercise",
+    "train": "train a map on a table",
+}
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        self.exit(2, f"somlab: {message} (see {self.prog} --help)\n")
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    words = list(sys.argv[1:] if arguments is None else arguments)
+    if not words or (words[0].startswith("-") and words[0] not in ("-h", "--help")):
+        words.insert(0, "serve")
+    parser = _Parser(prog="somlab", description="Teach and learn self-organizing maps.")
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+    for name, summary in COMMANDS.items():
+        command = commands.add_parser(name, help=summary, description=summary)
+        if name == words[0]:  # `solve` and `train` should not wait for Panel to load
+            module = import_module(f"somlab.commands.{name}")
+            module.add_arguments(command)
+            command.set_defaults(run=module.run)
+    options = parser.parse_args(words)
+    try:
+        options.run(options)
+    except (ValueError, OSError) as error:
+        print("somlab:", *str(error).splitlines(), file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        return 130
+    return 0

@@ -1,0 +1,80 @@
+"""The numbers by which an experiment's claim is judged."""
+
+from collections.abc import Callable
+from copy import copy
+from dataclasses import dataclass
+
+import numpy as np
+
+import somcore
+from somcore import Map, diagnosis
+from somcore.data import Dataset
+from somlab.templating import number
+
+
+@dataclass(frozen=True)
+class Measure:
+    title: str
+    of: Callable[[Map, Dataset, Map], float]  # a map, its data, and the experiment's first map
+    is_share: bool = True
+
+    def spell(self, value: float) -> str:
+        return f"{value:.0%}" if self.is_share else number(value)
+
+
+def _reach(som: Map, data: Dataset, _: Map) -> float:
+    return diagnosis.spread(som.planes.T) / diagnosis.spread(data.inputs)
+
+
+def _restlessness(som: Map, data: Dataset, _: Map) -> float:
+    later = copy(som)
+    later.train(data.inputs, 100)
+    return float(np.linalg.norm(later.planes - som.planes, axis=0).mean())
+
+
+def _purity(som: Map, data: Dataset, _: Map) -> float:
+    found = somcore.labels_per_unit(som, data.inputs, next(iter(data.labels.values())))
+    return sum(counts.total() for counts in found.values() if len(counts) == 1) / len(data)
+
+
+def _same_unit(som: Map, data: Dataset, first: Map) -> float:
+    return float((somcore.winners(som, data.inputs) == somcore.winners(first, data.inputs)).mean())
+
+
+def _same_neighbors(som: Map, data: Dataset, first: Map) -> float:
+    def three_nearest(it: Map) -> list[set[int]]:
+        won = somcore.winners(it, data.inputs)
+        apart = it.lattice.squared_distances(won[:, None], won)
+        return [set(row[1:4]) for row in apart.argsort(axis=1, kind="stable")]
+
+    pairs = zip(three_nearest(som), three_nearest(first), strict=True)
+    return float(np.mean([len(ours & theirs) / 3 for ours, theirs in pairs]))
+
+
+def _chain_length(som: Map, data: Dataset, _: Map) -> float:
+    return float(np.linalg.norm(np.diff(som.planes), axis=0).sum())
+
+
+MEASURES = {
+    "quantization": Measure(
+        "Quantization error",
+        lambda som, data, _: somcore.quantization_error(som, data.inputs),
+        False,
+    ),
+    "topographic": Measure(
+        "Topographic error", lambda som, data, _: somcore.topographic_error(som, data.inputs)
+    ),
+    "folded": Measure("Area folded over", lambda som, *_: diagnosis.folded_share(som)),
+    "dead": Measure("Dead units", lambda som, data, _: diagnosis.dead_share(som, data.inputs)),
+    "reach": Measure("Size, against the data's", _reach),
+    "restlessness": Measure("Drift in 100 more steps", _restlessness, False),
+    "purity": Measure("Rows on a unit of one label", _purity),
+    "same-unit": Measure("On the same unit as in A", _same_unit),
+    "same-neighbors": Measure("Three nearest, as in A", _same_neighbors),
+    "chain": Measure("Length of the chain", _chain_length, False),
+    "tour": Measure(
+        "Length of the tour",
+        lambda som, data, _: somcore.tour_length(som, data.inputs, data.values),
+        False,
+    ),
+}

@@ -1,0 +1,80 @@
+"""Running a sweep in the background, with its progress bar and its plot."""
+
+from collections.abc import Callable
+
+import numpy as np
+import panel as pn
+from bokeh.models import ColumnDataSource, NumeralTickFormatter
+from bokeh.plotting import figure
+
+from somcore.runs import SETTINGS
+from somlab.experiments.experiment import Sweep, untwisted
+from somlab.templating import render
+from somlab.ui.html import Html
+from somlab.ui.tab import Tab
+from somlab.views.scene import ACCENT, FAINT
+
+_SEEDS_PER_JOB = 5
+
+
+class SweepView:
+    def __init__(self, tab: Tab) -> None:
+        self._tab = tab
+        self.progress = Html(tab)
+        self._source = ColumnDataSource({"value": [], "share": []})
+        self._figure = plot = figure(
+            height=420,
+            x_range=(0, 1),
+            y_range=(-0.04, 1.04),
+            sizing_mode="stretch_width",
+            tools="",
+            toolbar_location=None,
+        )
+        plot.line("value", "share", source=self._source, color=ACCENT, line_width=2)
+        plot.scatter("value", "share", source=self._source, color=ACCENT, size=12)
+        plot.yaxis.formatter = NumeralTickFormatter(format="0%")
+        plot.xgrid.visible, plot.outline_line_color = False, None
+        for axis in plot.axis:
+            axis.update(
+                axis_line_color=FAINT,
+                major_tick_line_color=FAINT,
+                minor_tick_line_color=None,
+                major_label_text_font_size="15px",
+                axis_label_text_font_size="15px",
+                axis_label_text_font_style="normal",
+            )
+        self.plot = pn.pane.Bokeh(plot, margin=0, sizing_mode="stretch_width")
+        self._current: object = None
+
+    def show(self, sweep: Sweep, counts: np.ndarray | None = None, done: int = 0) -> None:
+        self._figure.xaxis.axis_label = SETTINGS[sweep.setting].label
+        low, high = min(sweep.values), max(sweep.values)
+        margin = (high - low or 1) / 25
+        self._figure.x_range.update(start=low - margin, end=high + margin)
+        shares = np.full(len(sweep.values), np.nan) if counts is None else counts / done
+        self._source.data = {"value": sweep.values, "share": shares}
+        self.progress.html = render("experiment_progress.html", done=done, total=sweep.seeds)
+
+    def start(self, name: str, sweep: Sweep, finish: Callable[[np.ndarray], object]) -> None:
+        """`finish` gets the share of untwisted nets at each value."""
+        self._current = this = object()
+
+        def go_on(counts: np.ndarray, done: int) -> None:
+            if self._current is not this:
+                return
+            self.show(sweep, counts if done else None, done)
+            if seeds := range(done, min(done + _SEEDS_PER_JOB, sweep.seeds)):
+                self._tab.in_background(
+                    untwisted,
+                    name,
+                    seeds,
+                    then=lambda more: go_on(counts + more, seeds.stop),
+                    lengthy=True,
+                )
+            else:
+                finish(counts / done)
+
+        go_on(np.zeros(len(sweep.values)), 0)
+
+    def cancel(self) -> None:
+        self._current = None

@@ -1,0 +1,1 @@
+"""The panels that the Lab adds to the bench."""

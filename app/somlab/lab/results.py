@@ -1,0 +1,83 @@
+"""A map's results as tables: one unit's rows on the page, and everything as downloads."""
+
+from collections.abc import Callable
+from copy import copy
+from functools import partial
+
+import numpy as np
+
+import somcore
+from somcore import Map, tables
+from somcore.checks import Indices
+from somcore.data import Dataset
+from somlab.bench.state import Bench
+from somlab.bench.takeaway import Takeaway
+from somlab.templating import render
+from somlab.ui.html import Actions, Html
+from somlab.ui.tab import Tab
+
+_MOST_ROWS, _MOST_LABELS, _MOST_FEATURES = 200, 4, 12
+
+
+class UnitRows:
+    """The rows that the clicked unit wins, among all rows."""
+
+    def __init__(self, tab: Tab, bench: Bench) -> None:
+        self._tab, self._bench = tab, bench
+        self.view = Html(tab, actions={"close": lambda: setattr(bench, "selected", None)})
+        bench.param.watch(self._refresh, ["selected", "changed", "stage", "active"])
+
+    def _refresh(self, *_: object) -> None:
+        bench = self._bench
+        if bench.selected is None or bench.stage is not None:
+            self.view.html = ""
+            return
+        snapshot = bench.snapshots()[bench.active]
+        show = partial(self._show, bench.data, bench.selected, bench.step)
+        if snapshot.backdrop.sample_note:
+            self._tab.in_background(
+                somcore.winners, copy(snapshot.som), bench.data.inputs, then=show
+            )
+        else:
+            show(snapshot.winners)
+
+    def _show(self, data: Dataset, unit: int, step: int, winners: Indices) -> None:
+        bench = self._bench
+        if bench.data is not data or bench.selected != unit:
+            return
+        rows = np.flatnonzero(winners == unit)
+        self.view.html = render(
+            "unit_rows.html",
+            unit=bench.history.map.lattice.name(unit),
+            step=step,
+            count=len(rows),
+            rows=rows[:_MOST_ROWS],
+            labels=[*data.labels.items()][:_MOST_LABELS],
+            features=data.features[:_MOST_FEATURES],
+            values=data.values,
+        )
+
+
+def download_actions(bench: Bench, takeaway: Takeaway) -> Actions:
+    def download(ending: str, job: Callable[[Dataset, Map, int], bytes]) -> None:
+        # A copy, since the run may move on before the job is handed over.
+        takeaway.download(ending, job, bench.data, copy(bench.history.map), bench.display.clusters)
+
+    jobs = {"-rows.csv": _rows, "-codebook.csv": _codebook, "-codebook.cod": _som_pak}
+    return {ending[1:]: partial(download, ending, job) for ending, job in jobs.items()}
+
+
+def _groups(som: Map, k: int) -> Indices | None:
+    return somcore.clusters(som, min(k, som.lattice.size)) if k > 1 else None
+
+
+def _rows(data: Dataset, som: Map, k: int) -> bytes:
+    return tables.rows_csv(data, som, _groups(som, k))
+
+
+def _codebook(data: Dataset, som: Map, k: int) -> bytes:
+    return tables.codebook_csv(data, som, _groups(som, k))
+
+
+def _som_pak(data: Dataset, som: Map, k: int) -> bytes:
+    return tables.codebook_cod(data, som)

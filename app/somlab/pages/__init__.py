@@ -1,0 +1,1 @@
+"""The places in the header that are built around the bench."""

@@ -1,0 +1,62 @@
+// The address bar follows the run, without adding to the Back button's history.
+
+import {notify} from "./notices.js"
+
+// Safari refuses more than 100 rewrites in 30 seconds.
+const SHORTEST_GAP_MS = 350
+const RUNNING_GAP_MS = 1000
+
+let query = null
+let step = 0
+let lastWritten = 0
+let timer
+
+function link() {
+  const url = new URL(location.href)
+  if (query !== null) url.search = step ? `${query}&step=${step}` : query
+  return url
+}
+
+export function write() {
+  clearTimeout(timer)
+  if (link().href === location.href) return
+  lastWritten = performance.now()
+  history.replaceState(null, "", link())
+}
+
+function writeWithin(gap) {
+  clearTimeout(timer)
+  const wait = lastWritten + gap - performance.now()
+  if (wait > 0) timer = setTimeout(write, wait)
+  else write()
+}
+
+export function setAddress(newQuery, newStep = 0, running = false) {
+  query = newQuery
+  step = newStep
+  writeWithin(running ? RUNNING_GAP_MS : SHORTEST_GAP_MS)
+}
+
+// As setAddress, but a late frame from a page that has been left is ignored.
+export function followRun(newQuery, newStep, running) {
+  if (query === null || query.split("&")[0] === newQuery.split("&")[0]) setAddress(newQuery, newStep, running)
+}
+
+// Copies the address, which then also hides the named controls.
+export function copyLink(hidden) {
+  const url = link()
+  const parts = new Set([...(url.searchParams.get("hide")?.split(",") ?? []), ...hidden])
+  const others = url.search.slice(1).split("&").filter((pair) => !pair.startsWith("hide="))
+  url.search = [...others, ...(parts.size ? [`hide=${[...parts]}`] : [])].join("&")
+  // navigator.clipboard is missing on plain HTTP, which is how a class reaches the teacher.
+  const supply = (event) => {
+    event.preventDefault()
+    event.clipboardData.setData("text/plain", url.href)
+  }
+  document.addEventListener("copy", supply)
+  const copied = document.execCommand("copy")
+  document.removeEventListener("copy", supply)
+  const local = ["localhost", "127.0.0.1"].includes(url.hostname)
+  const reach = local ? " It works on this computer only; for a class, see “somlab serve --classroom”." : ""
+  notify(copied ? `The link to this map at this step is copied.${reach}` : url.href, !copied)
+}

@@ -1,0 +1,19 @@
+// One message at a time, at the foot of the window. Its text is never read as markup.
+
+import {element} from "./dom.js"
+
+export const area = element("div", {className: "notices", role: "alert"})
+
+let timer
+
+export function dismiss() {
+  area.replaceChildren()
+}
+
+export function notify(text, problem = false) {
+  const close = element("button", {ariaLabel: "Dismiss", onclick: dismiss}, "×")
+  const className = problem ? "notice problem" : "notice"
+  area.replaceChildren(element("p", {className}, element("span", {}, text), close))
+  clearTimeout(timer)
+  if (!problem) timer = setTimeout(dismiss, 4000 + 40 * text.length)
+}

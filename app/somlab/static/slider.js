@@ -1,0 +1,39 @@
+// The browser's side of `Slider` in ui/widgets.py.
+
+import {setText} from "./dom.js"
+import {subscribe} from "./readouts.js"
+
+const MARKUP = `
+  <div class="range">
+    <label for="range"></label> <b aria-hidden="true"></b> <span class="now"></span>
+    <input id="range" type="range" min="0" aria-describedby="help">
+    <small id="help"></small>
+  </div>`
+
+export function render({model, el}) {
+  el.innerHTML = MARKUP
+  const [label, value, now, input, help] = el.firstElementChild.children
+  let stops = []
+  const chosen = () => stops[input.valueAsNumber]
+  const showChosen = () => {
+    const text = `${chosen().toLocaleString("en", {maximumSignificantDigits: 6})} ${model.unit}`
+    value.textContent = input.ariaValueText = text.trim()
+    input.style.setProperty("--filled", `${(100 * input.value) / input.max}%`)
+  }
+  const show = () => {
+    label.textContent = model.label
+    input.title = help.textContent = model.help
+    stops = [...new Set([...model.stops, model.value])].sort((a, b) => a - b)
+    input.max = stops.length - 1
+    input.value = stops.indexOf(model.value)
+    showChosen()
+  }
+  input.oninput = () => {
+    showChosen()
+    if (model.live) model.value = chosen()
+  }
+  input.onchange = () => (model.value = chosen())
+  show()
+  model.on(["value", "stops"], show)
+  subscribe(model, (readouts) => setText(now, readouts[model.now] ?? ""))
+}

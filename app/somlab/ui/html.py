@@ -1,0 +1,48 @@
+"""Our own HTML, with Panel components in its slots and its events sent to Python."""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+import param
+from panel.custom import Children
+from panel.viewable import Viewable
+
+from somlab.ui.script import Script
+from somlab.ui.tab import Tab
+
+Actions = dict[str, Callable[..., object]]
+
+
+class Html(Script):
+    """Shows `html`, which must come from `templating.render` so that users' text is escaped.
+
+    - `<div data-slot="x">` holds `slots["x"]`. Only HTML without slots may be replaced later;
+      the focus and open `<details id=…>` survive that.
+    - `<button data-do="x" data-value="v">` calls `actions["x"]("v")`; without data-value, `()`.
+    - `<input|select|textarea data-do="x">` calls it with the new value (a checkbox: a bool),
+      after the data-value if there is one. It does so on commit; with `data-live`, as one types.
+    - `<input type="file" data-do="x">` calls it with the file's name and bytes, and so does
+      `<button data-do="x" data-send="id">` with the text of that box, however long.
+    - `<details data-do="x">` calls it with True or False on opening or closing.
+    - `[data-readout="x"]` shows that value of the current frame, and `[data-input="3"]` is marked
+      while row 3 is its input. `<button data-copy-link>` copies the address.
+    - `[data-part="x"]` is hidden while "x" is in `hidden_parts`.
+    """
+
+    module = "html.js"
+    html = param.String()
+    hidden_parts = param.List()
+    slot_names = param.List()
+    slots = Children()
+
+    def __init__(
+        self,
+        tab: Tab,
+        html: str = "",
+        slots: Mapping[str, Viewable] | None = None,
+        actions: Mapping[str, Callable[..., object]] | None = None,
+        **params: Any,
+    ) -> None:
+        slots = slots or {}
+        super().__init__(html=html, slot_names=list(slots), slots=list(slots.values()), **params)
+        self.handlers |= {name: tab.guarded(action) for name, action in (actions or {}).items()}

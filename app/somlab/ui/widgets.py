@@ -1,0 +1,89 @@
+"""Panel's widgets in this product's style, and a slider that a screen reader can name."""
+
+import json
+from collections.abc import Callable, Mapping
+from typing import Any
+
+import panel as pn
+import param
+
+from somlab.ui.script import STYLESHEET, Script
+from somlab.ui.tab import Tab
+
+
+def _style(help: str = "", *classes: str) -> dict[str, Any]:
+    return {
+        "margin": 0,
+        "sizing_mode": "stretch_width",
+        "stylesheets": [STYLESHEET],
+        "css_classes": ["widget", *classes, *["has-help"] * bool(help)],
+        "styles": {"--help": json.dumps(help, ensure_ascii=False)} if help else {},
+    }
+
+
+def button(tab: Tab, label: str, action: Callable[[], object], *classes: str) -> pn.widgets.Button:
+    """A button. Its classes may include "primary" or "quiet"."""
+    attempt = tab.guarded(action)
+    return pn.widgets.Button(label=label, on_click=lambda _: attempt(), **_style("", *classes))
+
+
+def select(label: str, choices: Mapping[Any, str], help: str = "") -> pn.widgets.Select:
+    """A menu. `choices` maps each value to the words shown for it."""
+    return pn.widgets.Select(label=label, options=options(choices), **_style(help))
+
+
+def options(choices: Mapping[Any, str]) -> dict[str, Any]:
+    return {words: value for value, words in choices.items()}
+
+
+def text(label: str, help: str = "") -> pn.widgets.TextInput:
+    return pn.widgets.TextInput(label=label, **_style(help))
+
+
+def checkbox(label: str, help: str = "") -> pn.widgets.CheckBoxGroup:
+    """A group of one, since Bokeh does not tie a single checkbox to its label."""
+    return pn.widgets.CheckBoxGroup(options={label: True}, **_style(help))
+
+
+def holder(*objects: Any) -> pn.Column:
+    """A slot whose content can be swapped, through its `objects`."""
+    return pn.Column(*objects, margin=0, sizing_mode="stretch_width")
+
+
+class Slider(Script):
+    """A range input that stops at `stops`, and at `value` if that lies elsewhere.
+
+    `value` follows a drag if `live`, and otherwise changes once, on release.
+    """
+
+    module = "slider.js"
+    label = param.String()
+    help = param.String()
+    value = param.Number()
+    stops = param.List()
+    unit = param.String()
+    live = param.Boolean()
+    now = param.String(doc="The name of a frame's readout to show beside the value.")
+
+
+class Binding:
+    """Keeps a widget showing a value, and tells `change` only of changes that the user makes."""
+
+    def __init__(
+        self, tab: Tab, widget: Any, read: Callable[[], Any], change: Callable[[Any], object]
+    ) -> None:
+        self.widget, self._read, self._change = widget, read, tab.guarded(change)
+        self._showing = False
+        self.refresh()
+        widget.param.watch(self._changed, "value")
+
+    def refresh(self, **also: Any) -> None:
+        self._showing = True
+        try:
+            self.widget.param.update(value=self._read(), **also)
+        finally:
+            self._showing = False
+
+    def _changed(self, event: param.parameterized.Event) -> None:
+        if not self._showing:
+            self._change(event.new)

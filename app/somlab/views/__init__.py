@@ -1,0 +1,64 @@
+"""Pictures of a map. A view turns a snapshot into a scene, and knows no other view."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+
+from somlab.views import heat, names, space, tallies, vectors
+from somlab.views.overlay import overlaid
+from somlab.views.scene import Scene
+from somlab.views.snapshot import Backdrop, Snapshot
+
+
+@dataclass(frozen=True)
+class View:
+    title: str
+    draw: Callable[[Snapshot], Scene]
+    suits: Callable[[Backdrop], object] = lambda _: True
+
+
+VIEWS = {
+    "colors": View("Colors", vectors.colors, lambda it: it.data.kind == "colors"),
+    "pictures": View("Pictures", vectors.pictures, lambda it: it.data.kind == "pictures"),
+    "space": View("Input space", space.input_space),
+    "labels": View("Labels", names.at_winners, lambda it: it.data.labels),
+    "nearest": View("Nearest label", names.nearest, names.fit_on_every_unit),
+    "classes": View("Colored by label", tallies.classes, lambda it: it.data.labels),
+    "u-matrix": View("U-matrix", heat.u_matrix),
+    "hits": View("Hits", tallies.hits),
+    "planes": View("Component planes", heat.planes),
+    "distance": View("Distance to an input", heat.distance),
+}
+
+_FIRST_CHOICE = {
+    "colors": ("colors", "u-matrix"),
+    "pictures": ("pictures", "hits"),
+    "points": ("space", "u-matrix"),
+    "attributes": ("labels", "u-matrix"),
+}
+
+
+def offered(backdrop: Backdrop) -> dict[str, str]:
+    """The names and titles of the views that suit the data."""
+    return {name: view.title for name, view in VIEWS.items() if view.suits(backdrop)}
+
+
+def first_choice(backdrop: Backdrop) -> tuple[str, ...]:
+    if space.is_tour(backdrop):
+        return ("space",)
+    named_rows = backdrop.data.labels and not backdrop.has_classes
+    table = ("labels" if named_rows else "space", "u-matrix" if named_rows else "hits")
+    return _FIRST_CHOICE.get(backdrop.data.kind, table)
+
+
+def draw(name: str, snapshot: Snapshot) -> Scene:
+    return replace(overlaid(VIEWS[name].draw(snapshot), snapshot), title=VIEWS[name].title)
+
+
+def draw_all(names: Sequence[str], snapshots: Sequence[Snapshot]) -> list[Scene]:
+    """One map in each of the named views, or two maps side by side in the first."""
+    if len(snapshots) == 1:
+        return [draw(name, snapshots[0]) for name in names]
+    scenes = [draw(names[0], snapshot) for snapshot in snapshots]
+    return [
+        replace(it, title=f"{letter}: {it.title}") for letter, it in zip("AB", scenes, strict=True)
+    ]

@@ -1,0 +1,92 @@
+"""Views that give each unit one number, as a color."""
+
+import math
+
+import numpy as np
+
+import somcore
+from somcore.data import Dataset
+from somlab.templating import number
+from somlab.views import palette
+from somlab.views.lettering import shortened
+from somlab.views.scene import Mark, Scene, Texts
+from somlab.views.snapshot import Backdrop, Probe, Snapshot
+
+_PLANES_AT_ONCE = 20
+
+
+def heat_map(
+    backdrop: Backdrop, values: np.ndarray, caption: str, span: tuple[float, float] | None = None
+) -> Scene:
+    board, (low, high) = backdrop.board, span or (values.min(), values.max())
+    lowest, highest = (board.lattice.name(int(at)) for at in (values.argmin(), values.argmax()))
+    return Scene(
+        board.box,
+        board.paint(palette.heat(values, low, high)),
+        board.xy,
+        caption,
+        text=f"Lowest at unit {lowest}, highest at unit {highest}",
+        ramp=(number(low if abs(low) > 1e-4 * abs(high) else 0), number(high)),
+    )
+
+
+def u_matrix(snapshot: Snapshot) -> Scene:
+    caption = "How much each unit differs from its neighbors. Bright ridges part clusters."
+    return heat_map(snapshot.backdrop, somcore.u_matrix(snapshot.som), caption)
+
+
+def distance(snapshot: Snapshot) -> Scene:
+    data = snapshot.backdrop.data
+    probe = snapshot.probe or Probe(data.row_name(0), data.inputs[0])
+    caption = f"Each unit's distance to {shortened(probe.name, 40)}."
+    caption += "" if snapshot.probe else " Choose another input under Probe."
+    return heat_map(snapshot.backdrop, snapshot.som.distances(probe.vector), caption)
+
+
+def plane_choices(data: Dataset) -> dict[str, str]:
+    """Groups of features, keyed "first-last", then single ones, keyed by their number from 1."""
+    count = len(data.features)
+    groups = [
+        f"{at + 1}-{min(at + _PLANES_AT_ONCE, count)}" for at in range(0, count, _PLANES_AT_ONCE)
+    ]
+    titles = {group: f"Features {group}" if len(groups) > 1 else "All features" for group in groups}
+    return titles | {str(at): f"{at}. {name}" for at, name in enumerate(data.features, 1)}
+
+
+def planes(snapshot: Snapshot) -> Scene:
+    backdrop = snapshot.backdrop
+    data, board = backdrop.data, backdrop.board
+    ends = (backdrop.display.features or f"1-{_PLANES_AT_ONCE}").split("-")
+    shown = range(len(data.features))[int(ends[0]) - 1 : int(ends[-1])]
+    values = data.scale.undo(snapshot.som.planes.T).T
+    if len(shown) == 1:
+        caption = f"Each unit's {data.features[shown[0]]}, in the data's own units."
+        return heat_map(backdrop, values[shown[0]], caption)
+
+    left, top, right, bottom = board.box
+    across = math.ceil((len(shown) * (bottom - top) * 1.25 / (right - left)) ** 0.5)
+    across = min(across, len(shown))
+    width = 1.08 * (right - left)
+    size = max(across * width, len(shown) / across * (bottom - top)) / (
+        60 if backdrop.fine_print else 40
+    )
+    height = bottom - top + 2.2 * size
+    shifts = [(rank % across * width, rank // across * height) for rank in range(len(shown))]
+    marks: list[Mark] = []
+    for feature, shift in zip(shown, shifts, strict=True):
+        plane = values[feature]
+        marks += board.paint(palette.heat(plane, plane.min(), plane.max()), shift)
+    letters = max(int(width / size / 0.6), 4)
+    titles = tuple(
+        shortened(data.features[feature], letters, tail=letters // 3) for feature in shown
+    )
+    above = np.add(shifts, ((left + right) / 2, top - 0.8 * size))
+    marks.append(Texts(above, titles, size, np.full(len(titles), 0.88 * width)))
+    return Scene(
+        (left, top - 1.6 * size, right + (across - 1) * width, bottom + shifts[-1][1]),
+        tuple(marks),
+        np.concatenate([board.xy + shift for shift in shifts]),
+        "One small map per feature, each on its own scale.",
+        text=", ".join(data.features[feature] for feature in shown),
+        ramp=("low", "high"),
+    )

@@ -1,0 +1,71 @@
+"""Placing words near their places so that none covers another."""
+
+import math
+from collections.abc import Sequence
+from functools import lru_cache
+
+import numpy as np
+
+from somlab.views.scene import INK, Box, Mark, Texts, segments
+
+# In font sizes. The painters squeeze a word that turns out wider.
+_LETTER_WIDTH, _LINE_HEIGHT = 0.58, 1.1
+_GRAIN = 0.25  # free space is tracked in squares of this side, one bit each
+_LONGEST_WORD = 16
+
+
+def shortened(word: str, letters: int = _LONGEST_WORD, tail: int = 0) -> str:
+    """`tail` letters of the end are kept, for words that differ only there."""
+    if len(word) <= letters:
+        return word
+    return word[: letters - tail - 1] + "…" + word[len(word) - tail :]
+
+
+_NUDGES = sorted(
+    ((across, down) for across in range(-12, 13) for down in range(-12, 13)),
+    key=lambda nudge: math.hypot(1.5 * nudge[0], nudge[1]),
+)
+
+
+@lru_cache(maxsize=256)
+def _block(columns: int, rows: int, stride: int) -> int:
+    return sum((1 << columns) - 1 << row * stride for row in range(rows))
+
+
+def lettered(
+    places: np.ndarray, stacks: Sequence[Sequence[str]], size: float, box: Box, reach: int
+) -> tuple[tuple[Mark, ...], int]:
+    """Marks for each place's stack of words, and how many stacks found room.
+
+    A stack tries up to `reach` spots, nearest first. A line ties one that moved far to its place.
+    """
+    left, top, right, bottom = box
+    grain, line = size * _GRAIN, size * _LINE_HEIGHT
+    stride = int((right - left) / grain) + 4  # bits in a row of squares
+    taken, nudges = 0, _NUDGES[:reach]
+    xy, words, widths, ties = [], list[str](), [], []
+    placed = 0
+    for (x, y), stack in zip(places.tolist(), stacks, strict=True):
+        width = min(max(map(len, stack)) * _LETTER_WIDTH * size, right - left)
+        height = len(stack) * line
+        block = _block(math.ceil(width / grain) + 1, round(height / grain), stride)
+        for across, down in nudges:
+            x0 = min(max(x - width / 2 + across * size, left), right - width)
+            y0 = max(min(y - height / 2 + down * size / 2, bottom - height), top)
+            bits = block << round((y0 - top) / grain) * stride + int((x0 - left) / grain)
+            if taken & bits:
+                continue
+            taken |= bits
+            xy += [(x0 + width / 2, y0 + (rank + 0.5) * line) for rank in range(len(stack))]
+            words += stack
+            widths += [width] * len(stack)
+            nearest = (min(max(x, x0), x0 + width), min(max(y, y0), y0 + height))
+            if math.dist(nearest, (x, y)) > 0.6 * size:
+                ties.append(((x, y), nearest))
+            placed += 1
+            break
+    texts = Texts(np.reshape(xy, (-1, 2)), tuple(words), size, np.array(widths))
+    if not ties:
+        return (texts,), placed
+    starts, ends = np.swapaxes(ties, 0, 1)
+    return (texts, segments(starts, ends, INK, 1.5)), placed

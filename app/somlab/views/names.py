@@ -1,0 +1,86 @@
+"""Views that write labels on the lattice."""
+
+from collections import Counter, defaultdict
+
+import numpy as np
+
+import somcore
+from somlab.views import palette
+from somlab.views.lettering import lettered, shortened
+from somlab.views.scene import MUTED, Mark, Scene, Texts
+from somlab.views.snapshot import Backdrop, Snapshot
+
+_MOST_STACKED = 40  # with more labels than this, a unit shows one and counts the rest
+
+
+def at_winners(snapshot: Snapshot) -> Scene:
+    backdrop = snapshot.backdrop
+    board = backdrop.board
+    found = snapshot.probe.row if snapshot.probe else None
+    sought = "" if found is None else backdrop.data.labels[backdrop.label_column][found]
+    winners = tuple(snapshot.winners.tolist())
+    words, caption, text = backdrop.remember(_winners_words, winners, sought)
+    return Scene(
+        board.box, (*_shaded(snapshot), *board.seams, *words), board.xy, caption, text=text
+    )
+
+
+def _winners_words(
+    backdrop: Backdrop, winners: tuple[int, ...], sought: str
+) -> tuple[tuple[Mark, ...], str, str]:
+    board = backdrop.board
+    found: defaultdict[int, list[str]] = defaultdict(list)
+    for (unit, label), _ in Counter(zip(winners, backdrop.labels, strict=True)).most_common():
+        if label:
+            found[unit].append(label)
+    if sought and not backdrop.has_classes:  # the name that the user looked for gets room first
+        for labels in found.values():
+            labels.sort(key=sought.__ne__)
+    units = sorted(found, key=lambda unit: (found[unit][0] != sought, -len(found[unit])))
+    stacks = [[shortened(label) for label in found[unit]] for unit in units]
+    total = sum(map(len, stacks))
+    if total <= _MOST_STACKED:
+        size = min(
+            board.extent / 29, 0.8 * (board.box[3] - board.box[1]) / max([1, *map(len, stacks)])
+        )
+        marks, placed = lettered(board.xy[units], stacks, size, board.box, reach=625)
+        if placed == len(stacks):
+            places = (f"{' and '.join(found[unit])} at {board.names[unit]}" for unit in units)
+            caption = "Each label stands at its winner. Similar shades mean similar weights."
+            return marks, caption, "; ".join(places)
+    if backdrop.has_classes:
+        stacks = [stack[:1] for stack in stacks]
+    elif backdrop.fine_print:
+        stacks = [stack[:4] + [f"+{len(stack) - 4}"] * (len(stack) > 4) for stack in stacks]
+    else:
+        stacks = [[shortened(first, 11) + f" +{len(rest)}" * bool(rest)] for first, *rest in stacks]
+    size, reach = (board.extent / 72, 45) if backdrop.fine_print else (board.extent / 40, 11)
+    marks, placed = lettered(board.xy[units], stacks, size, board.box, reach)
+    caption = "Each label stands at its winner; +n counts more on the same unit."
+    if backdrop.has_classes:
+        caption = "Each unit shows the label that it wins most often."
+    if placed < len(stacks):
+        caption += f" {len(stacks) - placed:,} found no room."
+    return marks, caption + " Point at a unit for all of its own." * (not backdrop.fine_print), ""
+
+
+def fit_on_every_unit(backdrop: Backdrop) -> bool:
+    return bool(backdrop.data.labels) and backdrop.board.extent <= 15
+
+
+def nearest(snapshot: Snapshot) -> Scene:
+    backdrop = snapshot.backdrop
+    board = backdrop.board
+    rows = somcore.nearest_inputs(snapshot.som, backdrop.rows).ravel()
+    words = tuple(shortened(backdrop.labels[row], 8) for row in rows)
+    regions = np.unique(words, return_inverse=True)[1]
+    texts = Texts(board.xy, words, min(board.extent / 34, 0.3), np.full(len(words), 0.88))
+    marks = (*_shaded(snapshot), *board.seams, board.borders(regions, MUTED, 1.5), texts)
+    text = ", ".join(f"{word}: {count} units" for word, count in Counter(words).most_common(20))
+    caption = "Every unit is named after the input nearest to its weights."
+    return Scene(board.box, marks, board.xy, caption, text=text)
+
+
+def _shaded(snapshot: Snapshot) -> tuple[Mark, ...]:
+    places = snapshot.backdrop.projection.place(snapshot.som.planes.T)
+    return snapshot.backdrop.board.paint(palette.pale(places))

@@ -1,0 +1,82 @@
+"""Marks that look the same in every view: the input, its winner, the neighborhood, clusters."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from somlab.views import palette
+from somlab.views.scene import ACCENT, INK, WHITE, Dots, Mark, Scene, Texts
+from somlab.views.snapshot import Snapshot
+from somlab.views.space import unit_radius
+
+_OUTLINED_INFLUENCE = 0.5
+
+
+def overlaid(scene: Scene, snapshot: Snapshot) -> Scene:
+    marks = [*_clusters(scene, snapshot)]
+    if scene.units is snapshot.backdrop.board.xy:
+        marks += snapshot.backdrop.board.node_names
+    if record := snapshot.record:
+        marks += _neighborhood(scene, snapshot, record.influence)
+        marks += input_mark(scene, snapshot, record.input)
+        marks += winner_mark(scene, snapshot, record.winner)
+    if probe := snapshot.probe:
+        marks += input_mark(scene, snapshot, probe.vector)
+        marks += winner_mark(scene, snapshot, int(snapshot.som.distances(probe.vector).argmin()))
+    if snapshot.selected is not None:
+        marks += ring(scene, snapshot, snapshot.selected, INK)
+    return with_marks(scene, *marks) if marks else scene
+
+
+def with_marks(scene: Scene, *marks: Mark) -> Scene:
+    """The scene with more marks, under its words so that those stay readable."""
+    ordered = sorted((*scene.marks, *marks), key=lambda mark: isinstance(mark, Texts))
+    return replace(scene, marks=tuple(ordered))
+
+
+def winner_mark(scene: Scene, snapshot: Snapshot, unit: int) -> tuple[Mark, ...]:
+    return ring(scene, snapshot, unit, ACCENT)
+
+
+def ring(scene: Scene, snapshot: Snapshot, unit: int, color: str) -> tuple[Mark, ...]:
+    places = scene.units[unit :: snapshot.som.lattice.size]
+    radius = 11.0 if scene.inputs is not None else min(max(250 / scene.extent, 8), 50)
+    return Dots(places, radius, "", WHITE, 7), Dots(places, radius, "", color, 3.5)
+
+
+def input_mark(scene: Scene, snapshot: Snapshot, vector: np.ndarray) -> tuple[Mark, ...]:
+    if scene.inputs is None:
+        return ()
+    return (
+        Dots(snapshot.backdrop.projection.place(vector[None]), 11, INK, WHITE, 2, diamond=True),
+    )
+
+
+def _neighborhood(scene: Scene, snapshot: Snapshot, influence: np.ndarray) -> tuple[Mark, ...]:
+    board, inside = snapshot.backdrop.board, influence >= _OUTLINED_INFLUENCE
+    if scene.inputs is not None:
+        return (Dots(scene.units[inside], unit_radius(len(inside)), ACCENT),)
+    if scene.units is not board.xy:
+        return ()
+    return board.borders(inside, WHITE, 5), board.borders(inside, ACCENT, 2)
+
+
+def _clusters(scene: Scene, snapshot: Snapshot) -> tuple[Mark, ...]:
+    board, groups = snapshot.backdrop.board, snapshot.groups
+    if groups is None:
+        return ()
+    if scene.inputs is not None:
+        if scene.legend:  # colors stand for labels there already
+            return ()
+        fill = palette.CLASS_COLORS[groups % len(palette.CLASSES)]
+        return (Dots(scene.units, unit_radius(len(groups)), fill),)
+    if scene.units is not board.xy:
+        return ()
+    marks: list[Mark] = [board.borders(groups, WHITE, 6), board.borders(groups, INK, 3)]
+    if not any(isinstance(mark, Texts) for mark in scene.marks):
+        members = [board.xy[groups == group] for group in range(groups.max() + 1)]
+        middles = [xy[np.linalg.norm(xy - xy.mean(axis=0), axis=1).argmin()] for xy in members]
+        numbers = tuple(str(number) for number in range(1, len(members) + 1))
+        size = board.extent / 20
+        marks.append(Texts(np.array(middles), numbers, size, np.full(len(numbers), 2 * size)))
+    return tuple(marks)

@@ -1,0 +1,37 @@
+"""Colors that people with any common color blindness can tell apart."""
+
+from collections.abc import Iterable
+
+import numpy as np
+from bokeh.palettes import Viridis256
+
+
+def to_bytes(codes: Iterable[str]) -> np.ndarray:
+    return np.array([list(bytes.fromhex(code[1:])) for code in codes], np.uint8)
+
+
+# From the palettes of Okabe and Ito and of Paul Tol. The last stands for all further classes.
+CLASSES = (
+    *("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9"),
+    *("#f0e442", "#332288", "#882255", "#999933", "#222222", "#b8bcc6"),
+)
+CLASS_COLORS = to_bytes(CLASSES)
+EMPTY = to_bytes(["#eeede8"])[0]
+HEAT = to_bytes(Viridis256)
+_PALE_CORNER = np.array([0.7, 0.87, 1])
+_PALE_SLOPES = np.array([(0.3, 0.08, -0.38), (-0.06, -0.2, -0.02)])
+
+
+def shares(fractions: np.ndarray) -> np.ndarray:
+    """Numbers from 0 to 1 as bytes."""
+    return (fractions * 255 + 0.5).clip(0, 255).astype(np.uint8)
+
+
+def heat(values: np.ndarray, low: float, high: float) -> np.ndarray:
+    span = high - low if high - low > 1e-12 * max(abs(low), abs(high)) else np.inf
+    return HEAT[shares((values.ravel() - low) / span)]
+
+
+def pale(xy: np.ndarray) -> np.ndarray:
+    """Light colors for places in the unit square: blue to yellow across, pinker downward."""
+    return shares(_PALE_CORNER + xy.clip(0, 1) @ _PALE_SLOPES)

@@ -1,0 +1,125 @@
+"""What a view is handed: a map at one moment, before a backdrop that rarely changes."""
+
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, TypeVar
+
+import numpy as np
+
+from somcore import Map, Step, clusters, search
+from somcore.data import Dataset
+from somcore.lattice import Lattice
+from somlab.views import palette
+from somlab.views.board import Board
+from somlab.views.projection import Projection
+
+Result = TypeVar("Result")
+MOST_CLUSTERS = 12
+
+
+@dataclass(frozen=True)
+class Display:
+    """The user's choices of what to show."""
+
+    views: tuple[str, ...] = ()
+    label: str = ""  # the column of labels; the first if empty
+    features: str = ""  # which component planes, as a key of `heat.plane_choices`
+    clusters: int = 0
+
+
+@dataclass(frozen=True, eq=False)
+class Probe:
+    """An input that is shown to the map without being learned."""
+
+    name: str
+    vector: np.ndarray
+    row: int | None = None  # if it is one of the data's
+
+
+@dataclass(eq=False)
+class Backdrop:
+    data: Dataset
+    lattice: Lattice
+    sample: np.ndarray  # the rows that are drawn
+    display: Display = field(default_factory=Display)
+    fine_print: bool = False  # for a large picture on paper, where nobody can point
+    _latest: dict[Callable[..., Any], tuple[object, Any]] = field(default_factory=dict, init=False)
+
+    @cached_property
+    def board(self) -> Board:
+        return Board(self.lattice)
+
+    @cached_property
+    def rows(self) -> np.ndarray:
+        return self.data.inputs[self.sample]
+
+    @cached_property
+    def projection(self) -> Projection:
+        return Projection(self.data, self.rows)
+
+    @cached_property
+    def input_places(self) -> np.ndarray:
+        return self.projection.place(self.rows)
+
+    @property
+    def sample_note(self) -> str:
+        drawn, total = len(self.sample), len(self.data)
+        return f"Shown for a fixed sample of {drawn:,} of {total:,} rows." if drawn < total else ""
+
+    @property
+    def label_column(self) -> str:
+        chosen = self.display.label
+        return chosen if chosen in self.data.labels else next(iter(self.data.labels), "")
+
+    @cached_property
+    def labels(self) -> list[str]:
+        """Each drawn row's label; none if the data has no labels."""
+        texts = self.data.labels.get(self.label_column, ())
+        return [texts[row] for row in self.sample] if texts else []
+
+    @cached_property
+    def has_classes(self) -> bool:
+        """Whether rows share their labels, as species do, or have their own, as names."""
+        return 0 < len(set(self.labels)) <= len(self.labels) / 3
+
+    @cached_property
+    def classes(self) -> tuple[np.ndarray, tuple[tuple[str, str], ...]]:
+        """Each drawn row's index into `palette.CLASSES`, and the legend for those."""
+        other = len(palette.CLASSES) - 1
+        counts = Counter(filter(None, self.labels))
+        common = sorted(label for label, _ in counts.most_common(other))
+        index = {label: code for code, label in enumerate(common)}
+        codes = np.array([index.get(label, other) for label in self.labels], np.intp)
+        legend = [*zip(palette.CLASSES, common, strict=False)]
+        if (codes == other).any():
+            legend.append((palette.CLASSES[other], "others" if len(counts) > other else "no label"))
+        return codes, tuple(legend)
+
+    def remember(self, make: Callable[..., Result], *key: object) -> Result:
+        """`make(self, *key)`, reused while the key stays the same from frame to frame."""
+        if make not in self._latest or self._latest[make][0] != key:
+            self._latest[make] = (key, make(self, *key))
+        return self._latest[make][1]
+
+
+@dataclass(eq=False)
+class Snapshot:
+    backdrop: Backdrop
+    som: Map
+    record: Step | None = None  # the step to mark
+    probe: Probe | None = None
+    selected: int | None = None
+
+    @cached_property
+    def winners(self) -> np.ndarray:
+        """The winner of each drawn row."""
+        metric = self.som.parameters.metric
+        return search.best_units(metric, self.som.planes, self.backdrop.rows)[:, 0]
+
+    @cached_property
+    def groups(self) -> np.ndarray | None:
+        """Each unit's cluster, if the user asked for clusters."""
+        k = min(self.backdrop.display.clusters, self.som.lattice.size)
+        return clusters(self.som, k).ravel() if k > 1 else None

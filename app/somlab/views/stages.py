@@ -1,0 +1,88 @@
+"""The four stages of one step, drawn from its record."""
+
+from copy import copy
+from dataclasses import replace
+
+import numpy as np
+
+from somcore import Step, metrics
+from somlab.templating import number
+from somlab.views import VIEWS, palette
+from somlab.views.heat import heat_map
+from somlab.views.overlay import input_mark, ring, winner_mark, with_marks
+from somlab.views.scene import ACCENT, FAINT, INK, Scene, Texts, segments
+from somlab.views.snapshot import Snapshot
+from somlab.views.space import input_space
+
+INPUT, WINNER, INFLUENCE, MOVE = range(4)
+_WIDEST_NUMBERED_BOARD = 13
+
+
+def draw_stage(view: str, snapshot: Snapshot, record: Step, stage: int) -> list[Scene]:
+    """The scenes that show one stage in the style of the named view."""
+    if stage == INPUT:
+        scenes = [replace(VIEWS[view].draw(snapshot), title="Which unit will win?")]
+    elif stage == MOVE:
+        scenes = _move(view, snapshot, record)
+    elif stage == WINNER:
+        scenes = [_values(view, snapshot, record.distances, "Distance to the input")]
+    else:
+        scenes = [_values(view, snapshot, record.influence, "Influence h")]
+    return [_marked(scene, snapshot, record, stage) for scene in scenes]
+
+
+def _marked(scene: Scene, snapshot: Snapshot, record: Step, stage: int) -> Scene:
+    marks = [*input_mark(scene, snapshot, record.input)]
+    if snapshot.selected is not None:
+        marks += ring(scene, snapshot, snapshot.selected, INK)
+    if stage != INPUT:
+        marks += winner_mark(scene, snapshot, record.winner)
+    return with_marks(scene, *marks)
+
+
+def _values(
+    view: str,
+    snapshot: Snapshot,
+    values: np.ndarray,
+    title: str,
+    span: tuple[float, float] | None = None,
+) -> Scene:
+    board = snapshot.backdrop.board
+    scene = heat_map(snapshot.backdrop, values, "Click a unit to see its own arithmetic.", span)
+    if view == "space":
+        space = input_space(snapshot, palette.heat(values, values.min(), values.max()))
+        scene = replace(space, caption=scene.caption, ramp=scene.ramp, text=scene.text, legend=())
+    elif board.extent <= _WIDEST_NUMBERED_BOARD and span is None:
+        pale = 255 - (255 - palette.heat(values, values.min(), values.max())) // 2
+        scene = replace(scene, marks=(*board.paint(pale), *board.seams), ramp=())
+        words = tuple(number(round(value, 2)) for value in values.tolist())
+        size = min(board.extent / 34, 0.3)
+        scene = with_marks(scene, Texts(board.xy, words, size, np.full(len(words), 0.8)))
+    return replace(scene, title=title)
+
+
+def _move(view: str, snapshot: Snapshot, record: Step) -> list[Scene]:
+    moved = copy(snapshot.som)
+    moved.planes = record.after.T
+    after = replace(snapshot, som=moved)
+    if view == "space":
+        scene = input_space(snapshot, stroke=FAINT)
+        arrows = segments(
+            scene.units, snapshot.backdrop.projection.place(record.after), ACCENT, 1.8
+        )
+        marks = (*scene.marks, replace(arrows, arrows=True))
+        return [
+            replace(scene, marks=marks, title="The move", caption="Arrows show where units go.")
+        ]
+    if view in ("colors", "pictures"):
+        return [
+            replace(VIEWS[view].draw(moment), title=title)
+            for title, moment in (("Before", snapshot), ("After", after))
+        ]
+    measure = metrics.resolve(moved.parameters.metric)
+    distances = np.array([record.distances, measure(record.input[:, None], moved.planes)])
+    span = (distances.min(), distances.max())
+    return [
+        _values(view, snapshot, values, f"Distance {moment}", span)
+        for moment, values in zip(("before", "after"), distances, strict=True)
+    ]

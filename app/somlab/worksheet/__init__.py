@@ -1,0 +1,1 @@
+"""The Worksheet: pen-and-paper exercises on the page and in print."""

@@ -1,0 +1,38 @@
+"""A part of the Worksheet that is drawn from one template."""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from somcore.exercises import Exercise
+from somlab.ui.html import Html
+from somlab.ui.tab import Tab
+from somlab.worksheet import paper
+
+_STYLES = paper.style("paper") + paper.style("page")
+
+
+def pane(tab: Tab, html: str = "", slots: Mapping[str, Any] | None = None, **actions: Any) -> Html:
+    return Html(tab, html, slots, actions, stylesheets=[_STYLES])
+
+
+def redraw(form: Html, html: str) -> None:
+    """Show `html` even if it was sent before, for the visitor may have typed over it since."""
+    form.html = html + " " * (form.html == html)
+
+
+def is_small(exercise: Exercise) -> bool:
+    return exercise.steps <= 50 and len(exercise.nodes) * exercise.dimension <= 200
+
+
+def work(
+    tab: Tab,
+    small: bool,
+    job: Callable[..., Any],
+    *arguments: Any,
+    then: Callable[[Any], object],
+) -> None:
+    """Do a small job at once, and a large one where it holds up no other visitor."""
+    if small:
+        then(job(*arguments))
+    else:
+        tab.in_background(job, *arguments, then=then)

@@ -1,0 +1,94 @@
+"""Practice: one step at a time, with its working hidden until it is earned or asked for."""
+
+from collections.abc import Callable
+
+from somcore.exercises import Attempt, Solution, Verdict, check
+from somcore.exercises.numerals import read_whole
+from somlab.ui.tab import Tab
+from somlab.worksheet import paper
+from somlab.worksheet.desk import Desk
+from somlab.worksheet.pane import is_small, pane, redraw, work
+
+
+def _form(solution: Solution, t: int, answers: dict[str, str]) -> str:
+    return paper.render(
+        "practice", exercise=solution.exercise, step=solution.step(t), answers=answers
+    )
+
+
+def _judged(solution: Solution, t: int, answers: dict[str, str]) -> Verdict:
+    names = solution.exercise.names
+    distances, weights = (
+        [answers.get(f"{part} {node}", "") for node in range(len(names))]
+        for part in ("distances", "weights")
+    )
+    attempt = Attempt(distances, answers.get("winner", ""), weights)
+    return check(solution.exercise, solution.step(t), attempt)
+
+
+class PracticeView:
+    def __init__(self, tab: Tab, keep: Callable[[], None]) -> None:
+        self._tab, self._keep = tab, keep
+        self._form = pane(
+            tab, answer=self._answer, check=self._check, reveal=self._reveal, go=self._go
+        )
+        self._verdict = pane(tab, go=self._go)
+        self._revealed = pane(tab)
+        self.slots = {"form": self._form, "verdict": self._verdict, "revealed": self._revealed}
+
+    def show(self, solution: Solution, desk: Desk) -> None:
+        self._solution, self._desk = solution, desk
+        self._t = min(max(read_whole(desk.choices["step"]), 1), solution.exercise.steps)
+        self._draw_working("")
+        self._work(_form, desk.answers, then=lambda html: redraw(self._form, html))
+
+    def _work(self, job: Callable, argument: object, then: Callable) -> None:
+        """Call `job` on the step on show, and drop its result if that has changed meanwhile."""
+        asked = (self._solution, self._t)
+
+        def finish(result: object) -> None:
+            if asked == (self._solution, self._t):
+                then(result)
+
+        work(self._tab, is_small(self._solution.exercise), job, *asked, argument, then=finish)
+
+    def _go(self, step: str) -> None:
+        self._desk.choices["step"], self._desk.answers = str(read_whole(step)), {}
+        self._keep()
+        self.show(self._solution, self._desk)
+
+    def _answer(self, cell: str, text: str) -> None:
+        self._desk.answers[cell] = text
+        self._keep()
+        self._tell(None)
+
+    def _check(self) -> None:
+        self._work(_judged, self._desk.answers, then=self._tell)
+
+    def _reveal(self) -> None:
+        if self._revealed.html:
+            self._draw_working("")
+        else:
+            self._work(paper.worked_steps, 1, then=self._draw_working)
+
+    def _draw_working(self, html: str) -> None:
+        self._revealed.html = html
+        self._tell(None)
+
+    def _tell(self, verdict: Verdict | None) -> None:
+        exercise = self._solution.exercise
+        nodes = range(len(exercise.names))
+        cells = [
+            "winner",
+            *(f"{part} {node}" for part in ("distances", "weights") for node in nodes),
+        ]
+        flagged = (
+            verdict and f"{verdict.part} {'' if verdict.node is None else verdict.node}".strip()
+        )
+        verb = "show" if self._revealed.html else "hide"
+        self._form.hidden_parts = [verb, *(cell for cell in cells if cell != flagged)]
+        self._verdict.html = (
+            paper.render("verdict", verdict=verdict, t=self._t, steps=exercise.steps)
+            if verdict
+            else ""
+        )

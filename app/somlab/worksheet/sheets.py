@@ -1,0 +1,34 @@
+"""Print-ready question sheets and answer keys, each one HTML file that needs no other."""
+
+from markupsafe import Markup
+
+from somcore import checks, limits
+from somcore.exercises import Exercise, Solution, variants
+from somcore.exercises.generator import STEPS_BY_HAND
+from somlab.templating import PACKAGE
+from somlab.worksheet import paper
+
+_MOST_VARIANTS = 1_000
+_MOST_STEPS = 100_000
+_WEIGHTS_WORKED = 2_400
+
+
+def sheet(exercise: Exercise, count: int, seed: int, answers: bool) -> bytes:
+    """The same exercise, count and seed give a question sheet and a key that belong together."""
+    checks.whole("The number of variants", count, 1, _MOST_VARIANTS)
+    weights = len(exercise.nodes) * exercise.dimension
+    worked = max(1, min(exercise.steps, STEPS_BY_HAND, _WEIGHTS_WORKED // weights))
+    printed = worked * weights + len(exercise.inputs) * exercise.dimension
+    limits.check("steps in all variants together", count * exercise.steps, _MOST_STEPS)
+    if count > 1:
+        limits.check("numbers in all variants together", count * printed, limits.WEIGHTS)
+    base = (PACKAGE / "static" / "base.css").read_text(encoding="utf-8")
+    return paper.render(
+        "sheet",
+        title=exercise.title or "Self-organizing maps",
+        solutions=list(map(Solution, variants(exercise, count, seed))),
+        seed=seed,
+        answers=answers,
+        worked=worked,
+        styles=Markup(base + paper.style("paper") + paper.style("print")),
+    ).encode()

@@ -1,0 +1,199 @@
+"""A real server and a real browser. Any console error, outside request or log line fails a test."""
+
+import base64
+import io
+import os
+import re
+import shutil
+import socket
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import numpy as np
+import pytest
+from PIL import Image, ImageOps
+from playwright.sync_api import Error, expect, sync_playwright
+
+ROOT = Path(__file__).parents[2]
+PROJECTOR = {"width": 1280, "height": 720}
+PHONE = {"width": 390, "height": 844}
+
+expect.set_options(timeout=20_000)
+
+
+class Server:
+    """`panel serve app` on a free port of the loopback address."""
+
+    def __init__(self, log, origins=()):
+        with socket.create_server(("127.0.0.1", 0)) as probe:
+            self.port = probe.getsockname()[1]
+        self.url = f"http://localhost:{self.port}"
+        self.log, self._read, self._origins = log, 0, [f"localhost:{self.port}", *origins]
+
+    def start(self, *options):
+        command = [sys.executable, "-m", "panel", "serve", "app", "--address", "127.0.0.1"]
+        command += ["--port", str(self.port), *options]
+        command += [f"--allow-websocket-origin={origin}" for origin in self._origins]
+        with self.log.open("ab") as log:
+            self.process = subprocess.Popen(command, cwd=ROOT, stdout=log, stderr=log)
+        for _ in range(600):
+            with socket.socket() as probe:
+                if probe.connect_ex(("127.0.0.1", self.port)) == 0:
+                    return self
+            assert self.process.poll() is None, self.log.read_text()
+            time.sleep(0.1)
+        raise TimeoutError(self.log.read_text())
+
+    def stop(self):
+        self.process.kill()
+        self.process.wait()
+
+    def new_complaints(self):
+        text = self.log.read_text()
+        fresh, self._read = text[self._read :], len(text)
+        return (
+            fresh if re.search("Traceback|Error|ERROR|Warning|WARNING| [45]0\\d GET", fresh) else ""
+        )
+
+
+@pytest.fixture(scope="session")
+def server(tmp_path_factory):
+    started = Server(tmp_path_factory.mktemp("server") / "log").start()
+    yield started
+    started.stop()
+
+
+@pytest.fixture
+def own_server(tmp_path):
+    """Makes a server that the test may stop and start."""
+    made = []
+
+    def make(origins=()):
+        made.append(Server(tmp_path / "log", origins))
+        return made[-1]
+
+    yield make
+    for server in made:
+        server.stop()
+
+
+@pytest.fixture(scope="session")
+def browser():
+    names = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome")
+    found = next(filter(None, map(shutil.which, names)), None)
+    with sync_playwright() as playwright:
+        try:
+            launched = playwright.chromium.launch(executable_path=found)
+        except Error:
+            if found or os.environ.get("CI"):
+                raise
+            pytest.skip("No Chrome or Chromium on PATH; `playwright install chromium` gets one.")
+        yield launched
+        launched.close()
+
+
+class Bench:
+    """A page that shows a map, used as a person would use it."""
+
+    def __init__(self, page):
+        self.page = page
+        self.maps = page.get_by_role("region", name="Map").locator("figure > canvas")
+        self.counter = page.get_by_text(re.compile(r"^Step: \d+$"))
+        expect(self.counter).to_be_visible()
+
+    @property
+    def step(self):
+        return int(self.counter.inner_text().split()[1])
+
+    def button(self, name):
+        return self.page.get_by_role("button", name=name, exact=True)
+
+    def press(self, name):
+        self.button(name).click()
+
+    def choose(self, label, words):
+        self.page.get_by_role("combobox", name=label, exact=True).select_option(label=words)
+
+    def slide(self, label, key):
+        self.page.get_by_role("slider", name=label).press(key)
+
+    def says(self, text):
+        expect(self.page.get_by_text(text).first).to_be_visible()
+
+    def wait_for_step(self, step):
+        expect(self.counter).to_have_text(f"Step: {step}")
+
+    def until(self, condition):
+        for _ in range(600):
+            if condition():
+                return
+            self.page.wait_for_timeout(50)
+        raise AssertionError("It never happened.")
+
+    def wait_until_kept(self, key):
+        self.page.wait_for_function("key => sessionStorage[`somlab ${key}`]", arg=key)
+
+    def stop(self):
+        """Press Stop, and return the step once the picture and the address have come to rest."""
+        self.press("Stop")
+        expect(self.button("Start")).to_be_enabled()
+        self.page.wait_for_timeout(500)
+        self.until(lambda: self.page.url.endswith(f"step={self.step}"))
+        return self.step
+
+    def pixels(self, pane=0):
+        """The largest central square of a canvas, as rows of RGB on white."""
+        url = self.maps.nth(pane).evaluate("canvas => canvas.toDataURL()")
+        drawn = Image.open(io.BytesIO(base64.b64decode(url.split(",")[1]))).convert("RGBA")
+        image = Image.alpha_composite(Image.new("RGBA", drawn.size, "white"), drawn)
+        return np.asarray(ImageOps.fit(image, [min(image.size)] * 2, 0))[..., :3].astype(int)
+
+    def spot(self, x, y, pane=0):
+        """The place on the screen that lies at these shares of a picture's square."""
+        self.maps.nth(pane).scroll_into_view_if_needed()
+        box = self.maps.nth(pane).bounding_box()
+        side = min(box["width"], box["height"])
+        middle = (box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+        return middle[0] + (x - 0.5) * side, middle[1] + (y - 0.5) * side
+
+    def download(self, name):
+        with self.page.expect_download() as started:
+            self.press(name)
+        return started.value.path().read_bytes()
+
+
+@pytest.fixture
+def bench(visit):
+    """As `visit`, for a page with a map."""
+    return lambda *arguments, **options: Bench(visit(*arguments, **options))
+
+
+@pytest.fixture
+def visit(browser, server):
+    """`visit("page=lab")` opens a new tab on that address, and returns its Playwright page."""
+    contexts, complaints = [], []
+
+    def open_tab(query="", phone=False, url=None):
+        origin = url or server.url
+        contexts.append(browser.new_context(viewport=PHONE if phone else PROJECTOR))
+        page = contexts[-1].new_page()
+        page.set_default_timeout(20_000)
+        page.on("pageerror", lambda error: complaints.append(str(error)))
+        if not url:  # a test with a server of its own cuts the connection, which browsers log
+            page.on(
+                "console", lambda m: m.type in ("error", "warning") and complaints.append(m.text)
+            )
+        own = (origin, f"blob:{origin}", "data:")
+        page.on("request", lambda r: r.url.startswith(own) or complaints.append(r.url))
+        page.goto(f"{origin}/app?{query}")
+        expect(page.get_by_role("navigation", name="Pages")).to_be_visible()
+        return page
+
+    yield open_tab
+    seen = list(complaints)
+    for context in contexts:
+        context.close()
+    assert not seen
+    assert not server.new_complaints()

@@ -1,0 +1,136 @@
+import json
+from pathlib import Path
+
+from playwright.sync_api import expect
+
+HANDOUT = Path(__file__).parents[2] / "assets" / "exercises" / "tie-on-a-grid.json"
+ACCENT = "rgb(194, 65, 12)"
+
+
+def press(page, name):
+    page.get_by_role("button", name=name, exact=True).click()
+
+
+def field(page, name):
+    return page.get_by_label(name, exact=True)
+
+
+def sees(page, text):
+    expect(page.get_by_text(text).first).to_be_visible()
+
+
+def upload(page, content):
+    file = {"name": "mine.json", "mimeType": "application/json", "buffer": content.encode()}
+    page.locator("input[type=file]").set_input_files(file)
+
+
+def downloaded(page, button):
+    with page.expect_download() as download:
+        press(page, button)
+    return download.value.path().read_text(encoding="utf-8")
+
+
+def test_the_exam_question_is_drawn_and_can_be_retyped(visit):
+    page = visit("page=worksheet")
+    winner = page.locator(".lattice .winner")
+    expect(winner).to_contain_text("C")
+    expect(winner.locator("rect")).to_have_css("fill", ACCENT)
+    expect(page.locator(".space .arrow")).to_have_count(3)
+    expect(page.get_by_text("so C wins")).to_be_in_viewport()
+    sees(page, "= (−1, −3.25)")
+
+    press(page, "Edit")
+    field(page, "Inputs").fill("(−0,5; 3,5)")
+    expect(winner).to_contain_text("B")
+    field(page, "Lattice").select_option("shape")
+    field(page, "Grid").fill("2 x 3")
+    sees(page, "= (2.125, 2.375)")  # E is below B now
+    field(page, "Neighborhood").select_option("bubble")
+    expect(field(page, "Radius")).to_have_value("1")
+    field(page, "Neighborhood").select_option("table")
+    expect(field(page, "Values of h")).to_have_value("1, 0.5")
+    expect(page.locator(".lattice .moves").first).to_contain_text("h = 0.5")
+    field(page, "Rate").fill("0,2x")
+    sees(page, "Rate: '0,2x' is not a number.")
+    expect(field(page, "Rate")).to_have_css("border-color", ACCENT)
+
+    page.reload()
+    expect(field(page, "Rate")).to_have_value("0,2x")
+    sees(page, "= (2.125, 2.375)")
+    field(page, "Example").select_option("dot-product")
+    sees(page, "largest dot product, 4.5")
+    field(page, "Example").select_option("own")
+    expect(field(page, "Inputs")).to_have_value("(−0,5; 3,5)")
+    field(page, "Rate").fill("0,2")
+    sees(page, "x = (−0.5, 3.5), α = 0.2")
+    page.get_by_role("link", name="Learn").click()
+    expect(field(page, "Rate")).to_have_count(0)
+    page.get_by_role("link", name="Worksheet").click()
+    expect(field(page, "Rate")).to_have_value("0,2")
+
+
+def test_practice_by_keyboard_on_a_phone(visit):
+    page = visit("page=worksheet", phone=True)
+    expect(page.locator(".lattice .winner")).to_be_in_viewport()
+    assert page.evaluate("document.documentElement.scrollWidth") == 390
+    press(page, "Practice")
+    field(page, "Distance of A").focus()
+    expect(page.locator(".winner:visible")).to_have_count(0)
+    for distance in ("6,71", "8.25", "2.24", "4.12", "6.08", "3.61"):
+        page.keyboard.type(distance)
+        page.keyboard.press("Tab")
+    page.keyboard.press("ArrowRight")
+    page.keyboard.press("Enter")
+    sees(page, "B is not the winner. You chose the node that matches the input worst.")
+    page.keyboard.press("ArrowRight")
+    for name, weights in {"B": "0.5, 2", "D": "−1; −3,25", "C": "3.5, -1"}.items():
+        field(page, f"New weights of {name}").fill(weights)
+    page.keyboard.press("Enter")
+    expect(page.get_by_text("moved away from the input")).to_be_in_viewport()
+    expect(field(page, "New weights of C")).to_have_css("border-color", ACCENT)
+
+    page.reload()
+    field(page, "New weights of C").fill("2.5, -3")
+    press(page, "Check")
+    sees(page, "All correct")
+    press(page, "Show the working")
+    expect(page.locator(".lattice .winner:visible")).to_contain_text("C")
+
+    field(page, "Level").select_option("hard")
+    press(page, "New question")
+    sees(page, "Hard question")
+    press(page, "Next step")
+    sees(page, "Weights so far")
+    assert page.evaluate("document.documentElement.scrollWidth") == 390
+
+
+def test_a_teacher_opens_saves_and_prints(visit):
+    page = visit("page=worksheet")
+    handout = HANDOUT.read_text().replace('"Q"', '"<img src=q>"')
+    upload(page, handout)
+    sees(page, "<img src=q> and T tie")
+    upload(page, handout.replace('"rate": 0.4', '"rate": 4'))
+    sees(page, "mine.json cannot be opened. rate: It must be a finite number from 0 to 1")
+    press(page, "Save & print")
+    assert json.loads(downloaded(page, "Save exercise")) == json.loads(handout)
+    page.get_by_role("textbox", name="Variants Each").fill("3")
+    assert downloaded(page, "Question sheet").count("<article") == 3
+    page.set_content(downloaded(page, "Answer key"))
+    expect(page.locator("article .lattice .winner rect").last).to_have_css("fill", ACCENT)
+    sees(page, "<img src=q> and T tie")
+
+
+def test_later_epochs_of_the_largest_exercise_are_drawn_on_demand(visit):
+    page = visit("page=worksheet")
+    largest = json.loads(HANDOUT.read_text()) | {"shape": [5, 10], "epochs": 5_000}
+    upload(page, json.dumps(largest | {"nodes": {f"N{n}": [n % 7, n / 9] for n in range(50)}}))
+    sees(page, "After 10,000 steps")
+    expect(page.locator(".step")).to_have_count(2)
+    press(page, "Epochs 2 to 5,000")
+    sees(page, "Step 3 (epoch 2, input 1)")
+    field(page, "Epoch").fill("4999")
+    page.keyboard.press("Enter")
+    sees(page, "Step 9,997 ")
+    press(page, "Later")
+    sees(page, "Step 10,000 (epoch 5,000, input 2)")
+    expect(page.locator(".step")).to_have_count(4)

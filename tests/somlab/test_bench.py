@@ -1,0 +1,159 @@
+import io
+import itertools
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from somcore.runs import Edit, map_at
+from somlab.bench import pacing, player
+
+
+@pytest.fixture
+def clock(monkeypatch):
+    """Time passes only when the test says so."""
+    now = [1e9]
+    monkeypatch.setattr(player, "perf_counter", lambda: now[0])
+    monkeypatch.setattr(player, "PACER", pacing.Pacer())
+    return now
+
+
+def run_for(tab, clock, turns):
+    for _ in range(turns):
+        clock[0] += 0.2
+        tab.tick()
+
+
+@pytest.mark.parametrize("speed", [1, 60, 2000])
+def test_speed_is_steps_a_second_and_never_changes_the_map(session, clock, speed):
+    tab = session(f"net=space&seed=2&speed={speed}")
+    tab.press("Start")
+    run_for(tab, clock, 9)
+    tab.press("Stop")
+    assert tab.bench.step == pytest.approx(2 * speed, abs=1)
+    assert not tab.timers
+    assert np.array_equal(
+        tab.bench.history.map.planes, map_at(tab.bench.runs[0], tab.bench.step).planes
+    )
+
+
+def test_a_tab_that_stops_answering_gets_nothing_more_and_has_no_timer(session, clock):
+    tab = session()
+    tab.acknowledging, before = False, len(tab.frames)
+    tab.press("Start")
+    run_for(tab, clock, 20)
+    assert (len(tab.frames) - before, tab.timers) == (2, [])
+    tab.acknowledging = True
+    tab.tell("stage", "played", tab.frames[-1]["number"])
+    assert len(tab.timers) == 1
+
+
+def test_a_lost_connection_stops_the_timer(session):
+    tab = session()
+    tab.press("Start")
+    tab.shell.disconnect()
+    assert not tab.timers
+
+
+def test_an_error_in_a_frame_stops_that_run_with_a_message(session, clock):
+    tab = session("page=lab&net=space&neighborhood=mexican-hat&learning_factor=1&speed=5000"
+                  "&learning_law=constant&distance_law=constant")  # fmt: skip
+    tab.press("Start")
+    run_for(tab, clock, 10)
+    assert "diverge" in tab.warnings[0]
+    assert (tab.bench.running, tab.timers) == (False, [])
+    assert np.isfinite(tab.bench.history.map.planes).all()
+
+
+def test_a_run_ends_at_its_limit(session, clock, monkeypatch):
+    monkeypatch.setattr("somcore.limits.STEPS", 30)
+    tab = session()
+    tab.press("Start")
+    run_for(tab, clock, 5)
+    assert (tab.bench.step, tab.bench.running) == (30, False)
+    tab.press("Step")
+    assert tab.warnings == ["31 steps is past the limit of 30."]
+
+
+def test_reset_draws_a_new_seed_unless_it_is_kept(session, monkeypatch):
+    seeds = itertools.count(100)
+    monkeypatch.setattr("secrets.randbelow", lambda _: next(seeds))
+    tab = session("seed=5&step=3")
+    tab.press("Reset")
+    seed = tab.bench.settings.seed
+    assert (seed != 5, tab.widget("seed").value, tab.bench.step) == (True, str(seed), 0)
+    tab.set("keep_seed", [True])
+    tab.press("Reset")
+    assert tab.bench.settings.seed == seed
+
+
+def test_sliders_edit_run_again_restarts_and_defaults_restore(session):
+    tab = session("net=space&seed=5&step=100")
+    tab.set("distance_factor", 3)
+    tab.set("distance_factor", 2)
+    assert tab.bench.runs[0].edits == (Edit(100, "distance_factor", 2),)
+    tab.tell("stage", "seek", 99)
+    assert tab.widget("distance_factor").value == 5
+    tab.press("Step")
+    assert tab.widget("distance_factor").value == 2
+    tab.press("Run again")
+    (run,) = tab.bench.runs
+    assert (run.settings.seed, run.settings.distance_factor, run.edits) == (5, 2, ())
+    tab.press("Defaults")
+    assert (tab.widget("distance_factor").value, tab.bench.settings.seed) == (5, 5)
+
+
+def test_a_bad_setting_is_named_and_nothing_is_lost(session):
+    tab = session("page=lab&step=20")
+    for slot, text, words in [("rows", "5000", "45,000 units"), ("seed", "x", "Seed must be")]:
+        before = tab.widget(slot).value
+        tab.set(slot, text)
+        assert words in tab.warnings[-1]
+        assert (tab.widget(slot).value, tab.bench.step) == (before, 20)
+
+
+def test_compared_maps_share_start_and_inputs_and_differ_only_as_told(session):
+    tab = session("page=lab&net=space")
+    tab.set("compare", [True])
+    tab.set("learning_factor", 0.5)
+    tab.press("Step")
+    (first_row, first), (second_row, second) = tab.bench.marked
+    assert first_row == second_row
+    assert np.array_equal(first.before, second.before)
+    assert second.after - second.before == pytest.approx(2 * (first.after - first.before))
+    captions = tab.page.bench_view.reporter.summary()["captions"]
+    assert captions == ["Learning factor 0.25", "Learning factor 0.5"]
+
+
+def test_the_verdict_waits_until_the_map_has_cooled(session):
+    def status(query):
+        return session(f"net=space&seed=1&{query}").page.bench_view.reporter.summary()["status"]
+
+    assert status("distance_factor=1&step=3000") == ""
+    assert status("distance_factor=1&step=5000").startswith("The map is twisted")
+    assert status("step=5000") == ""
+    assert status("step=7000").startswith("Learning has effectively ended")
+
+
+def test_pictures_and_saved_runs_are_taken_away_and_opened_again(session):
+    tab = session("page=lab&net=space&seed=3&compare=1&b.distance_factor=1&step=60")
+    for action in ("png", "gif", "save"):
+        tab.tell("takeaway", action)
+    png, gif, run = tab.downloads.values()
+    assert Image.open(io.BytesIO(png)).width > 1600
+    assert Image.open(io.BytesIO(gif)).n_frames > 30
+    other = session()  # Learn hands a comparison over to the Lab
+    other.tell("takeaway", "open", "x.somrun", run)
+    other.show_page()
+    assert (other.shell.current, other.bench.source, other.bench.step) == ("lab", "space", 60)
+    for ours, theirs in zip(tab.bench.histories, other.bench.histories, strict=True):
+        assert np.array_equal(ours.map.planes, theirs.map.planes)
+
+
+def test_a_greedy_tab_sits_out_until_it_has_repaid_its_time():
+    account, turns = pacing.Account(pacing.Pacer()), 0
+    for now in np.arange(100, 110, 0.01):
+        if account.available(now) > 0:
+            account.charge(now - 0.1, now)
+            turns += 1
+    assert 20 <= turns <= 75  # of 0.1 s each, in 10 s

@@ -1,0 +1,47 @@
+import pytest
+
+from somcore.runs import map_at
+from somlab.experiments.experiment import FOLDER, experiments, read, untwisted
+
+COMPARISONS = [name for name, experiment in experiments().items() if not experiment.sweep]
+
+
+def test_every_file_is_an_experiment():
+    assert [read(path) for path in sorted(FOLDER.glob("*.toml"))] == list(experiments().values())
+
+
+@pytest.mark.parametrize("name", [*COMPARISONS, "the manual's"])
+def test_each_claim_holds_over_several_seeds(name, tmp_path):
+    manual = (FOLDER.parents[3] / "docs" / "formats.md").read_text("utf-8")
+    (tmp_path / "example.toml").write_text(manual.split("```toml")[1].split("```")[0], "utf-8")
+    experiment = experiments().get(name) or read(tmp_path / "example.toml")
+    assert experiment.claims
+    for seed in range(5):
+        runs = experiment.runs(seed)
+        measured = experiment.measured(runs, [map_at(run, experiment.steps) for run in runs])
+        for claim in experiment.claims:
+            for value, (low, high) in zip(measured[claim.measure], (claim.a, claim.b), strict=True):
+                assert low <= value <= high, (seed, claim)
+
+
+def test_the_sweep_agrees_with_the_shares_measured_independently():
+    sweep = experiments()["sweep"].sweep
+    for count, share in zip(untwisted("sweep", range(100)), sweep.expected, strict=True):
+        assert count == pytest.approx(100 * share, abs=1 + 25 * (share * (1 - share)) ** 0.5)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "words"),
+    [
+        ('net = "space"', 'net = "spice"', "Unknown net 'spice'"),
+        ("answer = 2", "answer = 4", "answer must be"),
+        ("distance_factor = 1", "radius = 1", "Unknown setting 'radius'"),
+        ("format = 1", "", "format = 1"),
+        ("title =", "titel =", "titel"),
+    ],
+)
+def test_a_teachers_slip_is_named(old, new, words, tmp_path):
+    text = (FOLDER / "01-twist.toml").read_text("utf-8")
+    (tmp_path / "mine.toml").write_text(text.replace(old, new), "utf-8")
+    with pytest.raises(ValueError, match=f"mine.toml.*{words}"):
+        read(tmp_path / "mine.toml")

@@ -1,0 +1,103 @@
+import csv
+
+import numpy as np
+
+
+def table(columns, rows=40, last=0):
+    values = np.random.default_rng(0).integers(100, size=(rows, columns))
+    values[-1, -1] += last
+    lines = [[f"c{at}" for at in range(columns)], *values]
+    return "\n".join(",".join(map(str, line)) for line in lines).encode()
+
+
+def test_a_narrower_table_forgets_the_plane_that_it_lacks(session):
+    tab = session("page=lab")
+    tab.tell("own", "file", "wide.csv", table(30))
+    tab.set("first", "planes")
+    tab.set("features", "25")
+    tab.tell("own", "file", "narrow.csv", table(4))
+    assert (tab.bench.display.features, tab.warnings) == ("", [])
+
+
+def test_an_old_address_does_not_open_a_corrected_table(session):
+    tab = session("page=lab")
+    tab.tell("own", "file", "t.csv", table(4))
+    old = tab.page.bench_view.reporter.summary()["address"]
+    tab.tell("own", "file", "t.csv", table(4, last=1))
+    assert "only its author's tab holds" in session(old, tab.storage).warnings[0]
+
+
+def test_own_work_waits_while_other_data_is_shown(session):
+    tab = session("page=lab")
+    tab.tell("own", "file", "t.csv", table(4))
+    tab.set("source", "drawn")
+    tab.tell("stage", "draw", [[0.2, 0.2], [0.4, 0.4], [0.6, 0.6]])
+    tab.set("source", "iris")
+    for source, rows in (("own", 40), ("drawn", 3)):
+        tab.set("source", source)
+        assert len(tab.bench.data) == rows
+
+
+def test_a_refused_file_or_a_new_role_loses_no_choice(session):
+    tab = session("page=lab")
+    tab.tell("own", "file", "t.csv", table(5))
+    tab.set("scaling", "none")
+    tab.set("rows", "3")
+    tab.tell("own", "role", "0", "label")
+    tab.tell("own", "file", "photo.png", b"\x89PNG\r\n\x1a\n\0\0\0")
+    tab.tell("own", "back")
+    tab.tell("own", "role", "1", "ignore")
+    data = tab.bench.data
+    assert (data.features, data.scaling, tab.bench.settings.rows) == (("c2", "c3", "c4"), "none", 3)
+
+
+def test_a_zero_probe_gives_way_to_the_cosine(session):
+    tab = session("page=lab&net=animals")
+    tab.tell("probe", "tick", "0", False)
+    tab.set("metric", "cosine")
+    assert (tab.bench.probe, tab.warnings) == (None, [])
+    tab.tell("probe", "tick", "0", False)
+    assert "zero vector" in tab.warnings[0]
+
+
+def test_compared_maps_keep_the_same_inputs_after_a_branch(session):
+    tab = session("page=lab&compare=1&edits=10:input:3&b.edits=10:input:3&step=5")
+    tab.set("learning_factor", 0.5)
+    assert [run.chosen_inputs for run in tab.bench.runs] == [{}, {}]
+
+
+def test_saved_picked_colors_get_their_link_back(session):
+    tab = session("page=lab&net=picked&colors=ff8000,0080ff")
+    tab.tell("takeaway", "save")
+    (content,) = tab.downloads.values()
+    other = session("page=lab")
+    other.tell("takeaway", "open", "x.somrun", content)
+    assert "colors=ff8000,0080ff" in other.page.bench_view.reporter.summary()["address"]
+
+
+def test_comparing_keeps_the_run_and_hidden_settings_stay_as_the_teacher_set_them(session):
+    tab = session(
+        "page=lab&seed=9&learning_factor=0.5&time_constant=7&hide=learning_factor,seed&step=30"
+    )
+    tab.set("compare", [True])
+    assert [history.step for history in tab.bench.histories] == [30, 30]
+    tab.press("Defaults")
+    tab.press("Reset")
+    settings = tab.bench.settings
+    assert (settings.seed, settings.learning_factor, settings.time_constant) == (9, 0.5, 1000)
+
+
+def test_a_mexican_hat_that_flies_apart_says_so(session):
+    tab = session("page=lab&seed=1&neighborhood=mexican-hat&step=600")
+    assert "flying apart" in tab.page.bench_view.reporter.summary()["status"]
+
+
+def test_the_rows_of_a_tour_say_in_which_order_it_stops(session):
+    tab = session("page=lab&net=cities&seed=1&step=5000")
+    tab.page.view.handlers["rows.csv"]()
+    tab.settle()
+    (content,) = tab.downloads.values()
+    rows = csv.DictReader(content.decode("utf-8-sig").splitlines())
+    stop = {row["city"]: int(row["stop on the tour"]) for row in rows}
+    assert sorted(stop.values()) == list(range(1, 34))
+    assert abs(stop["Lisbon"] - stop["Madrid"]) in (1, 32)

@@ -1,0 +1,90 @@
+import asyncio
+import contextlib
+import re
+import socket
+import subprocess
+import sys
+import urllib.request
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from tornado.httpclient import HTTPClientError, HTTPRequest
+from tornado.websocket import websocket_connect
+
+from somlab import cli
+from somlab.commands import serve
+
+
+@contextlib.contextmanager
+def serving(*options):
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = probe.getsockname()[1]
+    command = [sys.executable, "-m", "somlab", "--no-browser", "--port", str(port), *options]
+    with subprocess.Popen(
+        command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True
+    ) as it:
+        try:
+            assert any(f"localhost:{port}/app (Ctrl+C" in line for line in it.stdout)
+            yield port
+        finally:
+            it.kill()
+
+
+def fetch(port, path, **headers):
+    request = urllib.request.Request(f"http://127.0.0.1:{port}/{path}", headers=headers)
+    with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(request) as answer:
+        return answer.headers, answer.read()
+
+
+def accepts(port, origin):
+    """Whether the server, reached on loopback, opens a websocket for a page of that origin."""
+    token = re.findall(r'"token":\s*"([^"]+)"', fetch(port, "app")[1].decode())[0]
+
+    async def connect():
+        request = HTTPRequest(
+            f"ws://127.0.0.1:{port}/app/ws", headers={"Origin": f"http://{origin}"}
+        )
+        try:
+            (await websocket_connect(request, subprotocols=["bokeh", token])).close()
+        except HTTPClientError:
+            return False
+        return True
+
+    # In a thread, since Playwright may hold this one's event loop.
+    with ThreadPoolExecutor() as thread:
+        return thread.submit(asyncio.run, connect()).result()
+
+
+def test_by_default_it_stays_on_loopback():
+    with serving() as port:
+        assert accepts(port, f"localhost:{port}")
+        assert not accepts(port, f"{socket.gethostname()}.local:{port}")
+        with socket.socket() as probe:  # a server on all interfaces would answer here too
+            probe.settimeout(1)
+            assert probe.connect_ex(("127.0.0.2", port))
+
+
+def test_classroom_mode_accepts_our_own_addresses_compresses_and_shows_a_code():
+    with serving("--classroom") as port:
+        ours = [f"{host}:{port}" for host in (*serve.local_addresses(), "localhost")]
+        assert all(accepts(port, origin) for origin in ours)
+        assert not any(accepts(port, it) for it in (f"example.org:{port}", f"localhost:{port - 1}"))
+        headers, _ = fetch(port, "static/js/bokeh.min.js", **{"Accept-Encoding": "gzip"})
+        assert headers["Content-Encoding"] == "gzip"
+        assert re.search(f"<svg.*<title>http://{ours[0]}/app", fetch(port, "join")[1].decode())
+
+
+def test_a_busy_port_gets_a_plain_message():
+    with socket.create_server(("127.0.0.1", 0)) as busy:
+        port = busy.getsockname()[1]
+        command = [sys.executable, "-m", "somlab", "serve", "--no-browser", "--port", str(port)]
+        ended = subprocess.run(command, capture_output=True, text=True, timeout=60)
+    assert ended.returncode == 1
+    assert ended.stderr.startswith(f"somlab: Port {port} is already in use.")
+    assert ended.stderr.count("\n") == 1
+
+
+def test_a_bad_option_is_one_line(capsys):
+    with pytest.raises(SystemExit):
+        cli.main(["--port", "x"])
+    assert capsys.readouterr().err.count("\n") == 1

@@ -1,0 +1,86 @@
+"""Seeded random sequences of what users do. SHAKE_SEEDS=200 makes a long run of it."""
+
+import os
+import random
+
+import numpy as np
+import pytest
+from panel.widgets import Button, CheckBoxGroup, Select, TextInput
+
+from somcore.runs import map_at
+from somlab.shell import PAGES
+from somlab.ui.widgets import Slider
+
+FILES = [
+    b"a,b,c,kind\n1,2,3,x\n4,,6,y\n7,8,9,x\n",
+    b"v\n1\n5\n",
+    b"5,5\n5,5\n",
+    b"\0\1",
+    b"x;y\n1;2\n",
+]
+TEXTS = ["1", "2", "3", "7", "0", "0.5", "", "x", "A-B, C-D"]
+
+
+def use_a_widget(tab, chance):
+    slots = tab.page.bench_view.controls.slots
+    slot = chance.choice(sorted(slots))
+    match widget := slots[slot]:
+        case Button():
+            widget.clicks += 1
+            widget.clicks += chance.random() < 0.3  # a double click
+        case Select():
+            widget.value = chance.choice([it for it in widget.values if it != "sweep"])
+        case Slider():
+            widget.value = chance.choice(widget.stops)
+        case CheckBoxGroup():
+            widget.value = [] if widget.value else [True]
+        case TextInput():
+            widget.value = chance.choice(TEXTS)
+
+
+def use_the_map(tab, chance):
+    target = [chance.randrange(2), chance.choice(["unit", "input"]), chance.randrange(12)]
+    place = [chance.random(), chance.random()]
+    actions = [("seek", chance.randrange(40)), ("toggle",), ("step",), ("back",)]
+    actions += [("point", target), ("pick", target, None), ("pick", None, place)]
+    tab.tell("stage", *chance.choice(actions))
+
+
+def use_a_panel(tab, chance):
+    if tab.shell.current == "experiments":
+        return
+    actions = [("explanation", "stage", str(chance.randrange(4))), ("takeaway", "script")]
+    if tab.bench.stage is not None:
+        actions += [("explanation", "take"), ("explanation", "input", "2")]
+    elif tab.shell.current == "learn":
+        actions += [("nets", "data", chance.choice(tab.page.sources))]
+    else:
+        actions += [("own", "file", "T.csv", chance.choice(FILES)), ("own", "role", "0", "label")]
+        actions += [("probe", "find", "1"), ("stage", "draw", [[0.2, 0.3], [0.6, 0.1]])]
+        actions += [("handmade", "add"), ("about", "edit", str(len(tab.bench.runs) - 1))]
+    if chance.random() < 0.3:
+        tab.press("Explain this step")
+    tab.tell(*chance.choice(actions))
+
+
+@pytest.mark.parametrize("seed", range(int(os.environ.get("SHAKE_SEEDS", 4))))
+def test_nothing_raises_one_timer_at_most_and_the_map_is_the_run(session, seed, monkeypatch):
+    chance = random.Random(seed)
+    monkeypatch.setattr("secrets.randbelow", chance.randrange)
+    tab = session("page=lab")
+    for _ in range(150):
+        if chance.random() < 0.05:
+            tab.show_page(chance.choice([*PAGES, "lab", "lab"]))
+        if tab.shell.current == "worksheet":
+            assert not tab.timers
+            tab.show_page("lab")
+        chance.choice([use_a_widget, use_a_widget, use_the_map, use_a_panel])(tab, chance)
+        tab.tick()
+        assert len(tab.timers) <= tab.bench.running
+    tab.tell("stage", "stop")
+    for history in tab.bench.histories:
+        assert np.array_equal(history.map.planes, map_at(history.run, tab.bench.step).planes)
+    # A ValueError is shown as a refusal, so one from inside NumPy would otherwise pass.
+    assert all(warning.endswith(".") and not warning[0].islower() for warning in tab.warnings), (
+        tab.warnings
+    )
