@@ -1,0 +1,205 @@
+"""A class on one server process, beside a plain Panel app. All traffic stays on loopback.
+
+pip install -e ".[benchmarks]"
+python benchmarks/class_load.py [frames] [heavy] [memory]
+"""
+
+import asyncio
+import contextlib
+import os
+import random
+import socket
+import subprocess
+import sys
+import time
+from collections.abc import AsyncIterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import psutil
+from playwright.async_api import async_playwright
+from students import LightTab, RealTab
+
+SECONDS = 10
+NETS = ("color", "space", "animals")
+HEAVY = {
+    "10,000 units at top speed": "net=iris&rows=100&columns=100&speed=5000&views=space,planes",
+    "250,000 weights at top speed": "page=lab&net=digits&rows=62&columns=63&speed=5000",
+    "replaying a million steps": "net=color&step=1000000",
+}
+
+
+@dataclass
+class Server:
+    port: int
+    process: psutil.Process
+
+    def cpu_seconds(self) -> float:
+        return sum(self.process.cpu_times()[:2])
+
+    def megabytes(self) -> float:
+        return self.process.memory_info().rss / 1e6
+
+
+@contextlib.asynccontextmanager
+async def serving(*command: str) -> AsyncIterator[Server]:
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = probe.getsockname()[1]
+    arguments = [sys.executable, "-m", *command, "--port", str(port)]
+    environment = {"SOMCORE_NUMBA": "0"} | dict(os.environ)  # as a plain install has it
+    with subprocess.Popen(arguments, stdout=subprocess.DEVNULL, env=environment) as process:
+        try:
+            await asyncio.sleep(5)  # until it listens
+            yield Server(port, psutil.Process(process.pid))
+        finally:
+            process.kill()
+
+
+def som_lab() -> contextlib.AbstractAsyncContextManager[Server]:
+    return serving("somlab", "serve", "--classroom", "--no-browser")
+
+
+async def join(server: Server, count: int, query: str, path: str = "app") -> list[LightTab]:
+    return await asyncio.gather(*(LightTab(server.port, path, query).open() for _ in range(count)))
+
+
+async def start(tabs: Sequence[LightTab]) -> None:
+    for tab in tabs:
+        tab.press("Start")
+        await asyncio.sleep(2 / len(tabs))
+    await asyncio.sleep(2)  # the pacer settles
+
+
+async def watch(server: Server, tabs: Sequence[LightTab]) -> tuple[np.ndarray, float, float]:
+    """Each tab's frames a second, the server's CPU seconds per frame, and Mbit/s per tab."""
+
+    def totals() -> np.ndarray:
+        traffic = sum(tab.received_bytes for tab in tabs)
+        return np.array(
+            [time.perf_counter(), server.cpu_seconds(), traffic, *(it.frames for it in tabs)]
+        )
+
+    before = totals()
+    await asyncio.sleep(SECONDS)
+    seconds, cpu, traffic, *frames = totals() - before
+    return np.array(frames) / seconds, cpu / sum(frames), 8e-6 * traffic / seconds / len(tabs)
+
+
+async def time_stops(tabs: Sequence[LightTab]) -> float:
+    """The 95th percentile. Each tab starts again, so that the load stays on."""
+
+    async def stop(tab: LightTab) -> float:
+        await asyncio.sleep(random.uniform(0, 5))
+        seconds = await tab.stop()
+        tab.press("Start")
+        return seconds
+
+    return float(np.percentile(await asyncio.gather(*map(stop, tabs)), 95))
+
+
+async def baseline() -> float:
+    app = str(Path(__file__).with_name("plain_app.py"))
+    async with serving(
+        "panel", "serve", app, "--address", "127.0.0.1", "--log-level", "error"
+    ) as server:
+        costs = []
+        for count in (1, 30):
+            tabs = await join(server, count, "", "plain_app")
+            await start(tabs)
+            rates, cost, traffic = await watch(server, tabs)
+            costs.append(cost)
+            print(
+                f"Plain Panel, {count} tabs: {rates.mean():.1f} frames/s,",
+                f"{1000 * cost:.1f} ms a frame, {traffic:.2f} Mbit/s",
+            )
+            for tab in tabs:
+                tab.press("Stop")
+            await asyncio.sleep(2)
+            for tab in tabs:
+                tab.close()
+    return min(costs)
+
+
+async def frames() -> None:
+    plain_cost = await baseline()
+    print(
+        "net      tabs  joined  frames/s (slowest)  CPU/frame ÷ plain  Stop p95  Mbit/s",
+        " Chromium: frames/s, Stop, first visit",
+    )
+    async with async_playwright() as playwright:
+        for net, count in [(net, count) for count in (30, 100) for net in NETS]:
+            async with som_lab() as server:
+                real = await RealTab().open(
+                    playwright, f"http://localhost:{server.port}/app?net={net}"
+                )
+                began = time.perf_counter()
+                tabs = await join(server, count - 1, f"net={net}")
+                joined = time.perf_counter() - began
+                await real.start()
+                await start(tabs)
+                painted = await real.painted()
+                rates, cost, traffic = await watch(server, tabs)
+                painted = await real.painted() - painted
+                real_stop = await real.stop()
+                stop = await time_stops(tabs)
+                print(
+                    f"{net:8} {count:4} {joined:5.1f} s {rates.mean():9.1f} ({rates.min():4.1f})"
+                    f" {1000 * cost:9.2f} ms {cost / plain_cost:6.3f}"
+                    f" {1000 * stop:7.0f} ms {traffic:7.2f}"
+                    f" {painted / SECONDS:12.1f} {1000 * real_stop:7.0f} ms"
+                    f" {real.first_visit_bytes / 1e6:6.2f} MB",
+                    flush=True,
+                )
+                await real.close()
+                for tab in tabs:
+                    tab.close()
+
+
+async def heavy() -> None:
+    async with som_lab() as server:
+        tabs = await join(server, 30, "net=color")
+        await start(tabs)
+        for title, query in HEAVY.items():
+            (greedy,) = await join(server, 1, query)
+            if "step=" not in query:
+                greedy.press("Start")
+            rates, *_ = await watch(server, tabs)
+            stop = await time_stops(tabs)
+            print(
+                f"30 tabs beside one {title}: slowest {rates.min():.1f} frames/s,",
+                f"Stop p95 {1000 * stop:.0f} ms",
+            )
+            greedy.close()
+        for tab in tabs:
+            tab.close()
+
+
+async def memory() -> None:
+    async with som_lab() as server:
+
+        async def visits(count: int) -> float:
+            tabs = await join(server, count, "net=color")
+            at_first = server.megabytes()
+            await start(tabs)
+            await asyncio.sleep(2)
+            for tab in tabs:
+                tab.close()
+            await asyncio.sleep(40)  # Bokeh keeps a closed session for up to 32 s
+            return at_first
+
+        await visits(1)
+        idle = server.megabytes()
+        each = (await visits(25) - idle) / 25
+        after = [server.megabytes()]
+        for _ in range(7):
+            await visits(25)
+            after.append(server.megabytes())
+        print(f"Memory: {idle:.0f} MB idle, {each:.1f} MB a student.")
+        print("After each 25 visits have ended:", ", ".join(f"{it:.0f}" for it in after), "MB")
+
+
+if __name__ == "__main__":
+    parts = {"frames": frames, "heavy": heavy, "memory": memory}
+    for name in sys.argv[1:] or parts:
+        asyncio.run(asyncio.wait_for(parts[name](), 900))

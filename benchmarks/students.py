@@ -1,0 +1,179 @@
+"""Stand-ins for students: light clients that speak Bokeh's protocol, and a real browser."""
+
+import asyncio
+import contextlib
+import json
+import re
+import shutil
+import time
+import zlib
+from collections.abc import Iterator
+from typing import Any
+
+from playwright.async_api import Playwright
+from tornado.httpclient import AsyncHTTPClient, HTTPRequest
+from tornado.websocket import websocket_connect
+
+
+def _models(node: Any) -> Iterator[dict[str, Any]]:
+    if isinstance(node, dict) and node.get("type") == "object":
+        yield node
+    for child in (
+        node.values() if isinstance(node, dict) else node if isinstance(node, list) else ()
+    ):
+        yield from _models(child)
+
+
+class LightTab:
+    """Opens the real app, presses its buttons, and acknowledges frames at the pace they play."""
+
+    def __init__(self, port: int, path: str, query: str = "") -> None:
+        self._base, self._query = f"localhost:{port}/{path}", query
+        self._origin = f"http://localhost:{port}"
+        self.frames, self._played_until = 0, 0.0
+        self._cut, self._document = asyncio.Event(), asyncio.Future[dict]()
+
+    async def open(self) -> "LightTab":
+        client = AsyncHTTPClient(max_clients=200)
+        page = await client.fetch(f"http://{self._base}?{self._query}", request_timeout=120)
+        token = re.findall(r'"token":\s*"([^"]+)"', page.body.decode())[0]
+        self._socket = await websocket_connect(
+            HTTPRequest(
+                f"ws://{self._base}/ws", headers={"Origin": self._origin}, request_timeout=120
+            ),
+            subprotocols=["bokeh", token],
+            compression_options={},
+        )
+        self._reader = asyncio.create_task(self._read())
+        models = [*_models((await self._document)["doc"]["roots"])]
+        named = {it["attributes"].get("label") or it["attributes"].get("class_name"): it["id"]
+                 for it in models if "attributes" in it}  # fmt: skip
+        self._ids = named
+        self._event("document_ready")
+        if "Channel" in named:
+            self._tell("Tab", "ready")
+            self._tell("Channel", "hello")
+            await self._cut.wait()
+        return self
+
+    @property
+    def received_bytes(self) -> int:
+        return self._socket.protocol._wire_bytes_in
+
+    def press(self, label: str) -> None:
+        self._event("button_click", model={"id": self._ids[label]})
+
+    async def stop(self) -> float:
+        """Press Stop, and return the seconds until the final picture has arrived."""
+        self._cut.clear()
+        start = time.perf_counter()
+        self.press("Stop")
+        await self._cut.wait()
+        return time.perf_counter() - start
+
+    def close(self) -> None:
+        self._reader.cancel()
+        self._socket.close()
+
+    def _send(self, kind: str, content: dict[str, Any]) -> None:
+        for part in ({"msgid": str(time.time_ns()), "msgtype": kind}, {}, content):
+            if self._socket.protocol and not self._socket.protocol.is_closing():
+                self._socket.write_message(json.dumps(part))
+
+    def _event(self, name: str, **values: Any) -> None:
+        data = {
+            "type": "event",
+            "name": name,
+            "values": {"type": "map", "entries": [*values.items()]},
+        }
+        event = {"kind": "MessageSent", "msg_type": "bokeh_event", "msg_data": data}
+        self._send("PATCH-DOC", {"events": [event]})
+
+    def _tell(self, component: str, action: str, *arguments: Any) -> None:
+        data = {"type": "map", "entries": [["do", action], ["args", arguments]]}
+        self._event("data_event", model={"id": self._ids[component]}, data=data)
+
+    async def _read(self) -> None:
+        while (text := await self._socket.read_message()) is not None:
+            header = json.loads(text)
+            parts = [
+                await self._socket.read_message()
+                for _ in range(2 + 2 * header.get("num_buffers", 0))
+            ]
+            if header["msgtype"] == "ACK":
+                self._send("PULL-DOC-REQ", {})
+            elif header["msgtype"] == "PULL-DOC-REPLY":
+                self._document.set_result(json.loads(parts[1]))
+            elif '"frames"' in parts[1]:
+                for event in json.loads(parts[1])["events"]:
+                    values = dict(event["msg_data"]["values"]["entries"])
+                    self._play(dict(values["data"]["entries"]), parts[3])
+            elif "ColumnDataChanged" in parts[1]:  # a frame of the baseline
+                self.frames += 1
+
+    def _play(self, message: dict[str, Any], frames: bytes) -> None:
+        changes = zlib.decompress(frames).partition(b"\n")[0]
+        count, now = len(json.loads(changes)), time.perf_counter()
+        self.frames += count
+        begins = now if message["cut"] else max(now, self._played_until)
+        self._played_until = begins + count * message["gap"] / 1000
+        loop = asyncio.get_running_loop()
+        loop.call_later(begins - now, self._tell, "Channel", "played", message["number"])
+        if message["cut"]:
+            self._cut.set()
+
+
+_WATCH = """counter => {
+  window.painted = []
+  new MutationObserver(() => painted.push(performance.now())).observe(counter, {childList: true})
+}"""
+# Stop has taken effect once Start is on offer again and the counter has moved for the last time.
+_STOP = """async ([stop, start]) => {
+  const pressed = performance.now()
+  stop.click()
+  while (start.disabled) await new Promise(requestAnimationFrame)
+  const answered = performance.now()
+  await new Promise((resolve) => setTimeout(resolve, 700))
+  return (Math.max(answered, painted.at(-1)) - pressed) / 1000
+}"""
+
+
+class RealTab:
+    """Chromium, which counts the frames that it paints."""
+
+    async def open(self, playwright: Playwright, url: str) -> "RealTab":
+        path = shutil.which("chromium") or shutil.which("google-chrome")
+        self._browser = await playwright.chromium.launch(executable_path=path)
+        self._page = page = await self._browser.new_page(viewport={"width": 1280, "height": 720})
+        self.first_visit_bytes = 0
+        tools = await page.context.new_cdp_session(page)
+        tools.on("Network.loadingFinished", lambda it: self._count(it["encodedDataLength"]))
+        tools.on(
+            "Network.webSocketFrameReceived",
+            lambda it: self._count(len(it["response"]["payloadData"])),
+        )
+        await tools.send("Network.enable")
+        await page.goto(url)
+        await page.get_by_text("Step: 0").evaluate(_WATCH)
+        await tools.detach()
+        return self
+
+    def _count(self, size: float) -> None:
+        self.first_visit_bytes += int(size)
+
+    def _button(self, label: str) -> Any:
+        return self._page.get_by_role("button", name=label, exact=True)
+
+    async def start(self) -> None:
+        await self._button("Start").click()
+
+    async def painted(self) -> int:
+        return await self._page.evaluate("painted.length")
+
+    async def stop(self) -> float:
+        buttons = [await self._button(label).element_handle() for label in ("Stop", "Start")]
+        return await self._page.evaluate(_STOP, buttons)
+
+    async def close(self) -> None:
+        with contextlib.suppress(ConnectionError):
+            await self._browser.close()
