@@ -42,6 +42,11 @@ class Server:
         return self.process.memory_info().rss / 1e6
 
 
+def listens(port: int) -> bool:
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
+
+
 @contextlib.asynccontextmanager
 async def serving(*command: str) -> AsyncIterator[Server]:
     with socket.create_server(("127.0.0.1", 0)) as probe:
@@ -50,7 +55,9 @@ async def serving(*command: str) -> AsyncIterator[Server]:
     environment = {"SOMCORE_NUMBA": "0"} | dict(os.environ)  # as a plain install has it
     with subprocess.Popen(arguments, stdout=subprocess.DEVNULL, env=environment) as process:
         try:
-            await asyncio.sleep(5)  # until it listens
+            while not listens(port):
+                assert process.poll() is None, "The server did not start."
+                await asyncio.sleep(0.2)
             yield Server(port, psutil.Process(process.pid))
         finally:
             process.kill()
