@@ -102,7 +102,7 @@ def batch(case: Case) -> list[str]:
 
 
 def frames(case: Case) -> list[str]:
-    som, trainer = Map(case.parameters()), Trainer(case.parameters(), case.data())
+    som, trainer = Map(case.parameters()), Trainer(case.parameters(), case.data(), ahead=100)
     starts = range(0, case.steps, STEPS_PER_FRAME)
 
     def play() -> None:

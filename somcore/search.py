@@ -23,7 +23,8 @@ def best_units(metric: metrics.MetricChoice, w: Floats, rows: Floats, count: int
         unsure = _estimate(w, rows, best)
     measure = metrics.resolve(metric)
     for block in blocks(len(unsure), w.size):
-        distances = measure(rows[unsure[block]].T[:, :, None], w[:, None, :])
+        x = rows[unsure[block]].T.copy()  # features first, as in w: the sums run faster
+        distances = measure(x[:, :, None], w[:, None, :])
         best[unsure[block]], _ = _smallest(distances, count)
     return best
 

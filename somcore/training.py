@@ -32,10 +32,17 @@ def check_bounded(w: Floats, t: int) -> Floats:
 
 
 class Trainer:
-    """Trains maps of the given parameters on rows that have been checked already."""
+    """Trains maps of the given parameters on rows that have been checked already.
 
-    def __init__(self, parameters: Parameters, rows: Floats) -> None:
+    An animation asks for a few steps at a time. Preparing those costs more than taking them, so
+    `ahead` steps are prepared at once, which evaluates the schedules past the last step taken.
+    """
+
+    def __init__(self, parameters: Parameters, rows: Floats, ahead: int = 0) -> None:
         self.parameters, self.rows = parameters, np.ascontiguousarray(rows)
+        numbers_per_step = sum(parameters.shape) + parameters.dimension // 8
+        self._chunk = max(1, _NUMBERS_PER_CHUNK // numbers_per_step)
+        self._ahead, self._prepared = min(ahead, self._chunk), range(0)
         lattice = parameters.lattice
         self._gaps: list[Indices] = []
         if (
@@ -60,24 +67,35 @@ class Trainer:
         """New vectors: `w` after `steps` more steps."""
         if self._gaps and steps >= compiled.WORTH_LOADING:
             compiled.load()
-        chunk = max(1, _NUMBERS_PER_CHUNK // (sum(self.parameters.shape) + len(w) // 8))
-        for start in range(done, done + steps, chunk):
-            w, _ = self.show(w, start, self.upcoming(start, min(chunk, done + steps - start)))
+        for start in range(done, done + steps, self._chunk):
+            w, _ = self.show(w, start, count=min(self._chunk, done + steps - start))
         return w
 
-    def show(self, w: Floats, done: int, shown: Indices) -> tuple[Floats, int]:
-        """The vectors after one step for each of the rows `shown`, and the last winner."""
-        inputs = self.rows.take(shown, axis=0)
+    def show(
+        self, w: Floats, done: int, row: int | None = None, count: int = 1
+    ) -> tuple[Floats, int]:
+        """The vectors after the next `count` steps, or one step on `row`, and the last winner."""
+        if done not in self._prepared or done + count > self._prepared.stop:
+            self._prepare(done, max(count, self._ahead))
+        part = slice(done - self._prepared.start, done - self._prepared.start + count)
+        inputs = self._inputs[part] if row is None else self.rows[[row]]
         with np.errstate(under="ignore"):
             if self._gaps:
                 w = w.copy()
                 loop = compiled.loop or numpy_loop
-                winner = loop(w, inputs, *self._axis_factors(done, len(inputs)))
+                winner = loop(w, inputs, self._by_row[part], self._by_column[part])
                 return w, winner
             for t, x in enumerate(inputs, done + 1):
                 record = rule.step(self.parameters, w, x, t)
                 w = check_bounded(record.after.T, t)
         return w, record.winner
+
+    def _prepare(self, done: int, count: int) -> None:
+        if self._gaps:
+            with np.errstate(under="ignore"):
+                self._by_row, self._by_column = self._axis_factors(done, count)
+        self._inputs = self.rows.take(self.upcoming(done, count), axis=0)
+        self._prepared = range(done, done + count)
 
     def _axis_factors(self, done: int, count: int) -> tuple[Floats, Floats]:
         """Per step, α·h at each row offset from the winner and h at each column offset."""

@@ -3,13 +3,13 @@
 from bisect import bisect_right
 from dataclasses import replace
 
-import numpy as np
-
 from somcore import batch, rule
-from somcore.checks import Floats, Indices
+from somcore.checks import Floats
 from somcore.map import Map
 from somcore.runs.run import Run
 from somcore.training import Trainer, check_bounded
+
+_STEPS_AHEAD = 100
 
 
 class Replay:
@@ -26,7 +26,7 @@ class Replay:
         self.settings = self.run.stages[self._edited_steps[stage - 1]]
         self._stage_end = self._edited_steps[stage] if stage < len(self._edited_steps) else None
         self.map.parameters = self.settings.parameters(self.run.data)
-        self._trainer = Trainer(self.map.parameters, self.run.data.inputs)
+        self._trainer = Trainer(self.map.parameters, self.run.data.inputs, _STEPS_AHEAD)
 
     def jump(self, step: int, planes: Floats) -> None:
         """Go to a step whose weights are known."""
@@ -43,25 +43,25 @@ class Replay:
                 som.planes = check_bounded(planes, t)
             elif som.step in self.run.chosen_inputs:
                 count = 1
-                som.planes, _ = self._trainer.show(som.planes, som.step, self._next_rows())
+                som.planes, _ = self._trainer.show(som.planes, som.step, self._next_row())
             else:
                 som.planes = self._trainer.run(som.planes, som.step, count)
             som.step += count
             if som.step == self._stage_end:
                 self._enter_stage()
 
-    def _next_rows(self) -> Indices:
+    def _next_row(self) -> int:
         chosen = self.run.chosen_inputs.get(self.map.step)
-        return self._trainer.upcoming(self.map.step) if chosen is None else np.array([chosen])
+        return int(self._trainer.upcoming(self.map.step)[0]) if chosen is None else chosen
 
     def preview(self) -> tuple[int, rule.Step]:
         """The row that the coming step shows, and that step's record. Nothing changes."""
-        som, rows = self.map, self._next_rows()
-        after, winner = self._trainer.show(som.planes, som.step, rows)
-        x = self.run.data.inputs[rows[0]]
+        som, row = self.map, self._next_row()
+        after, winner = self._trainer.show(som.planes, som.step, row)
+        x = self.run.data.inputs[row]
         # Where two distances differ in the last bit, the training loop's choice is the one taken.
         record = rule.step(som.parameters, som.planes, x, som.step + 1, winner=winner)
-        return int(rows[0]), replace(record, after=after.T)
+        return row, replace(record, after=after.T)
 
 
 def map_at(run: Run, step: int) -> Map:

@@ -92,7 +92,7 @@ class Run:
     def weight_count(self) -> int:
         return math.prod(self.settings.shape) * len(self.data.features)
 
-    @property
+    @cached_property
     def step_cost(self) -> int:
         """How many weights one step visits."""
         return self.weight_count * (len(self.data) if self.settings.rule == "batch" else 1)

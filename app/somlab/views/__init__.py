@@ -51,7 +51,9 @@ def first_choice(backdrop: Backdrop) -> tuple[str, ...]:
 
 
 def draw(name: str, snapshot: Snapshot) -> Scene:
-    return replace(overlaid(VIEWS[name].draw(snapshot), snapshot), title=VIEWS[name].title)
+    scene = VIEWS[name].draw(snapshot)
+    scene.title = VIEWS[name].title
+    return overlaid(scene, snapshot)
 
 
 def draw_all(names: Sequence[str], snapshots: Sequence[Snapshot]) -> list[Scene]:

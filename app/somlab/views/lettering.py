@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
@@ -12,6 +13,8 @@ from somlab.views.scene import INK, Box, Mark, Texts, segments
 _LETTER_WIDTH, _LINE_HEIGHT = 0.58, 1.1
 _GRAIN = 0.25  # free space is tracked in squares of this side, one bit each
 _LONGEST_WORD = 16
+
+_Place = tuple[float, float]
 
 
 def shortened(word: str, letters: int = _LONGEST_WORD, tail: int = 0) -> str:
@@ -27,6 +30,32 @@ _NUDGES = sorted(
 )
 
 
+class _Spot(NamedTuple):
+    squares: int  # the bits that a stack of words covers here, once shifted
+    shift: int
+    lines: tuple[_Place, ...]
+    width: float
+    tie: _Place | None  # where a line from the stack's own place ends, if that is far
+
+
+@lru_cache(maxsize=4096)  # from frame to frame, words move among the same few spots
+def _spot(place: _Place, letters: int, lines: int, size: float, box: Box, nudge: int) -> _Spot:
+    (x, y), (left, top, right, bottom), (across, down) = place, box, _NUDGES[nudge]
+    grain, line = size * _GRAIN, size * _LINE_HEIGHT
+    stride = int((right - left) / grain) + 4  # bits in a row of squares
+    width, height = min(letters * _LETTER_WIDTH * size, right - left), lines * line
+    x0 = min(max(x - width / 2 + across * size, left), right - width)
+    y0 = max(min(y - height / 2 + down * size / 2, bottom - height), top)
+    nearest = (min(max(x, x0), x0 + width), min(max(y, y0), y0 + height))
+    return _Spot(
+        _block(math.ceil(width / grain) + 1, round(height / grain), stride),
+        round((y0 - top) / grain) * stride + int((x0 - left) / grain),
+        tuple((x0 + width / 2, y0 + (rank + 0.5) * line) for rank in range(lines)),
+        width,
+        nearest if math.dist(nearest, place) > 0.6 * size else None,
+    )
+
+
 @lru_cache(maxsize=256)
 def _block(columns: int, rows: int, stride: int) -> int:
     return sum((1 << columns) - 1 << row * stride for row in range(rows))
@@ -39,32 +68,23 @@ def lettered(
 
     A stack tries up to `reach` spots, nearest first. A line ties one that moved far to its place.
     """
-    left, top, right, bottom = box
-    grain, line = size * _GRAIN, size * _LINE_HEIGHT
-    stride = int((right - left) / grain) + 4  # bits in a row of squares
-    taken, nudges = 0, _NUDGES[:reach]
-    xy, words, widths, ties = [], list[str](), [], []
-    placed = 0
+    xy, words, widths, ties = list[_Place](), list[str](), [], []
+    taken = placed = 0
     for (x, y), stack in zip(places.tolist(), stacks, strict=True):
-        width = min(max(map(len, stack)) * _LETTER_WIDTH * size, right - left)
-        height = len(stack) * line
-        block = _block(math.ceil(width / grain) + 1, round(height / grain), stride)
-        for across, down in nudges:
-            x0 = min(max(x - width / 2 + across * size, left), right - width)
-            y0 = max(min(y - height / 2 + down * size / 2, bottom - height), top)
-            bits = block << round((y0 - top) / grain) * stride + int((x0 - left) / grain)
-            if taken & bits:
+        letters = max(map(len, stack))
+        for nudge in range(reach):
+            spot = _spot((x, y), letters, len(stack), size, box, nudge)
+            if taken & (bits := spot.squares << spot.shift):
                 continue
             taken |= bits
-            xy += [(x0 + width / 2, y0 + (rank + 0.5) * line) for rank in range(len(stack))]
+            xy += spot.lines
             words += stack
-            widths += [width] * len(stack)
-            nearest = (min(max(x, x0), x0 + width), min(max(y, y0), y0 + height))
-            if math.dist(nearest, (x, y)) > 0.6 * size:
-                ties.append(((x, y), nearest))
+            widths += [spot.width] * len(stack)
+            if spot.tie:
+                ties.append(((x, y), spot.tie))
             placed += 1
             break
-    texts = Texts(np.reshape(xy, (-1, 2)), tuple(words), size, np.array(widths))
+    texts = Texts(np.array(xy).reshape(-1, 2), tuple(words), size, np.array(widths))
     if not ties:
         return (texts,), placed
     starts, ends = np.swapaxes(ties, 0, 1)

@@ -24,7 +24,7 @@ _PALE_SLOPES = np.array([(0.3, 0.08, -0.38), (-0.06, -0.2, -0.02)])
 
 def shares(fractions: np.ndarray) -> np.ndarray:
     """Numbers from 0 to 1 as bytes."""
-    return (fractions * 255 + 0.5).clip(0, 255).astype(np.uint8)
+    return (fractions * 255 + 0.5).clip(0.0, 255.0).astype(np.uint8)
 
 
 def heat(values: np.ndarray, low: float, high: float) -> np.ndarray:
@@ -34,4 +34,4 @@ def heat(values: np.ndarray, low: float, high: float) -> np.ndarray:
 
 def pale(xy: np.ndarray) -> np.ndarray:
     """Light colors for places in the unit square: blue to yellow across, pinker downward."""
-    return shares(_PALE_CORNER + xy.clip(0, 1) @ _PALE_SLOPES)
+    return shares(_PALE_CORNER + xy.clip(0.0, 1.0) @ _PALE_SLOPES)

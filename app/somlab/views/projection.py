@@ -29,7 +29,7 @@ class Projection:
     def place(self, vectors: np.ndarray) -> np.ndarray:
         """Rounded to well under a pixel, which makes frames compress."""
         xy = (self._flattened(vectors) - self._origin) * (2048 / self._side)
-        return np.rint(np.minimum(np.maximum(xy, -16384), 16384)) / 2048
+        return np.rint(xy).clip(-16384.0, 16384.0) / 2048
 
     def _flattened(self, vectors: np.ndarray) -> np.ndarray:
         return metrics.difference(vectors, self.center) @ self.axes.T

@@ -71,7 +71,7 @@ class Texts:
 Mark = Raster | Tiles | Dots | Lines | Wedges | Texts
 
 
-@dataclass(frozen=True)
+@dataclass
 class Scene:
     box: Box
     marks: tuple[Mark, ...]
