@@ -132,7 +132,7 @@ async def frames() -> None:
     plain_cost = await baseline()
     print(
         "net      tabs  joined  frames/s (slowest)  CPU/frame ÷ plain  Stop p95  Mbit/s",
-        " Chromium: frames/s, Stop, first visit",
+        " Chromium: frames/s, Stop p95, first visit",
     )
     async with async_playwright() as playwright:
         for net, count in [(net, count) for count in (30, 100) for net in NETS]:
@@ -148,7 +148,7 @@ async def frames() -> None:
                 painted = await real.painted()
                 rates, cost, traffic = await watch(server, tabs)
                 painted = await real.painted() - painted
-                real_stop = await real.stop()
+                real_stop = np.percentile(await real.time_stops(), 95)
                 stop = await time_stops(tabs)
                 print(
                     f"{net:8} {count:4} {joined:5.1f} s {rates.mean():9.1f} ({rates.min():4.1f})"

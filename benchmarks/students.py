@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import json
+import random
 import re
 import shutil
 import time
@@ -133,7 +134,7 @@ _STOP = """async ([stop, start]) => {
   stop.click()
   while (start.disabled) await new Promise(requestAnimationFrame)
   const answered = performance.now()
-  await new Promise((resolve) => setTimeout(resolve, 700))
+  await new Promise((resolve) => setTimeout(resolve, 400))
   return (Math.max(answered, painted.at(-1)) - pressed) / 1000
 }"""
 
@@ -173,6 +174,14 @@ class RealTab:
     async def stop(self) -> float:
         buttons = [await self._button(label).element_handle() for label in ("Stop", "Start")]
         return await self._page.evaluate(_STOP, buttons)
+
+    async def time_stops(self) -> list[float]:
+        seconds = []
+        for _ in range(20):
+            seconds.append(await self.stop())
+            await self.start()
+            await asyncio.sleep(random.uniform(0.5, 1))
+        return seconds
 
     async def close(self) -> None:
         with contextlib.suppress(ConnectionError):

@@ -4,6 +4,7 @@ import gc
 import threading
 from functools import cache
 
+from bokeh.settings import settings
 from threadpoolctl import threadpool_limits
 from tornado.ioloop import IOLoop
 
@@ -16,6 +17,7 @@ _QUIET_SECONDS = 3
 @cache
 def prepare() -> None:
     threadpool_limits(1)  # our matrices are small, and idle BLAS threads spin
+    settings.perform_document_validation = False  # the same page would be checked at each visit
     # A full collection stops every tab. Leave the libraries' objects out of it, and make it rare.
     gc.freeze()
     gc.set_threshold(20_000, 10, 30)

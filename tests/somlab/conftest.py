@@ -1,5 +1,6 @@
 """A session without a server or a browser: the test turns the event loop's crank."""
 
+import asyncio
 import base64
 from concurrent.futures import Future
 from urllib.parse import parse_qsl
@@ -13,6 +14,11 @@ from somlab.shell import Shell
 from somlab.ui import background
 from somlab.ui.script import Script
 from somlab.ui.tab import Tab
+
+
+def _call(session_callback):
+    if waiting := session_callback.callback():
+        asyncio.run(waiting)
 
 
 class Session:
@@ -60,7 +66,7 @@ class Session:
 
     def tick(self):
         for timer in self.timers:
-            timer.callback()
+            _call(timer)
         self.settle()
 
     def settle(self):
@@ -74,7 +80,7 @@ class Session:
                 return
             for callback in due:
                 if callback in self.document.session_callbacks:
-                    callback.callback()
+                    _call(callback)
             while self.messages:
                 self._receive(*self.messages.pop(0))
 

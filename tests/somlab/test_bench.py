@@ -1,3 +1,4 @@
+import asyncio
 import io
 import itertools
 
@@ -148,6 +149,26 @@ def test_pictures_and_saved_runs_are_taken_away_and_opened_again(session):
     assert (other.shell.current, other.bench.source, other.bench.step) == ("lab", "space", 60)
     for ours, theirs in zip(tab.bench.histories, other.bench.histories, strict=True):
         assert np.array_equal(ours.map.planes, theirs.map.planes)
+
+
+def test_a_click_is_answered_between_two_turns_of_a_waiting_class():
+    pacer, done = pacing.Pacer(), []
+
+    async def turn(tab):
+        await pacer.wait_for_turn()
+        done.append(tab)
+
+    async def click():
+        for _ in range(40):
+            await asyncio.sleep(0)
+        done.append("click")
+
+    async def lesson():
+        await asyncio.gather(*map(turn, range(50)), click())
+
+    asyncio.run(lesson())
+    assert done.index("click") <= 2
+    assert [it for it in done if it != "click"] == [*range(50)]
 
 
 def test_a_greedy_tab_sits_out_until_it_has_repaid_its_time():

@@ -1,5 +1,6 @@
 """Sharing one event loop fairly among all the tabs that are running."""
 
+import asyncio
 import math
 import statistics
 import time
@@ -8,8 +9,9 @@ from weakref import WeakSet
 
 FRAME_SECONDS = 1 / 20
 _LONGEST_TURN = 0.03  # seconds that one tab may hold the loop
-_BUSIEST = 0.85  # share of the loop's time; without slack, clicks would queue behind frames
-_MOST_WORK, _LEAST_WORK = 0.7, 0.2  # the part of that time that goes into runs and pictures
+_BUSIEST = 0.93  # share of the loop's time; without slack, turns would come late
+_MOST_WORK, _LEAST_WORK = 0.8, 0.2  # the part of that time that goes into runs and pictures
+_ROUNDS_BETWEEN_TURNS = 32
 
 
 class Pacer:
@@ -17,6 +19,7 @@ class Pacer:
 
     def __init__(self) -> None:
         self.working: WeakSet[Account] = WeakSet()
+        self._queue = asyncio.Lock()
         self._share = _MOST_WORK
         self._since = self._cpu_since = self._spent = self._largest_turn = 0.0
 
@@ -34,6 +37,16 @@ class Pacer:
     def share(self) -> float:
         """The seconds of work that a tab may do each second."""
         return max(self._share, _LEAST_WORK / max(len(self.working), 1))
+
+    async def wait_for_turn(self) -> None:
+        """Long work goes one piece at a time, first come, first served.
+
+        Answering a click takes dozens of rounds of the event loop. If each round ran every timer
+        that is due, Stop would wait for the whole class.
+        """
+        async with self._queue:
+            for _ in range(_ROUNDS_BETWEEN_TURNS):
+                await asyncio.sleep(0)
 
     def spend(self, seconds: float, charged: float, now: float) -> None:
         self._spent += seconds

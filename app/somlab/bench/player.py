@@ -4,6 +4,7 @@ import math
 from time import perf_counter
 from typing import Any
 
+from bokeh.document import without_document_lock
 from bokeh.server.callbacks import PeriodicCallback
 
 from somlab.bench.channel import Channel
@@ -37,9 +38,7 @@ class Player:
     def redraw(self, *_: Any) -> None:
         """Show the present state soon, once, however many things change until then."""
         self._stale = True
-        if not self._woken and self._channel.listening:
-            self._woken = True
-            self._tab.document.add_next_tick_callback(self._wake)
+        self._wake()
 
     def close(self) -> None:
         """Nobody is watching. A replay that is under way goes on when somebody does again."""
@@ -53,14 +52,21 @@ class Player:
     def _played(self, number: int) -> None:
         self._channel.acknowledge(number)
         if self._timer is None and (self._stale or self._bench.running):
-            self._turn()
+            self._wake()
 
     def _wake(self) -> None:
-        self._woken = False
-        self._turn()
+        if not self._woken and self._channel.listening:
+            self._woken = True
+            self._tab.document.add_next_tick_callback(self._queue_up)
+
+    @without_document_lock
+    async def _queue_up(self) -> None:
+        if self._bench.running or self._bench.goal is not None:  # a still picture goes first
+            await PACER.wait_for_turn()
+        self._tab.document.add_next_tick_callback(self._turn)
 
     def _turn(self) -> None:
-        bench, start = self._bench, perf_counter()
+        bench, start, self._woken = self._bench, perf_counter(), False
         if not self._channel.listening:
             return
         allowed = self._account.available(start)
@@ -103,7 +109,7 @@ class Player:
         self._timer = None
         PACER.working.discard(self._account)
         if period:
-            self._timer = self._tab.document.add_periodic_callback(self._turn, period)
+            self._timer = self._tab.document.add_periodic_callback(self._queue_up, period)
             PACER.working.add(self._account)
 
     def _replay(self, deadline: float | None) -> None:

@@ -1,5 +1,6 @@
 """`somlab serve`: the page on this computer alone, or for a class on the local network."""
 
+import asyncio
 import errno
 import ipaddress
 import socket
@@ -18,6 +19,7 @@ from tornado.web import RequestHandler
 
 from somcore import checks
 from somlab import process
+from somlab.bench.pacing import PACER
 from somlab.shell import open_session
 from somlab.templating import render
 from somlab.ui.script import STATIC_URL
@@ -43,6 +45,18 @@ def local_addresses() -> list[str]:
     # Containers and virtual machines tend to take 172.16/12, and a link without DHCP 169.254/16.
     ranked = sorted(found, key=lambda it: (it.is_link_local, it.packed[0] == 172, it))
     return [str(address) for address in ranked if not address.is_loopback]
+
+
+class _Application(Application):
+    """Building a page holds the event loop. When a class joins, running maps move in between."""
+
+    _door = asyncio.Lock()
+
+    async def on_session_created(self, session_context: Any) -> None:
+        async with self._door:
+            await PACER.wait_for_turn()  # the timers that fell due meanwhile get in line
+            await PACER.wait_for_turn()
+        await super().on_session_created(session_context)
 
 
 class _JoinPage(RequestHandler):
@@ -73,7 +87,7 @@ def run(options: Namespace) -> None:
         }
     try:
         server = get_server(
-            {"app": Application(FunctionHandler(open_session))},
+            {"app": _Application(FunctionHandler(open_session))},
             port=port,
             websocket_origin=[f"{host}:{port}" for host in hosts],
             **settings,
