@@ -19,6 +19,13 @@ def sees(page, text):
     expect(page.get_by_text(text).first).to_be_visible()
 
 
+def is_uncovered(element):
+    return element.evaluate("""it => {
+        const {x, y, width, height} = it.getBoundingClientRect()
+        return it.getRootNode().elementFromPoint(x + width / 2, y + height / 2) === it
+    }""")
+
+
 def upload(page, content):
     file = {"name": "mine.json", "mimeType": "application/json", "buffer": content.encode()}
     page.locator("input[type=file]").set_input_files(file)
@@ -87,6 +94,10 @@ def test_practice_by_keyboard_on_a_phone(visit):
         field(page, f"New weights of {name}").fill(weights)
     page.keyboard.press("Enter")
     expect(page.get_by_text("moved away from the input")).to_be_in_viewport()
+    assert is_uncovered(page.get_by_role("button", name="Check"))
+    page.set_viewport_size({"width": 390, "height": 400})  # what a keyboard leaves
+    field(page, "New weights of F").focus()
+    assert is_uncovered(page.get_by_role("heading", name="x = (2, −4), α = 0.5"))
     expect(field(page, "New weights of C")).to_have_css("border-color", ACCENT)
 
     page.reload()
@@ -99,8 +110,11 @@ def test_practice_by_keyboard_on_a_phone(visit):
     field(page, "Level").select_option("hard")
     press(page, "New question")
     sees(page, "Hard question")
+    field(page, "Distance of A").fill("0.12")
     press(page, "Next step")
-    sees(page, "Weights so far")
+    expect(field(page, "Distance of A")).to_have_value("")
+    press(page, "Previous step")
+    expect(field(page, "Distance of A")).to_have_value("0.12")
     assert page.evaluate("document.documentElement.scrollWidth") == 390
 
 

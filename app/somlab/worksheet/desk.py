@@ -24,7 +24,8 @@ class Desk:
     valid: Draft | None = None  # while the draft has a problem, the last one that had none
     own: Draft | None = None  # the visitor's edits, once another question has taken their place
     choices: dict[str, str] = field(default_factory=_CHOICES.copy)
-    answers: dict[str, str] = field(default_factory=dict)  # such as "distances 0" → "6.71"
+    #: By step and cell, such as "1 distances 0" → "6.71".
+    answers: dict[str, str] = field(default_factory=dict)
 
     def pack(self) -> bytes:
         return json.dumps({"format": _FORMAT, **asdict(self)}).encode()

@@ -109,8 +109,9 @@ class WorksheetPage(Page):
             "problem": self._problem,
             "editor": self._editor,
             "printing": self._printing,
+            "practice": self._practice.view,
         }
-        slots |= self._switches | self._working.slots | self._practice.slots
+        slots |= self._switches | self._working.slots
         self.view = self._layout = pane(tab, paper.render("page"), slots)
         self._draw_desk()
         tab.recall(_KEY, self._restore)

@@ -12,7 +12,7 @@ from somlab.worksheet.pane import is_small, pane, redraw, work
 
 def _form(solution: Solution, t: int, answers: dict[str, str]) -> str:
     return paper.render(
-        "practice", exercise=solution.exercise, step=solution.step(t), answers=answers
+        "practice_form", exercise=solution.exercise, step=solution.step(t), answers=answers
     )
 
 
@@ -29,18 +29,32 @@ def _judged(solution: Solution, t: int, answers: dict[str, str]) -> Verdict:
 class PracticeView:
     def __init__(self, tab: Tab, keep: Callable[[], None]) -> None:
         self._tab, self._keep = tab, keep
-        self._form = pane(
-            tab, answer=self._answer, check=self._check, reveal=self._reveal, go=self._go
-        )
+        self._form = pane(tab, answer=self._answer, check=self._check)
         self._verdict = pane(tab, go=self._go)
+        self._buttons = pane(tab, reveal=self._reveal, go=self._go)
         self._revealed = pane(tab)
-        self.slots = {"form": self._form, "verdict": self._verdict, "revealed": self._revealed}
+        slots = {
+            "form": self._form,
+            "verdict": self._verdict,
+            "buttons": self._buttons,
+            "revealed": self._revealed,
+        }
+        self.view = pane(tab, paper.render("practice"), slots, check=self._check)
 
     def show(self, solution: Solution, desk: Desk) -> None:
         self._solution, self._desk = solution, desk
         self._t = min(max(read_whole(desk.choices["step"]), 1), solution.exercise.steps)
         self._draw_working("")
-        self._work(_form, desk.answers, then=lambda html: redraw(self._form, html))
+        self._tell(None)
+        self._work(_form, self._answers(), then=lambda html: redraw(self._form, html))
+
+    def _check(self) -> None:
+        self._work(_judged, self._answers(), then=self._tell)
+
+    def _answers(self) -> dict[str, str]:
+        """What was typed for the step on show."""
+        step, typed = f"{self._t} ", self._desk.answers
+        return {key.removeprefix(step): typed[key] for key in typed if key.startswith(step)}
 
     def _work(self, job: Callable, argument: object, then: Callable) -> None:
         """Call `job` on the step on show, and drop its result if that has changed meanwhile."""
@@ -53,17 +67,14 @@ class PracticeView:
         work(self._tab, is_small(self._solution.exercise), job, *asked, argument, then=finish)
 
     def _go(self, step: str) -> None:
-        self._desk.choices["step"], self._desk.answers = str(read_whole(step)), {}
+        self._desk.choices["step"] = str(read_whole(step))
         self._keep()
         self.show(self._solution, self._desk)
 
     def _answer(self, cell: str, text: str) -> None:
-        self._desk.answers[cell] = text
+        self._desk.answers[f"{self._t} {cell}"] = text
         self._keep()
         self._tell(None)
-
-    def _check(self) -> None:
-        self._work(_judged, self._desk.answers, then=self._tell)
 
     def _reveal(self) -> None:
         if self._revealed.html:
@@ -73,7 +84,9 @@ class PracticeView:
 
     def _draw_working(self, html: str) -> None:
         self._revealed.html = html
-        self._tell(None)
+        self._buttons.html = paper.render(
+            "practice_buttons", revealed=bool(html), t=self._t, steps=self._solution.exercise.steps
+        )
 
     def _tell(self, verdict: Verdict | None) -> None:
         exercise = self._solution.exercise
@@ -85,8 +98,8 @@ class PracticeView:
         flagged = (
             verdict and f"{verdict.part} {'' if verdict.node is None else verdict.node}".strip()
         )
-        verb = "show" if self._revealed.html else "hide"
-        self._form.hidden_parts = [verb, *(cell for cell in cells if cell != flagged)]
+        self._form.hidden_parts = [cell for cell in cells if cell != flagged]
+        self.view.hidden_parts = [] if verdict else ["judged"]
         self._verdict.html = (
             paper.render("verdict", verdict=verdict, t=self._t, steps=exercise.steps)
             if verdict
