@@ -10,6 +10,7 @@ from somcore import checks, limits
 from somcore.exercises.exercise import Exercise, FieldError, blaming
 from somcore.exercises.numerals import (
     CHARACTERS_PER_NUMBER,
+    DASHES,
     in_full,
     plain,
     read_list,
@@ -21,9 +22,9 @@ from somcore.exercises.numerals import (
 from somcore.exercises.question import paths
 
 _QUOTED = r'"(?:[^"\\]|\\["\\])*"'
-_NODE = re.compile(rf"({_QUOTED}|[^:=(\[]+(?=[:=(\[])|\S+)\s*[:=]?(.*)")
-_EDGE_PART = re.compile(rf"{_QUOTED}|[-−–—,;\n]|[^-−–—,;\s][^-−–—,;\n]*")
-_DASHES = set("-−–—")
+_NODE = re.compile(rf"({_QUOTED}|\w+\(\w+\)(?= *[:=])|[^:=(\[]+(?=[:=(\[])|\S+)\s*[:=]?(.*)")
+_INPUT_LABEL = re.compile(r"^[^\W\d][\w()]* *[:=]")  # such as "x1 ="
+_EDGE_PART = re.compile(rf"{_QUOTED}|[{DASHES},;\n]|[^{DASHES},;\s][^{DASHES},;\n]*")
 
 
 @dataclass(frozen=True)
@@ -75,7 +76,7 @@ class Draft:
                 limits.check("characters", len(text), CHARACTERS_PER_NUMBER * limits.WEIGHTS)
         with blaming("nodes"):
             nodes = _named_lines(self.nodes)
-        inputs = _lines(self.inputs)
+        inputs = [_INPUT_LABEL.sub("", line) for line in _lines(self.inputs)]
         with blaming("inputs"):
             limits.check("inputs", len(inputs), limits.EXERCISE_STEPS)
         length = _agreed_length([*nodes.values(), *inputs])
@@ -165,7 +166,7 @@ def _edges(text: str) -> list[list[str]]:
     edges = []
     for path in filter(None, paths):
         ends, joints = path[::2], path[1::2]
-        if len(path) < 3 or len(ends) == len(joints) or set(joints) - _DASHES:
+        if len(path) < 3 or len(ends) == len(joints) or set(joints) - set(DASHES):
             raise ValueError(
                 f"{checks.shown(''.join(path))} is not an edge. Join names by dashes: A–B, B–C–D."
             )

@@ -7,8 +7,11 @@ from decimal import Decimal
 
 from somcore import checks, limits
 
-_DASH = re.compile(r"[-−–—‐‑‒－]\s*")
-_DECIMAL = r"(?:\d{1,120}(?:[.,]\d{1,120})?|\.\d{1,120})(?:[eE][-+]?\d{1,3})?"
+DASHES = "-−–—‐‑‒－"
+_DASH = re.compile(rf"[{DASHES}]\s*")
+# In print, a vector may be followed by a sign for "transposed" and by punctuation.
+_BRACKETED = re.compile(r"[(\[{](.*)[)\]}] ?[ᵀT]?[.,;]?")
+_DECIMAL = r"(?:\d{1,120}(?:[.,]\d{1,120}|\.)?|\.\d{1,120})(?:[eE][-+]?\d{1,3})?"
 _NUMBER = re.compile(
     rf"(?P<value>[-+]?{_DECIMAL})(?:/(?P<divisor>{_DECIMAL}))?"
     rf"|(?:√|sqrt)\(?(?P<square>{_DECIMAL})\)?",
@@ -47,10 +50,10 @@ def read_whole(text: str) -> int:
 
 
 def readings(text: str) -> list[list[str]]:
-    """The one or two ways to cut a list into numbers. The one with decimal commas comes first."""
+    """The one or two ways to cut a list into numbers. The likelier one comes first."""
     text = _DASH.sub("-", " ".join(text.split()))
-    if text[:1] + text[-1:] in ("()", "[]"):
-        text = text[1:-1].strip()
+    if bracketed := _BRACKETED.fullmatch(text):
+        text = bracketed[1].strip()
     if ";" in text:
         return [text.removesuffix(";").split(";")]
     text = text.removesuffix(",")
@@ -58,6 +61,8 @@ def readings(text: str) -> list[list[str]]:
     at_spaces = re.split(r" ?, | ,?", text)
     if at_spaces == at_commas or not all(map(_NUMBER.fullmatch, at_spaces)):
         return [at_commas]
+    if bracketed and len(at_spaces) == 1:  # (2,4), as one number would need no brackets
+        return [at_commas, at_spaces]
     spaces_alone_separate = len(at_spaces) > 1 and ", " not in text
     return [at_spaces] if spaces_alone_separate else [at_spaces, at_commas]
 
@@ -73,6 +78,8 @@ def read_list(text: str, length: int | None = None) -> list[Decimal]:
             f"{checks.shown(text.strip())} could be one number or two. "
             f"Write {whole}.{fraction} or {whole}; {fraction}."
         )
+    if any(set(item) & set("()[]{}") and not _NUMBER.fullmatch(item.strip()) for item in ways[0]):
+        raise ValueError(f"{checks.shown(text.strip())} is not one list of numbers, like (2, −4).")
     return [read_number(item) for item in ways[0]]
 
 
