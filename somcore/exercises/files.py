@@ -25,7 +25,7 @@ _DEFAULTS = {field.name: field.default for field in fields(Exercise)}
 def loads(content: str | bytes) -> Exercise:
     limits.check("bytes", len(content), limits.UPLOAD_BYTES)
     try:
-        found = json.loads(content, object_pairs_hook=_without_repeats)
+        found = json.loads(_decoded(content), object_pairs_hook=_without_repeats)
     except (json.JSONDecodeError, UnicodeDecodeError, RecursionError) as error:
         raise ValueError(f"An exercise file is JSON, and this is not: {error}") from None
     if not isinstance(found, dict):
@@ -56,6 +56,18 @@ def dumps(exercise: Exercise) -> str:
 def preset(name: str) -> Exercise:
     folder = resources.files("somcore.exercises") / "presets"
     return loads((folder / f"{checks.one_of('preset', name, PRESETS)}.json").read_bytes())
+
+
+def _decoded(content: str | bytes) -> str:
+    if isinstance(content, str):
+        return content
+    try:
+        return content.decode(json.detect_encoding(content))
+    except UnicodeDecodeError:  # such as a file that Notepad saved as "ANSI"
+        import chardet  # slow to load
+
+        found = chardet.detect(content, encoding_era=chardet.EncodingEra.MODERN_WEB)
+        return content.decode(found["encoding"] or "utf-8")
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

@@ -41,6 +41,11 @@ def test_what_is_no_number(text):
         ("1,2, 3", 3, [1, 2, 3]),
         ("2,4", 2, [2, 4]),
         ("2,4", 1, [2.4]),
+        ("(2,4)", None, [2, 4]),
+        ("(2,4)", 1, [2.4]),
+        ("(2, −4)ᵀ,", None, [2, -4]),
+        ("[ 2. -4.]", None, [2, -4]),
+        ("(sqrt(4); √(9)).", None, [2, 3]),
     ],
 )
 def test_lists(text, length, values):
@@ -129,6 +134,15 @@ def test_what_is_no_exercise_file(content):
         loads(content)
 
 
+@pytest.mark.parametrize(
+    ("encoding", "title"),
+    [("utf-16", "σ"), ("cp1252", "Übung für Anfänger"), ("cp1251", "Задача для студентов")],
+)
+def test_files_as_windows_saves_them(encoding, title):
+    exercise = replace(preset("six-nodes"), title=title, note="")
+    assert loads(dumps(exercise).replace("\n", "\r\n").encode(encoding)) == exercise
+
+
 def test_two_nodes_of_one_name_are_not_merged():
     with pytest.raises(ValueError, match="'A' is given more than once"):
         loads(json.dumps(SIX).replace('"B": [', '"A": ['))
@@ -158,14 +172,14 @@ def test_any_value_is_solved_or_blamed_on_a_field(key, value):
 def test_a_question_typed_from_print():
     typed = replace(
         DRAFT,
-        nodes="w1 = (−1; 0,5)\n\nNode 2: 3,4\nw3 – 2 1,5",
-        edges="w1 - Node 2 – w3",
-        inputs="(2, − 4)\n0,5 1/4",
+        nodes="w1 = (−1; 0,5)\n\nNode 2: 3,4\nw(3) = – 2 1,5\nw4 0 0",
+        edges="w1 - Node 2 ‑ w(3)",
+        inputs="x(1) = (2, − 4)\n0,5 1/4",
         rate="0,25",
         neighborhood="1; 0,5",
     ).exercise()
-    assert typed.nodes == {"w1": [-1, 0.5], "Node 2": [3, 4], "w3": [-2, 1.5]}
-    assert typed.edges == [["w1", "Node 2"], ["Node 2", "w3"]]
+    assert typed.nodes == {"w1": [-1, 0.5], "Node 2": [3, 4], "w(3)": [-2, 1.5], "w4": [0, 0]}
+    assert typed.edges == [["w1", "Node 2"], ["Node 2", "w(3)"]]
     assert (typed.inputs, typed.rate, typed.reach) == ([[2, -4], [0.5, 0.25]], 0.25, [1, 0.5])
 
 
@@ -178,6 +192,8 @@ def test_a_question_typed_from_print():
         ({"nodes": "A: 1\nA: 2"}, "nodes: Two nodes are named 'A'"),
         ({"nodes": "A: 1,2", "inputs": "3,4"}, "nodes: Node A: '1,2' could be one number or two"),
         ({"edges": "A–B–"}, "edges: 'A–B–' is not an edge"),
+        ({"inputs": "(1, 0), (0, 1)"}, "inputs: Input 1: .* is not one list of numbers"),
+        ({"nodes": "A: (1, 0"}, "nodes: Node A: .* is not one list of numbers"),
         ({"inputs": " "}, "inputs: Give at least one"),
         ({"epochs": "1,000"}, "epochs: Enter a whole number"),
         ({"rate": "1e999"}, "rate: It must be a finite number"),
