@@ -11,7 +11,7 @@ from somcore import checks, metrics, neighborhoods
 from somcore.checks import Floats
 from somcore.exercises.exercise import Exercise
 from somcore.exercises.numerals import read_list, read_number, written
-from somcore.exercises.question import counted
+from somcore.exercises.question import GAUSSIANS, counted
 from somcore.exercises.solution import tied
 from somcore.exercises.working import measure_name, scores
 from somcore.rule import Step
@@ -76,8 +76,10 @@ def _lost(values: Floats) -> Floats:
 
 
 def _carried(step: Step) -> Floats:
-    """How far each weight may be off for a student who rounded the previous step's results."""
-    return _lost(step.before) * (step.t > 1)
+    """How far each weight may be off for a student who rounded the results of earlier steps."""
+    lost = _lost(step.before) * (step.t > 1)
+    # From the third step on, what was rounded had itself been found from rounded weights.
+    return lost + (step.t > 2) * (lost > 1e-9) * 0.005
 
 
 def _judge_distances(exercise: Exercise, step: Step, attempt: Attempt) -> Verdict | None:
@@ -142,11 +144,15 @@ def _judge_weights(exercise: Exercise, step: Step, attempt: Attempt) -> Verdict 
     shares = step.alpha * step.influence
     # A Gaussian h, or α · h with it, may have been rounded too.
     rounded = np.maximum(step.alpha * _lost(step.influence), _lost(shares))
-    rounded *= exercise.kernel.startswith("gaussian")
-    carried = _carried(step) + rounded[:, None] * np.abs(step.input - step.before)
+    gaussian = exercise.kernel in GAUSSIANS
+    rounded *= gaussian
+    from_h = rounded[:, None] * np.abs(step.input - step.before)
+    carried = _carried(step) + from_h
+    # A Gaussian moves every node, but a far one by less than two places show. It may be blank.
+    unseen = (from_h + 0.005) * (gaussian & (step.influence < 0.05))[:, None]
 
     def matches(weights: Floats) -> np.ndarray:
-        found = np.isclose(weights, step.before, rtol=1e-12, atol=1e-12)
+        found = np.isclose(weights, step.before, rtol=1e-12, atol=1e-12 + unseen)
         for node, vector in typed.items():
             found[node] = list(map(_agrees, vector, weights[node], carried[node]))
         return found
@@ -157,7 +163,8 @@ def _judge_weights(exercise: Exercise, step: Step, attempt: Attempt) -> Verdict 
         return None
     if not typed:
         return _unfinished(attempt, "Enter the new weights.", "weights", wrong[0])
-    node = next((node for node in wrong if node in typed), wrong[0])
+    # A node that was moved wrongly says more about the slip than one that was left alone.
+    node = min(wrong, key=lambda node: unchanged[node].all())
     fits = [(slip, matches(weights)) for slip, weights in _slipped(exercise, step)]
     # A slip that explains every node is surer than one that explains only this one.
     slips = [slip for slip, fit in fits if fit.all()]

@@ -51,6 +51,22 @@ def test_a_rounded_gaussian_h_may_be_carried_along():
     assert verdict.outcome == "right"
 
 
+def test_a_student_may_round_all_the_way_and_skip_what_hardly_moves():
+    for seed in range(12):
+        exercise = generate("hard", seed)
+        weights = np.array(list(exercise.nodes.values()), dtype=float)
+        for step in records(exercise):
+            moves = step.alpha * step.influence.round(2)[:, None] * (step.input - weights)
+            distances = np.linalg.norm(step.input - weights, axis=1)
+            weights = (weights + moves).round(2)
+            typed = [
+                "{:.2f} {:.2f} {:.2f}".format(*new) if h > 0.05 or move.round(2).any() else ""
+                for new, move, h in zip(weights, moves, step.influence, strict=True)
+            ]
+            attempt = Attempt([f"{d:.2f}" for d in distances], exercise.names[step.winner], typed)
+            assert check(exercise, step, attempt).outcome == "right", (seed, step.t)
+
+
 def test_the_farthest_node_wins():
     assert judged(winner="B").slip == "farthest-wins"
     assert (judged(winner="D").outcome, judged(winner="D").slip) == ("wrong", "")
@@ -62,6 +78,7 @@ def test_the_farthest_node_wins():
         ({"B": "-0.5, 6", "C": "3.5, -1", "D": "-3, -2.75"}, "moved-away"),
         (WEIGHTS | {"C": "3.5, -1"}, "moved-away"),
         ({"B": "0.5, 4", "C": "2.5, -2", "D": "-1, -3"}, "components-unchanged"),
+        ({"B": "0, 4", "C": "2.5, -2", "D": "-1, -3"}, "components-unchanged"),
         ({"B": "-0.25, 3.5", "C": "2.5, -3", "D": "-2.25, -3.5"}, "winners-difference"),
         ({"B": "-0.5, 3", "C": "2.5, -3", "D": "-2.5, -4"}, "winners-difference"),
         # F and E hold the weights nearest to those of C.
