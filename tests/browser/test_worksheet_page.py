@@ -108,8 +108,10 @@ def test_practice_by_keyboard_on_a_phone(visit):
     expect(page.locator(".lattice .winner:visible")).to_contain_text("C")
 
     field(page, "Level").select_option("hard")
+    field(page, "Seed").fill("42")
     press(page, "New question")
-    sees(page, "Hard question")
+    sees(page, "Hard question 42")
+    expect(field(page, "Seed")).to_have_value("")
     field(page, "Distance of A").fill("0.12")
     press(page, "Next step")
     expect(field(page, "Distance of A")).to_have_value("")

@@ -11,7 +11,7 @@ _CHOICES = {
     "mode": "working",
     "example": PRESETS[0],  # a preset, "own", or "" for a file or a generated question
     "level": "easy",
-    "seed": "",
+    "seed": "",  # of the next new question
     "variants": "1",
     "variant_seed": "1",
     "step": "1",  # the one being practiced

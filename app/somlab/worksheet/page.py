@@ -96,8 +96,8 @@ class WorksheetPage(Page):
             tab,
             example=self._open_example,
             open=self._open_file,
+            choose=self._choose,
             new=self._new_question,
-            generate=self._generate,
         )
         self._editor = pane(tab, edit=self._edit)
         self._printing = pane(tab, choose=self._choose, save=self._save, print=self._print)
@@ -167,22 +167,17 @@ class WorksheetPage(Page):
         work(self._tab, len(content) < _SMALL_TEXT, _read, name, content, then=self._load)
 
     def _new_question(self) -> None:
-        self._generate("seed", str(random.randrange(1, 10_000)))
-
-    def _generate(self, name: str, value: str) -> None:
-        self._choose(name, value)
         choices = self._desk.choices
-        if choices["seed"]:
-            with blaming("Seed"):
-                seed = read_whole(choices["seed"])
-            self._load(Draft.of(generate(choices["level"], seed)), seed=str(seed))
+        with blaming("Seed"):
+            seed = read_whole(choices["seed"].strip() or str(random.randrange(1, 10_000)))
+        self._load(Draft.of(generate(choices["level"], seed)))
 
-    def _load(self, draft: Draft, example: str = "", seed: str = "") -> None:
+    def _load(self, draft: Draft, example: str = "") -> None:
         desk = self._desk
         if desk.choices["example"] == "own":
             desk.own = desk.draft
         desk.draft, desk.answers = draft, {}
-        desk.choices.update(example=example, seed=seed, step="1")
+        desk.choices.update(example=example, seed="", step="1")
         self._keep()
         self._draw_forms()
         self._apply(draft)
