@@ -7,7 +7,7 @@ import numpy as np
 
 from somcore import checks
 from somcore.checks import Floats, Indices
-from somcore.exercises.exercise import Exercise, blaming
+from somcore.exercises.exercise import Exercise, FieldError
 from somcore.map import Map
 from somcore.rule import Step
 
@@ -49,8 +49,11 @@ def records(exercise: Exercise, done: int = 0, weights: Floats | None = None) ->
     sizes = np.abs(start) + np.abs(inputs).max(axis=0)
     while som.step < exercise.steps:
         x = inputs[som.step % len(inputs)]
-        with blaming("neighborhood"):  # only a negative h can drive the weights out of range
+        try:
             step = som.learn(x, distances=_as_on_paper(som, x, sizes))
+        except ValueError:  # only a negative h can drive the weights out of range
+            problem = f"The weights diverge by step {som.step + 1:,}, because an h is negative."
+            raise FieldError("neighborhood", problem) from None
         if step.alpha == 1:  # a full step lands on x, which w + (x − w) can miss by a bit
             step.after[step.influence == 1] = x
             som.neurons = step.after.reshape(layout)

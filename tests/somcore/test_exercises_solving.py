@@ -180,7 +180,9 @@ def test_a_replayed_step_is_the_original():
         solution.step(401)
 
 
-def test_weights_that_run_away_name_the_neighborhood():
-    exercise = chain([[0], [1e99]], [[0]], rate=1, neighborhood={"table": [1, -1]}, epochs=9)
-    with pytest.raises(FieldError, match="neighborhood: The weights diverge"):
+@pytest.mark.parametrize("others", [[[1e99]], [[1e97] * 9]], ids=["weights", "distances"])
+def test_weights_that_run_away_name_the_neighborhood(others):
+    x = [0] * len(others[0])
+    exercise = chain([x, *others], [x], rate=1, neighborhood={"table": [1, -1]}, epochs=20)
+    with pytest.raises(FieldError, match=r"neighborhood: The weights diverge by step \d+, because"):
         Solution(exercise)
