@@ -3,6 +3,9 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
+from somcore.exercises import preset
+from somlab.worksheet.sheets import sheet
+
 HANDOUT = Path(__file__).parents[2] / "assets" / "exercises" / "tie-on-a-grid.json"
 ACCENT = "rgb(194, 65, 12)"
 
@@ -22,7 +25,7 @@ def sees(page, text):
 def is_uncovered(element):
     return element.evaluate("""it => {
         const {x, y, width, height} = it.getBoundingClientRect()
-        return it.getRootNode().elementFromPoint(x + width / 2, y + height / 2) === it
+        return it.contains(it.getRootNode().elementFromPoint(x + width / 2, y + height / 2))
     }""")
 
 
@@ -134,6 +137,8 @@ def test_a_teacher_opens_saves_and_prints(visit):
     page.set_content(downloaded(page, "Answer key"))
     expect(page.locator("article .lattice .winner rect").last).to_have_css("fill", ACCENT)
     sees(page, "<img src=q> and T tie")
+    page.set_content(sheet(preset("six-nodes"), 2, 1, answers=True).decode())
+    assert page.pdf(format="Letter").count(b"/Type /Page\n") == 2
 
 
 def test_later_epochs_of_the_largest_exercise_are_drawn_on_demand(visit):

@@ -38,6 +38,12 @@ def test_sheets_need_no_other_file_and_keep_text_as_text(answers):
     assert not re.search(r"<script|<link|<img|src=|href=|url\(|@import", html)
 
 
+@pytest.mark.parametrize("answers", [False, True])
+def test_steps_that_may_fall_on_a_later_page_name_their_variant(answers):
+    html = sheet(preset("two-clusters"), 2, 1, answers).decode()
+    assert re.findall(r"Step 4\b.*<small>(.*?)</small>", html) == ["Variant 1", "Variant 2"]
+
+
 def test_a_long_key_works_twelve_steps_and_ends_with_the_result():
     key = sheet(preset("two-clusters-halving"), 1, 1, answers=True).decode()
     assert key.count('class="card step"') == 12
