@@ -27,6 +27,7 @@ class Session:
         self.tab = Tab(self.document)
         self.shell = Shell(self.tab, {"page": "learn"} | query)
         self.acknowledging, self.warnings, self.downloads, self.frames = True, [], {}, []
+        self.sent = {}
         self.tab.handlers["ready"]()
         self.show_page()
 
@@ -61,6 +62,8 @@ class Session:
         self.settle()
 
     def tell(self, slot, action, *arguments):
+        if arguments and isinstance(arguments[-1], bytes):
+            self.sent[arguments[0]] = arguments[1]
         self.widget(slot).handlers[action](*arguments)
         self.settle()
 
@@ -95,6 +98,8 @@ class Session:
             self.downloads[values["name"]] = values["content"]
         elif do == "keep":
             self.storage[values["key"]] = base64.b64decode(values["content"])
+        elif do == "keepSent":
+            self.storage[values["key"]] = self.sent[values["name"]]
         elif do == "recall":
             key = values["key"]
             sender.handlers[f"recalled {key}"](key, self.storage.get(key, b""))

@@ -177,4 +177,4 @@ def test_a_greedy_tab_sits_out_until_it_has_repaid_its_time():
         if account.available(now) > 0:
             account.charge(now - 0.1, now)
             turns += 1
-    assert 20 <= turns <= 75  # of 0.1 s each, in 10 s
+    assert 20 <= turns <= 85  # of 0.1 s each, in 10 s

@@ -51,6 +51,31 @@ def test_a_refused_file_or_a_new_role_loses_no_choice(session):
     assert (data.features, data.scaling, tab.bench.settings.rows) == (("c2", "c3", "c4"), "none", 3)
 
 
+def test_after_a_reload_the_file_and_its_choices_can_still_be_changed(session):
+    tab = session("page=lab")
+    tab.tell("own", "file", "t.csv", table(5))
+    tab.tell("own", "role", "0", "ignore")
+    tab.tell("own", "labels", "names.txt", b"red\nblue\n" * 20)
+    tab.tell("own", "file", "photo.png", b"\x89PNG\r\n\x1a\n\0\0\0")
+    again = session(tab.page.bench_view.reporter.summary()["address"] + "&step=7", tab.storage)
+    again.press("Own data")
+    assert again.bench.step == 7
+    again.tell("own", "role", "1", "ignore")
+    assert again.bench.data.features == ("c2", "c3", "c4")
+    assert [*again.bench.data.labels.values()] == [("red", "blue") * 20]
+
+
+def test_a_kept_seed_holds_for_any_data(session):
+    tab = session("page=lab&seed=5")
+    tab.set("keep_seed", [True])
+    tab.tell("own", "file", "t.csv", table(4))
+    seeds = [tab.bench.settings.seed]
+    for source in ("picked", "drawn", "wine"):
+        tab.set("source", source)
+        seeds.append(tab.bench.settings.seed)
+    assert seeds == [5] * 4
+
+
 def test_a_zero_probe_gives_way_to_the_cosine(session):
     tab = session("page=lab&net=animals")
     tab.tell("probe", "tick", "0", False)

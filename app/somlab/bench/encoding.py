@@ -59,7 +59,7 @@ class _Message:
             same = detail is None and type(old) is type(new) and old == new
             return (new, None), _SAME if same else [new]
         else:
-            parts = dict(enumerate(new), length=len(new))
+            parts = {"length": len(new)} | dict(enumerate(new))
 
         continues = type(old) is type(new) and detail is not None
         changes: dict[Any, Any] = {} if continues else {"!": 1}

@@ -109,9 +109,12 @@ class Bench(param.Parameterized):
             self._note_settings()
 
     def open_example(self, name: str) -> None:
-        self.open_data(name, CATALOG[name].run(self._next_seed()))
+        self.open_run(name, CATALOG[name].run(self._next_seed()))
 
-    def open_data(self, source: str, run: Run) -> None:
+    def open_data(self, source: str, data: Dataset, settings: Settings) -> None:
+        self.open_run(source, Run(data, replace(settings, seed=self._next_seed())))
+
+    def open_run(self, source: str, run: Run) -> None:
         """Begin anew with other data. A comparison stays one."""
         self.load(source, [run] * len(self.histories), display=Display())
 

@@ -6,9 +6,8 @@ import numpy as np
 
 from somcore import checks, limits
 from somcore.data import examples
-from somcore.runs import Run
 from somlab.bench import links
-from somlab.bench.state import Bench, new_seed
+from somlab.bench.state import Bench
 from somlab.templating import render
 from somlab.ui.html import Actions, Html
 from somlab.ui.tab import Tab
@@ -33,8 +32,7 @@ class Handmade:
 
     def begin(self, source: str) -> None:
         data = links.picked_colors(_FIRST_COLORS) if source == links.PICKED else _PLACEHOLDER
-        settings = replace(links.starting_settings(source), seed=new_seed())
-        self._bench.open_data(source, Run(data, settings))
+        self._bench.open_data(source, data, links.starting_settings(source))
         self._bench.drawing = source == links.DRAWN
 
     def _splice(self, at: int, codes: list[str]) -> None:

@@ -1,14 +1,15 @@
 """A user's own table: reading it off the event loop, and showing what was understood."""
 
+import json
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Any
 
 from somcore import limits, tables
 from somcore.data import SCALINGS, Dataset
-from somcore.runs import Run
 from somlab.bench import links
-from somlab.bench.state import Bench, new_seed
+from somlab.bench.state import Bench
 from somlab.templating import render
 from somlab.ui.html import Actions, Html
 from somlab.ui.tab import Tab
@@ -47,6 +48,39 @@ class OwnData:
         html = render("own_data.html", limits=limits)
         self.view = Html(tab, html, {"preview": self.preview}, actions)
         bench.param.watch(self._follow_scaling, "histories")
+
+    def recover(self) -> None:
+        """After a reload the run is back. Its file is asked for only now that it is needed."""
+        tab, data = self._tab, self._bench.data
+        if self._shown or self._bench.source != links.OWN:
+            return
+
+        def read(about: bytes, content: bytes, labels: bytes) -> None:
+            if not (about and content):
+                return
+            name, choices, labels_name = json.loads(about)
+            upload = _Upload(
+                name, content, tables.Choices(**choices), labels_name and (labels, labels_name)
+            )
+            tab.in_background(_read, upload, then=partial(show, upload), otherwise=lambda _: None)
+
+        def show(upload: _Upload, result: tuple[tables.Table, Dataset | None]) -> None:
+            table, found = result
+            if not self._shown and found and found.values.tobytes() == data.values.tobytes():
+                self._shown = self._readable = replace(upload, table=table)
+                self._follow_scaling()
+                self._show()
+
+        tab.recall_all(["own choices", "own file", "own labels"], read)
+
+    def _keep(self, upload: _Upload) -> None:
+        earlier = self._readable or _Upload("", b"")
+        if upload.content is not earlier.content:
+            self._tab.keep_sent("own file", upload.name)
+        if upload.labels and upload.labels is not earlier.labels:
+            self._tab.keep_sent("own labels", upload.labels[1])
+        about = (upload.name, vars(upload.choices), upload.labels and upload.labels[1])
+        self._tab.keep("own choices", json.dumps(about).encode())
 
     def _open(self, name: str, content: bytes) -> None:
         self._first_column = 0
@@ -98,6 +132,7 @@ class OwnData:
             try:
                 if not isinstance(result, str):
                     table, data = result
+                    self._keep(upload)
                     self._shown = self._readable = replace(upload, table=table)
                     self._first_column *= self._first_column < len(table.columns)
                     if data is not None:
@@ -107,8 +142,7 @@ class OwnData:
 
         self._shown, self._reading = upload, True
         self._show()
-        arguments = (upload.content, upload.name, upload.choices, upload.labels)
-        self._tab.in_background(_read, *arguments, then=finish, otherwise=finish)
+        self._tab.in_background(_read, replace(upload, table=None), then=finish, otherwise=finish)
 
     def _use(self, data: Dataset, same_file: bool) -> None:
         bench, old = self._bench, self._bench.data
@@ -117,8 +151,7 @@ class OwnData:
         if same_file and bench.source == links.OWN and alike and fits:
             bench.restart(data)  # the lattice and the factors may have been chosen with care
         else:
-            run = Run(data, replace(tables.suggest_settings(data), seed=new_seed()))
-            bench.open_data(links.OWN, run)
+            bench.open_data(links.OWN, data, tables.suggest_settings(data))
 
     def _show(self) -> None:
         self.preview.html = render(
@@ -133,6 +166,6 @@ class OwnData:
         )
 
 
-def _read(*arguments: Any) -> tuple[tables.Table, Dataset | None]:
-    table = tables.read_table(*arguments)
+def _read(upload: _Upload) -> tuple[tables.Table, Dataset | None]:
+    table = tables.read_table(upload.content, upload.name, upload.choices, upload.labels)
     return table, None if table.problem else table.dataset()

@@ -42,6 +42,7 @@ class LabPage(BenchPage):
         self._importing = False
         self._own_work: dict[str, Run] = {}  # kept while the user looks at other data
         self._handmade, self._probe = Handmade(tab, bench), ProbePanel(tab, bench)
+        self._own_data = OwnData(tab, bench, partial(self._show_import, False))
         self._about = Html(tab, actions={"edit": lambda run: setattr(bench, "active", int(run))})
         self._handmade.refresh()
         self._probe.refresh()
@@ -50,7 +51,7 @@ class LabPage(BenchPage):
             "handmade": self._handmade.view,
             "probe": self._probe.view,
             "unit": UnitRows(tab, bench).view,
-            "own": OwnData(tab, bench, partial(self._show_import, False)).view,
+            "own": self._own_data.view,
         }
         for name in SETTINGS.keys() - controls.slots.keys():
             change = {"lattice": self._change_lattice, "rule": self._change_rule}.get(name)
@@ -150,7 +151,7 @@ class LabPage(BenchPage):
 
     def _open(self, source: str) -> None:
         if source in self._own_work:
-            self.bench.open_data(source, self._own_work[source])
+            self.bench.open_run(source, self._own_work[source])
         elif source in _HANDMADE:
             self._handmade.begin(source)
         elif source in CATALOG:
@@ -158,6 +159,8 @@ class LabPage(BenchPage):
 
     def _show_import(self, shown: bool) -> None:
         self._importing, self.bench.stage = shown, None
+        if shown:
+            self._own_data.recover()
         self.refresh()
 
     def _change_lattice(self, lattice: str) -> None:

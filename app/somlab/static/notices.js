@@ -10,6 +10,16 @@ export function dismiss() {
   area.replaceChildren()
 }
 
+// A refusal stays until the user tries something else.
+export function dismissOnNextAttempt(signal) {
+  const attempt = (event) => {
+    const path = event.composedPath()
+    const pressed = event.key ? event.key === "Enter" : path.some((node) => node.matches?.("button, select, a"))
+    if (pressed && !path.includes(area) && area.querySelector(".problem")) dismiss()
+  }
+  for (const type of ["pointerdown", "keydown"]) addEventListener(type, attempt, {signal, capture: true})
+}
+
 export function notify(text, problem = false) {
   const close = element("button", {ariaLabel: "Dismiss", onclick: dismiss}, "×")
   const className = problem ? "notice problem" : "notice"

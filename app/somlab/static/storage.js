@@ -1,17 +1,15 @@
 // What this tab keeps across a reload. It is gone when the tab closes.
 
-// Too large for sessionStorage: these travel in the history entry when we reload by ourselves.
+// Too large for sessionStorage: these travel in the history entry across a reload.
 const oversized = {...history.state?.oversized}
 
 export function keep(key, text) {
   try {
     delete oversized[key]
     sessionStorage.setItem(`somlab ${key}`, text)
-    return true
   } catch {
     sessionStorage.removeItem(`somlab ${key}`)
     oversized[key] = text
-    return false
   }
 }
 
@@ -19,10 +17,12 @@ export function recall(key) {
   return oversized[key] ?? sessionStorage.getItem(`somlab ${key}`) ?? ""
 }
 
-export function reloadKeeping() {
+// Whether all is kept. Each rewrite of the address would copy it, so this waits until the last moment.
+export function keepOversized() {
   try {
-    history.replaceState({oversized}, "")
-  } finally {
-    location.reload()
+    if (Object.keys(oversized).length) history.replaceState({oversized}, "")
+    return true
+  } catch {
+    return false
   }
 }

@@ -1,11 +1,13 @@
 // The browser's side of ui/tab.py, and the way back after a lost connection.
 
 import {setAddress, write} from "./address.js"
-import {connection, listen, send, sendFile} from "./messages.js"
-import {area, notify} from "./notices.js"
-import {keep, recall, reloadKeeping} from "./storage.js"
+import {connection, listen, send, sendFile, sentFiles, toBase64} from "./messages.js"
+import {area, dismissOnNextAttempt, notify} from "./notices.js"
+import {keep, keepOversized, recall} from "./storage.js"
 
 const RETRY_MS = 1500
+
+const whileConnected = new AbortController()
 
 export const limits = {upload: 0}
 
@@ -19,6 +21,7 @@ function download({name, content}) {
 async function comeBack() {
   if (!connection.open) return
   connection.open = false
+  whileConnected.abort()
   write()
   addEventListener("beforeinput", (event) => event.preventDefault(), true) // it could not be kept
   notify("The connection to the server was lost. The page is paused, and will come back by itself.", true)
@@ -29,19 +32,19 @@ async function comeBack() {
     if ((await fetch(probe, options).catch(() => null))?.ok) break
   }
   keep("reconnected", "yes")
-  reloadKeeping()
+  location.reload()
 }
 
 export function render({model, el}) {
   limits.upload = model.upload_limit
   el.append(area)
+  dismissOnNextAttempt(whileConnected.signal)
   listen(model, {
     notice: ({text, problem}) => notify(text, problem),
     download,
     address: ({query}) => setAddress(query),
-    keep({key, content}) {
-      if (!keep(key, content)) notify("This is too large for the browser to keep: save your work before you reload.")
-    },
+    keep: ({key, content}) => keep(key, content),
+    keepSent: ({key, name}) => toBase64(sentFiles.get(name)).then((content) => keep(key, content), () => {}),
     recall({key}) {
       const bytes = Uint8Array.from(atob(recall(key)), (character) => character.charCodeAt(0))
       sendFile(model, `recalled ${key}`, key, new Blob([bytes]))
@@ -49,6 +52,10 @@ export function render({model, el}) {
   })
   model.document.on_event("connection_lost", comeBack)
   addEventListener("pagehide", write)
+  addEventListener("beforeunload", (event) => {
+    write()
+    if (!keepOversized()) event.preventDefault() // the browser asks before the work is lost
+  })
   if (recall("reconnected")) notify("The connection is back, and so is your work.")
   keep("reconnected", "")
   send(model, "ready")

@@ -77,6 +77,17 @@ class Tab(Script):
         """Store `content` in this tab's own browser storage, where it outlives a reload."""
         self.send("keep", key=key, content=base64.b64encode(content).decode())
 
+    def keep_sent(self, key: str, name: str) -> None:
+        """As `keep`, for the file of this name that the browser has just sent."""
+        self.send("keepSent", key=key, name=name)
+
+    def recall_all(self, keys: list[str], then: Callable[..., object]) -> None:
+        """As `recall`, with one argument for each key."""
+        if keys:
+            self.recall(keys[0], lambda kept: self.recall_all(keys[1:], partial(then, kept)))
+        else:
+            then()
+
     def recall(self, key: str, then: Callable[[bytes], object]) -> None:
         """Call `then` with what `keep` stored, or with b"" if there is nothing."""
         self.handlers[f"recalled {key}"] = self.guarded(lambda _, content: then(content))
