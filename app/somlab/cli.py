@@ -1,6 +1,8 @@
 """The `somlab` command."""
 
 import argparse
+import os
+import re
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -33,8 +35,12 @@ def main(arguments: Sequence[str] | None = None) -> int:
     options = parser.parse_args(words)
     try:
         options.run(options)
+    except BrokenPipeError:  # as after `| head`
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 1
     except (ValueError, OSError) as error:
-        print("somlab:", *str(error).splitlines(), file=sys.stderr)
+        words = re.sub(r"^\[\w+ \d+\] ", "", str(error)).splitlines()  # without "[Errno 13]"
+        print("somlab:", *words, file=sys.stderr)
         return 1
     except KeyboardInterrupt:
         return 130

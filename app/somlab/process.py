@@ -1,6 +1,7 @@
 """Care of the one process that all visitors share."""
 
 import gc
+import logging
 import threading
 from functools import cache
 
@@ -18,6 +19,10 @@ _QUIET_SECONDS = 3
 def prepare() -> None:
     threadpool_limits(1)  # our matrices are small, and idle BLAS threads spin
     settings.perform_document_validation = False  # the same page would be checked at each visit
+    # A tab that closes while its frames are on their way is no cause for a warning.
+    logging.getLogger("bokeh.server.views.ws").addFilter(
+        lambda record: "as connection was closed" not in str(record.msg)
+    )
     # A full collection stops every tab. Leave the libraries' objects out of it, and make it rare.
     gc.freeze()
     gc.set_threshold(20_000, 10, 30)
