@@ -5,6 +5,7 @@ import {fit, paint} from "./paint.js"
 
 const REACH_PX = 16
 const STROKE_SPACING = 0.015
+const PEN_STEP = 0.04
 const DIRECTIONS = {ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1]}
 
 function nearest(xy, cost) {
@@ -53,7 +54,10 @@ export class Pane {
         this.stroke = null
       },
       onpointerleave: (event) => event.pointerType === "touch" || point(null),
-      onblur: () => point(null),
+      onblur: () => {
+        this.nib = null
+        point(null)
+      },
       onmousedown: (event) => event.preventDefault(), // keeps the arrow keys for stepping
       onclick: (event) => {
         if (this.drawing) return
@@ -61,6 +65,7 @@ export class Pane {
         pick(this.targetAt(event), place)
       },
       onkeydown: (event) => {
+        if (this.drawing) return this.drawByKey(event, draw)
         if (event.key === "Enter" && this.walked !== undefined) pick(["unit", this.walked], null)
         if (!DIRECTIONS[event.key]) return
         event.preventDefault()
@@ -76,6 +81,16 @@ export class Pane {
     const [lastX, lastY] = this.stroke.at(-1) ?? [Infinity, Infinity]
     if (Math.hypot(x - lastX, y - lastY) < STROKE_SPACING) return
     this.stroke.push([x, y])
+    this.repaint()
+  }
+
+  // The arrow keys move a nib, and Enter sets a point under it.
+  drawByKey(event, draw) {
+    const direction = event.key === "Enter" ? [0, 0] : DIRECTIONS[event.key]
+    if (!direction) return
+    event.preventDefault()
+    this.nib = (this.nib ?? [0.5, 0.5]).map((at, axis) => Math.min(Math.max(at + PEN_STEP * direction[axis], 0), 1))
+    if (event.key === "Enter") draw([this.nib])
     this.repaint()
   }
 
@@ -115,6 +130,7 @@ export class Pane {
     paint(pen, scene.marks, this.view)
     if (scene.inputs) paint(pen, rings(scene.inputs, inputs, 7), this.view)
     if (this.stroke) paint(pen, [{kind: "Dots", xy: this.stroke.flat(), radius_pt: 5, fill: "#c2410c"}], this.view)
+    if (this.drawing && this.nib) paint(pen, rings(this.nib, [0], 9), this.view)
     if (unit === null) return
     const copies = Array.from({length: scene.units.length / 2 / this.units}, (_, copy) => unit + copy * this.units)
     const radius = scene.inputs ? 10 : Math.max((0.5 * this.view.scale) / this.view.pt, 6)
