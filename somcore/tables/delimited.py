@@ -14,9 +14,15 @@ Line = tuple[int, str]
 
 # A spreadsheet's errors, such as #N/A and #DIV/0!, start no comment.
 _COMMENT = re.compile(r"\s*(#(?!N/A|[A-Z/0]+[!?])|%|//|```)")
+_COMMENT_SIGN = re.compile(r"^\s*(#+|%+|//) *(?![,;|\t])")  # a # alone names a column
+# The line that Markdown or a database draws under a header.
+_RULE = re.compile(r"(?=[-=+|:\s]*?(---|===|:-|-:))[-=+|:\s]+")
 _QUOTED = re.compile(r'"[^"]*"')
+_QUOTED_CELL = re.compile(r'(?<![^,;|\s])"[^"]*(?:""[^"]*)*"(?![^,;|\s])')
 _SEPARATING_COMMA = re.compile(r"(?<!\d),|,(?!\d)")
 _SAMPLE_CHARACTERS = 5_000
+_ARRAY = re.compile(r"\s*\[[\s\[]*[-+.\d]")
+_MARKUP = re.compile(r'\s*(<(\?xml|!doctype|html|table|meta)|(\[\s*)?\{\s*")', re.IGNORECASE)
 
 
 def numbered_lines(text: str) -> Iterator[Line]:
@@ -26,25 +32,35 @@ def numbered_lines(text: str) -> Iterator[Line]:
 
 
 def read_delimited(text: str, decimal: str | None, limited: bool) -> Grid:
+    if _MARKUP.match(text):
+        raise ValueError("The file is HTML, XML or JSON. Save the table as CSV or as a workbook.")
+    if _ARRAY.match(text) and text.rstrip("; \r\n").endswith("]"):  # as Python or MATLAB prints it
+        text = text.replace("[", "").replace("]", "")
     declared = re.match(r"sep=(.)[\r\n]", text)  # Excel's hint
-    head = [line for _, line in islice(numbered_lines(text), bool(declared), 10 * SAMPLE)]
-    plain = [line for line in head if not _COMMENT.match(line)] or head
-    sample = [line[:_SAMPLE_CHARACTERS].strip() for line in plain[:SAMPLE]] or [""]
-    # In MATLAB's notation a semicolon ends a row.
-    row_end = ";" if not any(";" in line[:-1] for line in sample) else ""
+    sample = _sample(islice(numbered_lines(text), bool(declared), None))
+    # In MATLAB's notation a semicolon ends a row, and a spreadsheet may pad a row with several.
+    row_end = ";" if not any(";" in line.rstrip(";") for line in sample) else ""
     sample = [line.rstrip(row_end) for line in sample]
 
     grid = Grid([], [], ends_midline=not text.endswith(("\n", "\r")))
     grid.separator, quote = (declared[1], '"') if declared else _dialect(sample, decimal, grid)
     lines: Iterator[Line] = islice(numbered_lines(text), bool(declared), None)
     if row_end and grid.separator != ";":
-        lines = ((number, line.rstrip("\n").removesuffix(";") + "\n") for number, line in lines)
+        lines = ((number, line.rstrip("; \n") + "\n") for number, line in lines)
     _split(grid, lines, quote, sample[-1], limited)
     if grid.separator == "\t":
         _close_gaps(grid)
     elif grid.separator == " ":
         _join_words(grid, text)
     return grid
+
+
+def _sample(lines: Iterator[Line]) -> list[str]:
+    """The first rows, each on one line even if a quoted cell spans several."""
+    head = "".join(line for _, line in islice(lines, 10 * SAMPLE))
+    rows = _QUOTED_CELL.sub(lambda cell: cell[0].replace("\n", " "), head).strip().split("\n")
+    plain = [row for row in rows if not (_COMMENT.match(row) or _RULE.fullmatch(row))] or rows
+    return [row[:_SAMPLE_CHARACTERS].strip() for row in plain[:SAMPLE]]
 
 
 def _dialect(sample: list[str], decimal: str | None, grid: Grid) -> tuple[str, str]:
@@ -54,6 +70,8 @@ def _dialect(sample: list[str], decimal: str | None, grid: Grid) -> tuple[str, s
     found = [it for it in "\t;|," if 2 * sum(it in line for line in bare) >= len(bare)]
     found = found or [it for it in "\t;|," if all(it in line for line in body)]
     spaced = all(len(words := line.split()) > 1 and any(map(is_number, words)) for line in body)
+    if "\t" in found and all(map(_has_spaced_numbers, bare)):
+        found.remove("\t")
     # Commas that stand between digits only, in the header too, may be decimal commas.
     alike = [line for line in bare if line.count(",") == max(it.count(",") for it in body)]
     if "," in found and not any(map(_SEPARATING_COMMA.search, alike + body)):
@@ -62,7 +80,7 @@ def _dialect(sample: list[str], decimal: str | None, grid: Grid) -> tuple[str, s
                 return "", '"'
             if is_number(bare[0]) and decimal is None:
                 grid.notes.append(
-                    f"Read {bare[0]} as two numbers. If it is one, choose the decimal comma."
+                    f"Read {bare[0]} as separate numbers. If it is one, choose the decimal comma."
                 )
         elif len(found) > 1 or (spaced and all(map(_has_decimal_commas, body))):
             found.remove(",")
@@ -76,6 +94,14 @@ def _dialect(sample: list[str], decimal: str | None, grid: Grid) -> tuple[str, s
     if dialect is None or dialect.delimiter not in found:
         return found[0], '"'
     return dialect.delimiter, dialect.quotechar if dialect.quotechar == "'" else '"'
+
+
+def _has_spaced_numbers(line: str) -> bool:
+    """Whether spaces part numbers even between two tabs."""
+    return any(
+        sum(map(is_number, words := cell.split())) > max(1, len(words) / 2) and not is_number(cell)
+        for cell in map(str.strip, line.split("\t"))
+    )
 
 
 def _has_decimal_commas(line: str) -> bool:
@@ -95,8 +121,8 @@ def _split(grid: Grid, lines: Iterator[Line], quote: str, typical: str, limited:
         ):
             comments.append(number)
             if not grid.rows and not line.startswith("```"):
-                grid.comment = _cells(re.sub(r"^\s*(#+|%+|//)\s", "", line), separator)
-        else:
+                grid.comment = _cells(_COMMENT_SIGN.sub("", line), separator)
+        elif not _RULE.fullmatch(line):
             quoted = quote in line
             row = (
                 _quoted_cells((number, line), lines, separator, quote)
@@ -150,5 +176,6 @@ def _join_words(grid: Grid, text: str) -> None:
         lines = (line.strip() for number, line in numbered_lines(text) if number in kept)
         rows = [re.split(r"\s{2,}|\t", line) for line in lines]
         width = mode(map(len, rows))
-        if width > 1 and all(len(row) == width for row in rows):
+        # pandas prints no name above its index.
+        if width > 1 and all(width - (i == 0) <= len(row) <= width for i, row in enumerate(rows)):
             grid.rows = rows

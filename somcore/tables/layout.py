@@ -162,6 +162,11 @@ def square_up(grid: Grid) -> Row:
     may_be_from_r = names and grid.separator != "," and not grid.roles
     if may_be_from_r and len(names) == usual - 1 and any(row[-1] for row in grid.rows):
         names = ["", *names]
+    if grid.separator == " " and not grid.roles and len(names) > max(map(len, grid.rows)):
+        raise ValueError(
+            f"The header has {len(names):,} names for {usual:,} columns: "
+            "put quotes around a name that holds a space."
+        )
     width = len(names) or usual
     short: list[int] = []
     for line, row in zip(grid.lines, grid.rows, strict=True):

@@ -18,6 +18,7 @@ from somcore.tables.table import Table
 from somcore.tables.workbooks import is_workbook, read_workbook
 
 _WORK_IT_OUT = Choices()
+_PADDING = "\0\x1a"  # what data loggers and DOS leave at a file's end
 _SHEET_HEIGHT = 2**20  # a spreadsheet may export all its empty rows
 
 
@@ -61,8 +62,15 @@ def read_table(
         notes=tuple(grid.notes),
         scaling=choices.scaling or ("shared" if coordinates else "standard"),
         coordinates=coordinates,
-        problem="" if features else "No column is a feature: a map needs a column of numbers.",
+        problem="" if features else _why_no_feature(columns),
     )
+
+
+def _why_no_feature(columns: list[Column]) -> str:
+    why = "No column is a feature: a map needs a column of numbers."
+    if len(columns) == 1:  # as when a spreadsheet of another locale saved a CSV file again
+        why += f" Each row is one cell, such as {shown(columns[0].examples[0])}."
+    return why
 
 
 def _grid(content: bytes, choices: Choices, limited: bool) -> Grid:
@@ -91,14 +99,16 @@ def _decoded(content: bytes) -> tuple[str, str]:
     import chardet  # slow to load
 
     era, everything = chardet.EncodingEra.MODERN_WEB, len(content) + 1
-    found = chardet.detect(content, encoding_era=era, max_bytes=everything, prefer_superset=True)
+    unpadded = content.rstrip(_PADDING.encode())
+    found = chardet.detect(unpadded, encoding_era=era, max_bytes=everything, prefer_superset=True)
     encoding = found["encoding"]
     if encoding is None:
         raise ValueError("The file is binary, not a table. Save it as CSV or as a workbook.")
     try:
-        return unicodedata.normalize("NFC", content.decode(encoding).replace("\0", "")), encoding
+        text = content.decode(encoding).rstrip(_PADDING).replace("\0", "")
     except UnicodeDecodeError:
         raise ValueError(f"The file's {encoding} text is damaged or cut short.") from None
+    return unicodedata.normalize("NFC", text), encoding
 
 
 def _flat_length(grid: Grid, choices: Choices) -> int | None:
