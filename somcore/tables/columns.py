@@ -3,10 +3,11 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from functools import cache
 
 import numpy as np
 
-from somcore.checks import Floats, shown
+from somcore.checks import Floats, Indices, shown
 from somcore.tables import numbers
 from somcore.tables.choices import Choices
 from somcore.tables.grid import SAMPLE, Grid, some, unique
@@ -78,7 +79,7 @@ def read_columns(grid: Grid, headings: Cells, choices: Choices, taken: Cells = (
         elif grid.roles.get(position) == "label":
             role, reason = "label", "a label in this file format"
         elif not numeric[i]:
-            role, reason = ("label", "text") if strays else ("ignore", "no values")
+            role, reason = ("label", "text") if strays.size else ("ignore", "no values")
         elif position not in grid.roles and sum(numeric) > 1:
             reason = _why_an_id(heading, cells, values, i == 0 and not heading and any(headings))
             role = "label" if reason else "feature"
@@ -89,7 +90,7 @@ def read_columns(grid: Grid, headings: Cells, choices: Choices, taken: Cells = (
         elif reason and not (taken or grid.roles) and (has_numbers or role == "ignore"):
             grid.notes.append(f"{shown(name)} is no feature: {reason}.")
         columns.append(_column(name, role, reason, cells, values, numeric[i]))
-        if role == "feature" and strays:
+        if role == "feature" and strays.size:
             words = [f"{shown(cells[at])} in row {grid.lines[at]}" for at in strays]
             grid.notes.append(f"Not a number, so missing in {shown(name)}: {some(words)}.")
         if role == "feature" and columns[-1].low == columns[-1].high:
@@ -111,7 +112,7 @@ def _column(
         high=float(known.max()) if numeric else None,
         examples=tuple(map(_tidy, cells[:3])),
         values=values if role == "feature" else np.empty(0),
-        texts=tuple(map(_tidy, cells)) if role == "label" else (),
+        texts=tuple(map(cache(_tidy), cells)) if role == "label" else (),
     )
 
 
@@ -135,15 +136,16 @@ def _mark(grid: Grid, name: str, cells: Cells, evident: list[str | None]) -> str
     return "."
 
 
-def _values(cells: Cells, mark: str, missing_code: str) -> tuple[Floats, list[int]]:
+def _values(cells: Cells, mark: str, missing_code: str) -> tuple[Floats, Indices]:
     """The numbers, and the rows that hold a word instead."""
     values, code = numbers.numbers(cells, mark), missing_code.strip()
     others = np.flatnonzero(np.isnan(values)).tolist()
     values[values == numbers.number(code, mark)] = np.nan
-    return values, [i for i in others if not (numbers.is_missing(cells[i]) or cells[i] == code)]
+    words = {it for it in {cells[i] for i in others} - {code} if not numbers.is_missing(it)}
+    return values, np.array([i for i in others if cells[i] in words], dtype=np.intp)
 
 
-def _is_numeric(values: Floats, strays: list[int]) -> bool:
+def _is_numeric(values: Floats, strays: Indices) -> bool:
     return int((~np.isnan(values)).sum()) > len(strays)
 
 

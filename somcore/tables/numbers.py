@@ -2,9 +2,9 @@
 
 import math
 import re
-from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
+from functools import lru_cache
 from itertools import islice
 
 import numpy as np
@@ -17,14 +17,22 @@ from somcore.tables.grid import SAMPLE
 MISSING = {"", "na", "n/a", "n.a.", "#n/a", "<na>", "nan", "null", "none", "missing"}
 MISSING |= {"-", "--", "–", "—", "?", ".", "..", "...", "…"}
 
+_TRUTHS = {"true": 1.0, "false": 0.0, "": math.nan}
 _LONGEST = 400
 _SPELLINGS = str.maketrans("−–－．，’\u00a0\u2009\u202f", "---.,'   ")
-_CURRENCY = "[$€£¥₹]"
-_NUMBER = {
+_CURRENCY = r"(?:[A-Z]{0,2}\$|[€£¥₹])"
+_SHAPE = re.compile(
+    rf"(?P<before>[-+(]?)(?:{_CURRENCY} *(?P<inside>[-(]?))?"
+    r"(?P<digits>[.,]?\d[\d.,' ]*?)(?P<power>[eE][-+]?\d+)?"
+    rf"(?: *(?:%|{_CURRENCY}))?(?P<after>[-)]?)"
+)
+# By what stands before and after the digits; accountants write (12) or 12- for -12.
+_SIGNS = {("", ""): "", ("+", ""): "", ("-", ""): "-", ("", "-"): "-", ("(", ")"): "-"}
+_DIGITS = {
     mark: re.compile(
-        rf"(?P<sign>[-+]?)(?:{_CURRENCY} ?)?"
-        rf"(?P<digits>(?:[1-9]\d{{0,2}}(?P<group>[{group} '])\d{{3}}(?:(?P=group)\d{{3}})*|\d+)"
-        rf"(?:[{mark}]\d*)?|[{mark}]\d+)(?P<power>[eE][-+]?\d+)?(?: ?(?:%|{_CURRENCY}))?"
+        # India groups the higher digits in twos: 12,34,567.
+        rf"(?:[1-9]\d{{0,2}}(?P<group>[{group} '])"
+        rf"(?:(?:\d{{3}}(?P=group))*|(?:\d\d,)+)\d{{3}}|\d*)(?:[{mark}]\d*)?"
     )
     for mark, group in (".,", ",.")
 }
@@ -37,26 +45,26 @@ class Stored(str):
     __slots__ = ()
 
 
-def _read(cell: str, mark: str) -> float | None:
-    if len(cell) > _LONGEST:
-        return None
+def _readings(cell: str) -> dict[str, float]:
+    """The cell's value under each decimal mark that fits it."""
     text = cell if cell.isascii() else cell.translate(_SPELLINGS)
-    if text.startswith("(") and text.endswith(")"):  # accountants' negatives
-        text = "-" + text[1:-1]
-    elif text.endswith("-"):
-        text = "-" + text[:-1]
-    if not (match := _NUMBER[mark].fullmatch(text)):
-        return None
-    digits = match["digits"].replace(match["group"] or " ", "").replace(",", ".")
-    return float(match["sign"] + digits + (match["power"] or ""))
+    if len(text) > _LONGEST or not (shape := _SHAPE.fullmatch(text)):
+        return {}
+    before, inside, digits, power, after = shape.groups("")
+    if (sign := _SIGNS.get((before + inside, after))) is None:
+        return {}
+    return {
+        mark: float(sign + digits.replace(match["group"] or " ", "").replace(",", ".") + power)
+        for mark, pattern in _DIGITS.items()
+        if (match := pattern.fullmatch(digits))
+    }
 
 
 def number(cell: str, mark: str = ".") -> float:
     """The cell's value, or NaN. `mark` decides only where both decimal marks would fit."""
-    for tried in "." if isinstance(cell, Stored) else (mark, ".,".replace(mark, "")):
-        if (value := _read(cell, tried)) is not None:
-            return value
-    return math.nan
+    if not (readings := _readings(cell)):
+        return math.nan
+    return readings.get("." if isinstance(cell, Stored) else mark, next(iter(readings.values())))
 
 
 def is_number(cell: str) -> bool:
@@ -73,24 +81,27 @@ def numbers(cells: Sequence[str], mark: str) -> Floats:
     if not _NOT_PLAIN[mark].search("".join(cells)):
         with suppress(ValueError):  # such as a date
             values = np.array([float(cell.replace(",", ".") or "nan") for cell in cells])
+    elif all(cell.lower() in _TRUTHS for cell in cells):
+        values = np.array([_TRUTHS[cell.lower()] for cell in cells])
     if values is None:
-        values = np.array([number(cell, mark) for cell in cells])
+        # Text repeats a lot. Typed, since a Stored 1.234 need not equal a typed one.
+        read = lru_cache(maxsize=None, typed=True)(number)
+        values = np.array([read(cell, mark) for cell in cells])
     return np.where(np.abs(values) <= checks.LARGEST, values, np.nan)
 
 
-def _readings(cells: Iterable[str]) -> Iterator[tuple[str, list[str]]]:
-    """Each typed cell with a point or a comma, and the decimal marks under which it is a number."""
-    for cell in cells:
-        if ("." in cell or "," in cell) and not isinstance(cell, Stored):
-            yield cell, [mark for mark in DECIMAL_MARKS if _read(cell, mark) is not None]
+def _with_marks(cells: Iterable[str]) -> Iterator[str]:
+    """The first typed cells that hold a point or a comma."""
+    typed = (cell for cell in cells if ("." in cell or "," in cell) and type(cell) is not Stored)
+    return islice(typed, SAMPLE)
 
 
 def evident_mark(cells: Iterable[str]) -> str | None:
-    """The decimal mark that cells such as 0,5 or 1.25 give away."""
-    votes = Counter(fit[0] for _, fit in islice(_readings(cells), SAMPLE) if len(fit) == 1)
-    return max(votes, key=votes.__getitem__, default=None)
+    """The decimal mark that cells such as 0,5 or 1.25 give away, if they agree."""
+    marks = {mark for fit in map(_readings, _with_marks(cells)) if len(fit) == 1 for mark in fit}
+    return marks.pop() if len(marks) == 1 else None
 
 
 def ambiguous(cells: Iterable[str]) -> str | None:
     """A cell such as 1,234, whose value depends on the decimal mark."""
-    return next((cell for cell, fit in islice(_readings(cells), SAMPLE) if len(fit) == 2), None)
+    return next((cell for cell in _with_marks(cells) if len(_readings(cell)) == 2), None)

@@ -128,7 +128,33 @@ def test_na_is_missing_among_numbers_and_text_among_words():
     ]
 
 
-@pytest.mark.parametrize("word", ["about 5", "inf", "1e999", "#DIV/0!", "1_000"])
+@pytest.mark.parametrize(
+    ("cell", "value"),
+    [
+        ("$(99.50)", -99.5),
+        ("($99.50)", -99.5),
+        ("$-3.00", -3),
+        ("-$3.00", -3),
+        ("$   12.00", 12),
+        ("R$ 1.234,50", 1234.5),
+        ("-5,25 €", -5.25),
+        ("12,34,567", 1234567),
+        ("1'234.5", 1234.5),
+        ("(3.5%)", -3.5),
+    ],
+)
+def test_numbers_as_spreadsheets_format_them(cell, value):
+    assert read(f"name;a\nA;{cell}\nB;7\n").dataset().values.tolist() == [[value], [7]]
+
+
+def test_true_and_false_are_one_and_zero():
+    data = read("name,fur,flies\ncat,TRUE,False\nowl,FALSE,True\nbat,TRUE,NA\n").dataset()
+    assert_array_equal(data.values, [[1, 0], [0, 1], [1, NAN]])
+
+
+@pytest.mark.parametrize(
+    "word", ["(5", "-5-", "1.2.3", "about 5", "inf", "1e999", "#DIV/0!", "1_000"]
+)
 def test_a_stray_word_is_reported_with_its_row(word):
     table = read(f"a,b\n\n4,2\n{word},3\n6,9\n")
     assert f"'{word}' in row 4" in notes(table)
@@ -237,6 +263,7 @@ def test_tsplib_coordinates_share_one_scale():
         (b'"a,b"\n"x,1"\n"y,2"\n', "one cell, such as 'x,1'"),
         (b"<!DOCTYPE html>\n<table><tr><td>1", "HTML"),
         (b'[{"a": 1, "b": 2},\n{"a": 3, "b": 4}]', "JSON"),
+        (b"n;a\nA;1,5\nB;2.5\nC;3,25\nD;1.250\n", "may mean 1.25 or 1250"),
         (b"3\n1 2 3\n4 5", "cut short"),
         (TSP.split("3 20")[0].encode(), "announces 3 cities and holds 2"),
         (TSP.replace("NODE_COORD", "EDGE_WEIGHT").encode(), "no coordinates"),
