@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache
+from itertools import compress
 
 import numpy as np
 
@@ -37,12 +38,13 @@ class Column:
 
     def only(self, rows: np.ndarray) -> "Column":
         """The column without the rows that hold no feature."""
+        column = replace(self, examples=tuple(compress(self.examples, rows)))
         if self.role == "feature":
             return replace(
-                self, values=self.values[rows], missing=self.missing - int((~rows).sum())
+                column, values=self.values[rows], missing=self.missing - int((~rows).sum())
             )
-        texts = tuple(text for text, kept in zip(self.texts, rows, strict=False) if kept)
-        return replace(self, texts=texts, missing=texts.count("") if texts else self.missing)
+        texts = tuple(compress(self.texts, rows))
+        return replace(column, texts=texts, missing=texts.count("") if texts else self.missing)
 
 
 def read_columns(grid: Grid, headings: Cells, choices: Choices, taken: Cells = ()) -> list[Column]:

@@ -1,13 +1,22 @@
 """Finding the table among a file's rows: titles above, the header, totals and footnotes below."""
 
+import math
 import re
 from itertools import pairwise, zip_longest
 from statistics import mode
 
+import numpy as np
+
+from somcore.tables.choices import DECIMAL_MARKS
 from somcore.tables.grid import SAMPLE, Grid, Row, places
-from somcore.tables.numbers import is_missing, is_number, number
+from somcore.tables.numbers import is_missing, is_number, number, numbers
 
 _SUMMARY = re.compile(r"((grand )?totals?|sum|summe|summa|gesamt|mean|average):?", re.IGNORECASE)
+# Max and Min are names too, so these count only below one of the words above.
+_STATISTIC = re.compile(
+    r"(min(imum)?|max(imum)?|median|mode|range|count|var(iance)?|sd|st(d|andard)?\.? ?(dev.*)?):?",
+    re.IGNORECASE,
+)
 _UNIT = re.compile(r"[(\[].*[)\]]|\W+|°[CF]|([kcmµ]?[mglsW]|h|min|years?)[²³23]?(/\w+)?")
 _YEARS = range(1800, 2101)
 
@@ -96,10 +105,11 @@ def _header_row(grid: Grid, columns: _Columns, required: bool) -> int | None:
         return is_wide(row) and bool(columns.words(row) or is_shifted)
 
     def likeness(i: int) -> tuple[bool, int, int]:
-        """Titles and group names have fewer words than the header, or stand higher."""
+        """Titles and group names have fewer words than the header."""
         words = {cell for cell in rows[i] if cell and not is_number(cell)}
         are_units = i > 0 and all(map(_UNIT.fullmatch, words))
-        return not are_units, len(words), i
+        # On a tie, the lower row is data with a stray word, unless a title can be as wide.
+        return not are_units, len(words), -i if widest > 2 else i
 
     if columns.numeric and (named := [i for i in range(start) if is_named(rows[i])]):
         return max(named, key=likeness)
@@ -111,12 +121,15 @@ def _names_are_numbers(rows: list[Row], columns: _Columns) -> bool:
 
     def could_be_names(row: Row) -> bool:
         values = columns.numbers(row)
+        steps = {after - value for value, after in pairwise(values)}
+        in_order = all(step > 0 for step in steps) or all(step < 0 for step in steps)
+        if len(values) > 2 and in_order and min(values) > 2 * max(map(abs, below)):
+            return True
         if not values or not all(value.is_integer() for value in values):
             return False
-        steps = {after - value for value, after in pairwise(values)}
         if all(int(value) in _YEARS for value in values):
-            in_order = all(step > 0 for step in steps) or all(step < 0 for step in steps)
-            return in_order and len(values) + has_fractions + (not is_number(row[0])) > 2
+            fits = in_order or (0 not in steps and not any(it in _YEARS for it in below))
+            return fits and len(values) + has_fractions + (not is_number(row[0])) > 2
         if values[0] == 0 and steps == {1} and not row[0]:  # as pandas writes them
             return True
         is_even = len(steps) == 1 and min(steps) > 0
@@ -137,22 +150,49 @@ def _trim(grid: Grid, columns: _Columns) -> None:
             return _filled(row) == 1 and 0 in columns.numeric
         return _filled(row) == 1 or grid.separator == " "
 
-    def is_summary(row: Row) -> bool:
-        """Its only word is one such as Total."""
+    def is_called(row: Row, name: re.Pattern[str]) -> bool:
+        """Its only word is such a name."""
         words = [cell for cell in row if not (is_missing(cell) or is_number(cell))]
-        return len(words) == 1 and bool(_SUMMARY.fullmatch(words[0]))
+        return len(words) == 1 and bool(name.fullmatch(words[0]))
 
-    start, end = 0, len(grid.rows)
-    while grid.names is None and start < end and is_remark(grid.rows[start]):
+    rows, start, end = grid.rows, 0, len(grid.rows)
+    while grid.names is None and start < end and is_remark(rows[start]):
         start += 1
-    # A column of categories may hold a word such as "average" in any row.
-    has_summary = not any(map(is_summary, grid.rows[:-3][:SAMPLE]))
-    while end > start and (
-        is_remark(row := grid.rows[end - 1]) or (has_summary and is_summary(row))
-    ):
+    while end > start and is_remark(rows[end - 1]):
         end -= 1
-    grid.leave_out(range(end, len(grid.rows)), "totals or text below the table")
+    summaries, at = end, end - 1
+    while at >= max(start, end - SAMPLE):
+        if is_called(rows[at], _SUMMARY) or (at + 1 == summaries and is_remark(rows[at])):
+            summaries = at
+        elif not is_called(rows[at], _STATISTIC):
+            break
+        at -= 1
+    # A column of categories may hold a word such as "average" in any row.
+    if not any(is_called(row, _SUMMARY) for row in rows[1:summaries][:SAMPLE]):
+        end = summaries if summaries > start else end
+    if grid.names and end and _is_total(rows[end - 1], rows[: end - 1], columns):
+        end -= 1
+    grid.leave_out(range(end, len(rows)), "totals or text below the table")
     grid.leave_out(range(start), "text above the table")
+    if grid.names and grid.rows and _is_total(grid.rows[0], grid.rows[1:], columns):
+        grid.leave_out([0], "the total of the other rows")
+
+
+def _is_total(row: Row, others: list[Row], columns: _Columns) -> bool:
+    """Whether most of its numbers are their column's sum, whatever the row is called."""
+
+    def is_sum(i: int, mark: str) -> bool:
+        sample = [other[i] for other in others[:SAMPLE] if i < len(other)]
+        total, parts = number(row[i], mark), numbers(sample, mark)
+        if np.count_nonzero(parts > 0) < 3 or np.any(parts >= total):  # spares the long sum
+            return False
+        parts = numbers([other[i] for other in others if i < len(other)], mark)
+        return math.isclose(np.nansum(parts), total, rel_tol=1e-3)  # as shown, they are rounded
+
+    filled = [i for i in columns.numeric if i < len(row) and is_number(row[i])]
+    sums = sum(any(is_sum(i, mark) for mark in DECIMAL_MARKS) for i in filled)
+    # Among a few small numbers, one may be the sum of the others by chance.
+    return 2 * sums > len(filled) and sums * len(others) > 5
 
 
 def square_up(grid: Grid) -> Row:

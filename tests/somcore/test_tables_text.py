@@ -67,6 +67,7 @@ def notes(table):
         PLAIN.replace(",", " | ").replace("b\n", "b\n:-- | --: | :-:\n"),
         "+----+\n" + PLAIN.replace(",", "|").replace("b\n", "b\n+----+\n") + "+----+\n",
         "# " + PLAIN,
+        PLAIN + "Summary,,\nMean,1.9,682\nStd. dev.,5.1,1142\nMin,-3,5\nMax,7.25,2000\n",
         PLAIN + "Total,5.75,2045\nSource: our class\n,,\n",
     ],
 )
@@ -101,6 +102,19 @@ def test_a_table_reads_the_same_however_it_is_saved(content):
         ("[[5, 3],\n [4, 2]]\n", ("column 1", "column 2"), [[5, 3], [4, 2]]),
         ("   a in cm  b\n0     5.1  3\n1     4.9  2\n", ("a in cm", "b"), [[5.1, 3], [4.9, 2]]),
         ("#\tname\ta\n1\tA\t5\n2\tB\t9\n", ("a",), [[5], [9]]),
+        (
+            "id,400.5,402.1,403.8\nA,1,2,3\nB,6,4,5\n",
+            ("400.5", "402.1", "403.8"),
+            [[1, 2, 3], [6, 4, 5]],
+        ),
+        (
+            "land,2020,2018,2019\nA,1,2,3\nB,6,4,5\n",
+            ("2020", "2018", "2019"),
+            [[1, 2, 3], [6, 4, 5]],
+        ),
+        ("name,city,a\nA,Rome,unknown\nB,Oslo,5\nC,Bonn,2\n", ("a",), [[5], [2]]),
+        ("name,a\nBo,4\nMin,9\nMax,2\n", ("a",), [[4], [9], [2]]),
+        ("grade,a\ngood,4\naverage,9\npoor,1\naverage,2\n", ("a",), [[4], [9], [1], [2]]),
         ("lat,lon\n50,8\n40,3\n", ("lon", "lat"), [[8, 50], [3, 40]]),
     ],
 )
@@ -166,6 +180,7 @@ def test_rows_without_a_feature_are_left_out_with_their_labels():
     assert table.dataset().labels == {"name": ("A", "C"), "label": ("x", "z")}
     assert (table.row_count, table.columns[1].missing) == (2, 0)
     assert "Left out row 3" in notes(table)
+    assert table.columns[0].examples == ("A", "C")
 
 
 def test_ids_are_no_features_and_names_come_first():
@@ -219,6 +234,16 @@ def test_labels_from_a_second_file(labels):
 def test_labels_must_match_the_rows(labels):
     with pytest.raises(ValueError, match="labels for 3 rows"):
         read(PLAIN, labels)
+
+
+@pytest.mark.parametrize("name", ["", "Yhteensä", "World"])
+def test_a_total_is_known_by_its_sums(name):
+    body, total = "A;1,5;20\nB;3;700\nC;5;500\n", f"{name};9,5;1.220\n"
+    for rows, place in ((body + total, 5), (total + body, 2)):
+        table = read("name;a;b\n" + rows)
+        assert table.dataset().values.tolist() == [[1.5, 20], [3, 700], [5, 500]]
+        assert f"Left out row {place}" in notes(table)
+    assert read(f"name;a;b\n{body}{name};9,5;900\n").row_count == 4
 
 
 def test_som_pak():
