@@ -18,8 +18,12 @@ Cells = Sequence[str]
 _ID_NAME = re.compile(r"(?i:(.*[ _.-])?id|index|no\.?|nr\.?|#|row|unnamed: 0)|.*[a-z]I[dD]")
 _PADDED_CODE = re.compile(r"0\d+")
 _LONG_RUN = 10
-_DATE_NAME = re.compile(r"(?<![a-z])(date|datum|born|birthday|dob)(?![a-z])", re.IGNORECASE)
-_SERIAL_DATES = (10_000, 60_000)  # 1927 to 2064, in a spreadsheet's count of days
+_DATE_NAME = re.compile(r"(?i)^born$|(?<![a-z])(date|datum|birthday|dob|timestamp)(?![a-z])")
+_EARLIEST_DATE = 10_000  # 1927 in a spreadsheet's count of days; 20240301 and Unix time are larger
+_CLASS_NAME = re.compile(
+    r"(?i)(.*[ _.-])?(class|label|target|species|category|cluster|group|type|outcome|diagnosis)"
+)
+_MOST_CLASSES = 50
 ACROSS, UP = ("x", "lon", "lng", "long", "longitude"), ("y", "lat", "latitude")
 
 
@@ -83,7 +87,8 @@ def read_columns(grid: Grid, headings: Cells, choices: Choices, taken: Cells = (
         elif not numeric[i]:
             role, reason = ("label", "text") if strays.size else ("ignore", "no values")
         elif position not in grid.roles and sum(numeric) > 1:
-            reason = _why_an_id(heading, cells, values, i == 0 and not heading and any(headings))
+            is_index = i == 0 and not heading and any(headings)
+            reason = _why_a_label(heading, cells, values, is_index)
             role = "label" if reason else "feature"
         if (chosen := choices.roles.get(name, role)) == "feature" and not has_numbers:
             grid.notes.append(f"{shown(name)} has no numbers, so it cannot be a feature.")
@@ -151,21 +156,21 @@ def _is_numeric(values: Floats, strays: Indices) -> bool:
     return int((~np.isnan(values)).sum()) > len(strays)
 
 
-def _why_an_id(heading: str, cells: Cells, values: Floats, is_index: bool) -> str:
+def _why_a_label(heading: str, cells: Cells, values: Floats, is_index: bool) -> str:
     """Why these numbers name their rows instead of measuring them, or ""."""
     values = values[~np.isnan(values)]
     if heading.lower() in ACROSS + UP or (values % 1 > 0).any():
         return ""
-    if is_index and len(np.unique(values)) == len(values):
+    distinct = len(np.unique(values))
+    if is_index and distinct == len(values):
         return "an unnamed index"
-    if (
-        _DATE_NAME.search(heading)
-        and _SERIAL_DATES[0] < values.min() <= values.max() < _SERIAL_DATES[1]
-    ):
-        return "dates as a spreadsheet counts them"
+    if _DATE_NAME.search(heading) and values.min() > _EARLIEST_DATE:
+        return "dates written as numbers"
+    if _CLASS_NAME.fullmatch(heading[:SAMPLE]) and distinct <= min(_MOST_CLASSES, len(values) / 2):
+        return "codes of classes"
     counts_up = len(values) > 2 and (np.diff(values) == 1).all()
     if counts_up and (values[0] in (0, 1) or len(values) >= _LONG_RUN):
         return "a running number"
-    if _ID_NAME.fullmatch(heading[:SAMPLE]) and 2 * len(np.unique(values)) > len(values):
+    if _ID_NAME.fullmatch(heading[:SAMPLE]) and 2 * distinct > len(values):
         return "an id"
     return "codes with leading zeros" if any(map(_PADDED_CODE.fullmatch, cells[:SAMPLE])) else ""

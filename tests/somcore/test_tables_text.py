@@ -246,6 +246,22 @@ def test_a_total_is_known_by_its_sums(name):
     assert read(f"name;a;b\n{body}{name};9,5;900\n").row_count == 4
 
 
+@pytest.mark.parametrize(
+    ("name", "cells", "role"),
+    [
+        ("target", "0 0 1 1 2 2", "label"),
+        ("Wine Class", "3 1 1 2 3 2", "label"),
+        ("legs", "0 0 2 2 4 4", "feature"),
+        ("target", "151 75 141 206 135 97", "feature"),
+        ("date", "20240105 20240301 20231224", "label"),
+        ("foreign born", "20000 45000 31000", "feature"),
+    ],
+)
+def test_a_name_tells_codes_from_measurements(name, cells, role):
+    table = read(f"a,{name}\n" + "".join(f"0.5,{cell}\n" for cell in cells.split()))
+    assert roles(table)[name] == role
+
+
 def test_som_pak():
     data = read("3\n#n a b c\n# remark\n1 2 x big cat\n2 5 6 7\n3 1 1\n").dataset()
     assert data.features == ("a", "b", "c")
