@@ -35,8 +35,7 @@ def checked_archive(content: bytes, limited: bool) -> bytes:
                 size.add(part)
             if name.lower().endswith((".xml", ".rels", "mimetype")):
                 copy.writestr(name, part)
-    allowed = max(_SPARSE_CELLS, _SPARSE_FACTOR * size.written)
-    limits.check("cells, counting repeats and the gaps between them,", size.area, allowed)
+    check_area(size.area, size.written)
     allowed = (
         limits.UPLOAD_BYTES
         if limited
@@ -44,6 +43,14 @@ def checked_archive(content: bytes, limited: bool) -> bytes:
     )
     limits.check("unpacked characters", size.characters, allowed)
     return checked.getvalue()
+
+
+def check_area(area: int, stored: int) -> None:
+    if area > max(_SPARSE_CELLS, _SPARSE_FACTOR * stored):
+        raise ValueError(
+            f"The workbook spans {area:,} cells, mostly gaps or repeats. "
+            "Delete stray cells far from the table, or save it as CSV."
+        )
 
 
 class _Size:

@@ -17,11 +17,12 @@ from python_calamine import (
 )
 
 from somcore import checks
-from somcore.tables.archives import checked_archive
+from somcore.tables.archives import check_area, checked_archive
 from somcore.tables.grid import SAMPLE, Grid, check_row_count, some
 from somcore.tables.numbers import Stored, is_number
 
 _ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+_NUMBERS_IN_A_TABLE = 10  # a cover sheet has a few too: a year, a version
 _DAMAGE = (
     CalamineError,
     ExpatError,
@@ -42,33 +43,36 @@ def read_workbook(content: bytes, sheet: str | None, limited: bool) -> Grid:
         if content.startswith(_ZIP):
             content = checked_archive(content, limited)
         with CalamineWorkbook.from_filelike(io.BytesIO(content)) as book:
-            return _chosen_sheet(book, sheet, limited)
+            # Each cell that a file stores takes over five bytes.
+            return _chosen_sheet(book, sheet, limited, stored=len(content) // 5)
     except PasswordError:
         raise ValueError("The workbook has a password. Save a copy without one.") from None
     except _DAMAGE:
         raise ValueError("The file is not a workbook, or it is damaged or cut short.") from None
 
 
-def _chosen_sheet(book: CalamineWorkbook, chosen: str | None, limited: bool) -> Grid:
-    """By default the first sheet with rows of numbers, since a cover sheet often comes first."""
+def _chosen_sheet(book: CalamineWorkbook, chosen: str | None, limited: bool, stored: int) -> Grid:
+    """By default the first sheet with a table of numbers, since a cover sheet often comes first."""
     sheets = [it for it in book.sheets_metadata if it.typ == SheetTypeEnum.WorkSheet]
     sheets.sort(key=lambda it: it.visible != SheetVisibleEnum.Visible)
     names = tuple(it.name for it in sheets)
-    grid = Grid([], [])
+    grid, most = Grid([], []), 0
     for name in names if chosen is None else [checks.one_of("sheet", chosen, names)]:
-        candidate = _sheet(book, name, limited)
-        if sum(any(map(is_number, row)) for row in candidate.rows[:SAMPLE]) > 1:
-            grid = candidate
+        candidate = _sheet(book, name, limited, stored)
+        count = sum(is_number(cell) for row in candidate.rows[:SAMPLE] for cell in row[:SAMPLE])
+        if count > most or not grid.rows:
+            grid, most = candidate, count
+        if most >= _NUMBERS_IN_A_TABLE:
             break
-        grid = grid if grid.rows else candidate
     grid.sheets = names
     if others := [checks.shown(name) for name in names if name != grid.sheet]:
         grid.notes.append(f"Read the sheet {checks.shown(grid.sheet)}, not {some(others)}.")
     return grid
 
 
-def _sheet(book: CalamineWorkbook, name: str, limited: bool) -> Grid:
+def _sheet(book: CalamineWorkbook, name: str, limited: bool, stored: int) -> Grid:
     sheet = book.get_sheet_by_name(name, load_merged_cells=False)
+    check_area(sheet.height * sheet.width, stored)  # an .xls file was not sized up beforehand
     grid = Grid([], [], sheet=name)
     top, _ = sheet.start or (0, 0)
     rows: list[Any] = sheet.to_python(preserve_errors=True)

@@ -1,5 +1,6 @@
 import datetime
 import io
+import struct
 import zipfile
 
 import openpyxl
@@ -21,6 +22,32 @@ def xlsx(far_cell=None, **sheets):
         sheet[far_cell] = 1
     book.save(content)
     return content.getvalue()
+
+
+def xls(far_row=None):
+    """The numbers of ROWS as Excel 97 records, in the smallest compound file that holds them."""
+
+    def record(kind, body=b""):
+        return struct.pack("<HH", kind, len(body)) + body
+
+    def begin(part):
+        return record(0x809, struct.pack("<HH12x", 0x600, part))
+
+    def entry(name, kind, child, start, size):
+        title = f"{name}\0".encode("utf-16-le")
+        return struct.pack("<64sHBx3i36xiQ", title, len(title), kind, -1, -1, child, start, size)
+
+    cells = [(i, j, it) for i, row in enumerate(ROWS[1:]) for j, it in enumerate(row[1:])]
+    cells += [(far_row, 255, 1)] if far_row else []
+    book = begin(5) + record(0x85, struct.pack("<I2xBx1s", 37, 1, b"S")) + record(0xA)
+    book += begin(0x10) + b"".join(record(0x203, struct.pack("<HH2xd", *it)) for it in cells)
+    book += record(0xA)
+    signature = bytes.fromhex("d0cf11e0a1b11ae1")
+    fields = (0x3E, 3, 0xFFFE, 9, 6, 1, 1, 4096, -2, 0, -2, 0, 0)
+    header = struct.pack("<8s16x5H10x2i4x6i", signature, *fields).ljust(512, b"\xff")
+    chains = struct.pack("<10i", -3, -2, *range(3, 10), -2).ljust(512, b"\xff")
+    directory = entry("Root Entry", 5, 1, -2, 0) + entry("Workbook", 2, -1, 2, 4096)
+    return header + chains + directory.ljust(512, b"\0") + book.ljust(4096, b"\0")
 
 
 def zipped(parts):
@@ -54,7 +81,7 @@ def ods(rows, columns, inside=""):
 
 
 def test_the_first_sheet_of_numbers_is_read_unless_one_is_chosen():
-    content = xlsx(Cover=[["Made in", 2024]], Data=ROWS, More=[["c"], [7], [9]])
+    content = xlsx(Cover=[["Made in", 2024], ["Version", 2]], Data=ROWS, More=[["c"], [7], [9]])
     table = read_table(content, "book.xlsx")
     assert (table.sheets, table.sheet) == (("Cover", "Data", "More"), "Data")
     assert table.dataset().values.tolist() == [[1.234, 2], [-3, 40]]
@@ -76,6 +103,11 @@ def test_dates_are_labels_and_errors_are_reported_by_the_sheets_row():
     assert any("'#DIV/0!' in row 5" in note for note in table.notes)
 
 
+def test_an_old_excel_file():
+    table = read_table(xls(), "t.xls")
+    assert table.dataset().values.tolist() == [[1.234, 2], [-3, 40]]
+
+
 def test_ods_repeats_expand_and_empty_ones_cost_nothing():
     assert read_table(ods(2, 3), "t.ods").dataset().values.tolist() == [[2.5] * 3] * 2
 
@@ -89,6 +121,8 @@ def test_ods_repeats_expand_and_empty_ones_cost_nothing():
         pytest.param(b"\xd0\xcf\x11\xe0" + bytes(600), "not a workbook", id="damaged xls"),
         pytest.param(zipped({"a.xml": " " * 20_000_001}), "unpacked bytes", id="large"),
         pytest.param(xlsx("Z100000", S=ROWS), "2,600,000 cells", id="sparse"),
+        pytest.param(xls(far_row=9999), "2,560,000 cells", id="sparse xls"),
+        pytest.param(xls()[:-3000], "cut short", id="truncated xls"),
         pytest.param(ods(3000, 1000), "3,000,000 cells", id="repeated cells"),
         pytest.param(
             ods(300, 100, '<text:p><text:s text:c="1000"/></text:p>'),
