@@ -1,4 +1,5 @@
 import json
+import os
 import subprocess
 import sys
 from pathlib import Path
@@ -50,6 +51,18 @@ def test_the_saved_run_replays_to_the_codebook(capsys, tmp_path):
     usual_cluster = pd.crosstab(rows["Fruit"], rows["cluster"]).idxmax(axis=1)
     assert sorted(usual_cluster) == [1, 2, 3, 4]
     assert Image.open(tmp_path / "map.png").format == "PNG"
+
+
+def test_a_terminal_shows_the_notes_and_then_the_progress_bar(table):
+    screen, terminal = pytest.importorskip("pty").openpty()  # of no size, as in a container
+    command = [sys.executable, "-m", "somlab", "train", table, "--steps", "10"]
+    subprocess.run(command, stdout=terminal, stderr=terminal, check=True)
+    shown = b""
+    while b"Topographic" not in shown:
+        shown += os.read(screen, 4096)
+    os.close(terminal)
+    os.close(screen)
+    assert shown.index(b"'oops' in row 4") < shown.index(b"0/10") < shown.index(b"Rows")
 
 
 def test_points_get_a_tour(capsys):

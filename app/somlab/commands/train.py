@@ -1,6 +1,7 @@
 """`somlab train`: train a map on a table, print a summary and write the results."""
 
 import json
+import shutil
 import sys
 from argparse import ArgumentParser, BooleanOptionalAction, Namespace
 from pathlib import Path
@@ -59,18 +60,18 @@ def run(options: Namespace) -> None:
     data = table.dataset()
     training = Run(data, _settings(options, data))
     steps = training.settings.duration if options.steps is None else options.steps
-    notes = list(table.notes)
-    if options.out:
-        options.out.mkdir(parents=True, exist_ok=True)
     replay = Replay(training)
     checks.whole("The number of clusters", options.clusters, 0, replay.map.lattice.size)
+    if options.out:
+        options.out.mkdir(parents=True, exist_ok=True)
+    for note in table.notes:  # now, so that a misread file costs no long run
+        _say(note, sys.stderr)
     _train(replay, steps)
     groups = somcore.clusters(replay.map, options.clusters) if options.clusters else None
-    if options.out:
-        notes += _write(options, training, replay.map, groups)
-    summary = _summary(table, training, replay.map, groups) | {"notes": notes}
-    for note in notes:
+    more = _write(options, training, replay.map, groups) if options.out else []
+    for note in more:
         _say(note, sys.stderr)
+    summary = _summary(table, training, replay.map, groups) | {"notes": [*table.notes, *more]}
     _say(json.dumps(summary, indent=2) if options.json else _in_words(summary), sys.stdout)
 
 
@@ -126,7 +127,11 @@ def _train(replay: Replay, steps: int) -> None:
     if steps >= compiled.WORTH_LOADING:  # no single stretch is long enough to ask for it
         compiled.load()
     stretch = max(1, steps // _PROGRESS_UPDATES)
-    with tqdm(total=steps, unit="step", leave=False, disable=None) as progress:
+    # Left to itself, tqdm draws nothing on a terminal that reports no size.
+    columns, rows = shutil.get_terminal_size()
+    with tqdm(
+        total=steps, unit="step", leave=False, disable=None, ncols=columns - 1, nrows=rows
+    ) as progress:
         while (left := steps - replay.map.step) > 0:
             replay.advance(min(stretch, left))
             progress.update(min(stretch, left))
