@@ -48,7 +48,9 @@ class Column:
                 column, values=self.values[rows], missing=self.missing - int((~rows).sum())
             )
         texts = tuple(compress(self.texts, rows))
-        return replace(column, texts=texts, missing=texts.count("") if texts else self.missing)
+        if not texts:
+            return column
+        return replace(self, texts=texts, examples=texts[:3], missing=texts.count(""))
 
 
 def read_columns(grid: Grid, headings: Cells, choices: Choices, taken: Cells = ()) -> list[Column]:

@@ -11,7 +11,8 @@ from somcore.tables.choices import DECIMAL_MARKS
 from somcore.tables.grid import SAMPLE, Grid, Row, places
 from somcore.tables.numbers import is_missing, is_number, number, numbers
 
-_SUMMARY = re.compile(r"((grand )?totals?|sum|summe|summa|gesamt|mean|average):?", re.IGNORECASE)
+_TOTAL = re.compile(r"((grand |sub)?totals?|sum|summe|summa|gesamt):?", re.IGNORECASE)
+_SUMMARY = re.compile(rf"{_TOTAL.pattern}|(mean|average):?", re.IGNORECASE)
 # Max and Min are names too, so these count only below one of the words above.
 _STATISTIC = re.compile(
     r"(min(imum)?|max(imum)?|median|mode|range|count|var(iance)?|sd|st(d|andard)?\.? ?(dev.*)?):?",
@@ -83,36 +84,42 @@ def find_table(grid: Grid, header: bool | None, missing_code: str, expected: int
 
 def _header_row(grid: Grid, columns: _Columns, required: bool) -> int | None:
     rows = grid.rows[:SAMPLE]
-    # A line such as "Year, 2024" looks like data, but a wider header follows it.
-    titles = {
-        i
-        for i, (row, below) in enumerate(pairwise(rows))
-        if _filled(row) < _filled(below) and columns.words(below) == len(columns.numeric) > 1
-    }
-    data = (i for i, row in enumerate(rows) if columns.is_data(row) and i not in titles)
+    follows_gap = [False, *(line > above + 1 for above, line in pairwise(grid.lines[:SAMPLE]))]
+
+    def starts_anew(i: int) -> bool:
+        """Lines such as "Year, 2024" look like data, but a header of another width follows."""
+        if not columns.words(rows[i]) == len(columns.numeric) > 1:
+            return False
+        if follows_gap[i] and 2 * i < len(rows):
+            return _filled(rows[i - 1]) != _filled(rows[i]) != _filled(rows[0])
+        return max(map(_filled, rows[:i])) < _filled(rows[i])
+
+    top = max(filter(starts_anew, range(1, len(rows))), default=0)
+    data = (i for i in range(top, len(rows)) if columns.is_data(rows[i]))
     start = next(data, len(rows))
     widest = max(map(_filled, rows))
 
     def is_wide(row: Row) -> bool:
         return 2 * (_filled(row) + (not row[0])) > widest  # the corner is often left empty
 
-    if start < len(rows) and _names_are_numbers(rows[start:], columns):
-        return start
-
     def is_named(row: Row) -> bool:
         # R writes no name above the row names, which shifts the others left.
         is_shifted = len(row) < columns.width and not any(map(is_number, row))
         return is_wide(row) and bool(columns.words(row) or is_shifted)
 
-    def likeness(i: int) -> tuple[bool, int, int]:
+    def likeness(i: int) -> tuple[bool, int, bool, int]:
         """Titles and group names have fewer words than the header."""
         words = {cell for cell in rows[i] if cell and not is_number(cell)}
         are_units = i > 0 and all(map(_UNIT.fullmatch, words))
         # On a tie, the lower row is data with a stray word, unless a title can be as wide.
-        return not are_units, len(words), -i if widest > 2 else i
+        return not are_units, len(words), follows_gap[i], -i if widest > 2 else i
 
-    if columns.numeric and (named := [i for i in range(start) if is_named(rows[i])]):
-        return max(named, key=likeness)
+    best = max((i for i in range(top, start) if is_named(rows[i])), key=likeness, default=None)
+    names_all = best is not None and len(set(rows[best]) - {""}) >= widest
+    if start < len(rows) and not names_all and _names_are_numbers(rows[start:], columns):
+        return start
+    if columns.numeric and best is not None:
+        return best
     return next((i for i, row in enumerate(rows) if is_wide(row)), 0) if required else None
 
 
@@ -176,6 +183,9 @@ def _trim(grid: Grid, columns: _Columns) -> None:
     grid.leave_out(range(start), "text above the table")
     if grid.names and grid.rows and _is_total(grid.rows[0], grid.rows[1:], columns):
         grid.leave_out([0], "the total of the other rows")
+    first = zip(grid.lines, grid.rows[:SAMPLE], strict=False)
+    if totals := [line for line, row in first if is_called(row, _TOTAL)]:
+        grid.notes.append(f"What looks like a total counts as data in {places(totals)}.")
 
 
 def _is_total(row: Row, others: list[Row], columns: _Columns) -> bool:

@@ -68,6 +68,9 @@ def notes(table):
         "+----+\n" + PLAIN.replace(",", "|").replace("b\n", "b\n+----+\n") + "+----+\n",
         "# " + PLAIN,
         PLAIN + "Summary,,\nMean,1.9,682\nStd. dev.,5.1,1142\nMin,-3,5\nMax,7.25,2000\n",
+        "Survey,spring,all\n\n" + PLAIN,
+        "lat,lon,height,zone\n52.5,13.4,38,GMT\n\n" + PLAIN,
+        "Lat,59.9\nLon,10.7\n" + PLAIN,
         PLAIN + "Total,5.75,2045\nSource: our class\n,,\n",
     ],
 )
@@ -115,6 +118,9 @@ def test_a_table_reads_the_same_however_it_is_saved(content):
         ("name,city,a\nA,Rome,unknown\nB,Oslo,5\nC,Bonn,2\n", ("a",), [[5], [2]]),
         ("name,a\nBo,4\nMin,9\nMax,2\n", ("a",), [[4], [9], [2]]),
         ("grade,a\ngood,4\naverage,9\npoor,1\naverage,2\n", ("a",), [[4], [9], [1], [2]]),
+        ("a,b,c\n1900,2000,2100\n1,2,3\n", ("a", "b", "c"), [[1900, 2000, 2100], [1, 2, 3]]),
+        ("land,year,year\n,1990,2000\nA,1,2\nB,5,4\n", ("1990", "2000"), [[1, 2], [5, 4]]),
+        ("a,b\n1,2\n\na,b\n3,4\n5,6\n7,9\n", ("a", "b"), [[1, 2], [3, 4], [5, 6], [7, 9]]),
         ("lat,lon\n50,8\n40,3\n", ("lon", "lat"), [[8, 50], [3, 40]]),
     ],
 )
@@ -260,6 +266,11 @@ def test_a_total_is_known_by_its_sums(name):
 def test_a_name_tells_codes_from_measurements(name, cells, role):
     table = read(f"a,{name}\n" + "".join(f"0.5,{cell}\n" for cell in cells.split()))
     assert roles(table)[name] == role
+
+
+def test_totals_within_the_table_are_pointed_out():
+    table = read("name,a\nA,1\nB,5\nTotal,6\nC,2\nD,7\nTotal,9\n")
+    assert "total counts as data in rows 4, 7" in notes(table)
 
 
 def test_som_pak():
