@@ -90,6 +90,8 @@ def _header_row(grid: Grid, columns: _Columns, required: bool) -> int | None:
         """Lines such as "Year, 2024" look like data, but a header of another width follows."""
         if not columns.words(rows[i]) == len(columns.numeric) > 1:
             return False
+        if rows[i] in rows[:i] or not any(map(columns.is_data, rows[:i])):
+            return False
         if follows_gap[i] and 2 * i < len(rows):
             return _filled(rows[i - 1]) != _filled(rows[i]) != _filled(rows[0])
         return max(map(_filled, rows[:i])) < _filled(rows[i])

@@ -176,7 +176,8 @@ def _attached(
         raise ValueError(f"Labels in {shown(name)}: {error}") from None
     if len(grid.rows) != count:
         raise ValueError(
-            f"{shown(name)} has {len(grid.rows):,} labels for {count:,} rows, not counting "
+            f"{shown(name)} has {len(grid.rows):,} label{'s' * (len(grid.rows) != 1)} "
+            f"for {count:,} rows, not counting "
             f"{'its header or ' * any(headings)}blank lines: give one per row."
         )
     attached = read_columns(grid, headings, choices, [column.name for column in columns])

@@ -71,6 +71,7 @@ def notes(table):
         "Survey,spring,all\n\n" + PLAIN,
         "lat,lon,height,zone\n52.5,13.4,38,GMT\n\n" + PLAIN,
         "Lat,59.9\nLon,10.7\n" + PLAIN,
+        "Survey\n" + PLAIN.replace("b\n", "b\n\n,cm,kg\n"),
         PLAIN + "Total,5.75,2045\nSource: our class\n,,\n",
     ],
 )
@@ -238,7 +239,7 @@ def test_labels_from_a_second_file(labels):
 
 @pytest.mark.parametrize("labels", ["a\nb\n", "party\n1\n2\n"])
 def test_labels_must_match_the_rows(labels):
-    with pytest.raises(ValueError, match="labels for 3 rows"):
+    with pytest.raises(ValueError, match=r"labels? for 3 rows"):
         read(PLAIN, labels)
 
 
