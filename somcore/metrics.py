@@ -22,7 +22,8 @@ def difference(x: Floats, w: Floats) -> Floats:
 
 
 def euclidean(x: Floats, w: Floats) -> Floats:
-    return np.sqrt((difference(x, w) ** 2).sum(axis=0))
+    gaps = difference(x, w)
+    return np.sqrt(np.square(gaps, out=gaps).sum(axis=0))
 
 
 def manhattan(x: Floats, w: Floats) -> Floats:

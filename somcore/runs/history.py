@@ -15,7 +15,7 @@ from somcore.runs.run import Run
 CHECKPOINT_BYTES = 3_500_000  # a tab holds up to five histories
 _MOST_CHECKPOINTS = 400
 _DENSE_STEPS = 10_000  # checkpoints thin out in proportion to the step only after this
-_MEASUREMENTS_PER_CHECKPOINT = 4
+_MEASUREMENTS_PER_CHECKPOINT = 2
 
 
 def sample_rows(run: Run) -> Indices:
@@ -85,8 +85,8 @@ class History:
 
     def _spacing(self) -> int:
         """Steps between measurements. It doubles as the run grows, so the curves stay short."""
-        first = min(max(round(self.run.settings.time_constant / 25), 1), 50)
-        return first << (self.step // (128 * first)).bit_length()
+        first = min(max(round(self.run.settings.time_constant / 12.5), 1), 100)
+        return first << (self.step // (64 * first)).bit_length()
 
     def _measure(self) -> None:
         row = np.minimum((self.step, *self.current_errors()), np.finfo(np.float32).max)

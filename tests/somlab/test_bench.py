@@ -151,7 +151,7 @@ def test_pictures_and_saved_runs_are_taken_away_and_opened_again(session):
         assert np.array_equal(ours.map.planes, theirs.map.planes)
 
 
-def test_a_click_is_answered_between_two_turns_of_a_waiting_class():
+def test_a_click_is_answered_before_the_turns_of_a_waiting_class():
     pacer, done = pacing.Pacer(), []
 
     async def turn(tab):
@@ -167,8 +167,20 @@ def test_a_click_is_answered_between_two_turns_of_a_waiting_class():
         await asyncio.gather(*map(turn, range(50)), click())
 
     asyncio.run(lesson())
-    assert done.index("click") <= 2
-    assert [it for it in done if it != "click"] == [*range(50)]
+    assert done == ["click", *range(50)]
+
+
+def test_tabs_of_much_the_same_cost_get_the_same_frames_and_a_heavy_one_fewer():
+    pacer = pacing.Pacer()
+    light = [pacing.Account(pacer) for _ in range(70)]
+    heavy = pacing.Account(pacer)
+    pacer.working |= {*light, heavy}
+    for _ in range(3):
+        heavy.note_message(10, 0.2, 0)
+        for at, account in enumerate(light):
+            account.note_message(10, 0.03 + 0.001 * (at % 10), 0)
+    (frames,) = {account.affordable_frames() for account in light}
+    assert 1 == heavy.affordable_frames() < frames < pacer.frames_per_message
 
 
 def test_a_greedy_tab_sits_out_until_it_has_repaid_its_time():

@@ -84,7 +84,7 @@ class Reporter:
         return pointing.describe(self._bench, self.pointer) if self.pointer else None
 
     def _errors(self, history: History) -> tuple[float, float]:
-        if not self._bench.running and self._bench.goal is None:
+        if self._bench.marked or (not self._bench.running and self._bench.goal is None):
             return history.current_errors()
         _, *latest = history.errors[history.errors[:, 0].searchsorted(history.step, "right") - 1]
         return float(latest[0]), float(latest[1])

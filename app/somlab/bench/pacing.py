@@ -8,10 +8,12 @@ from collections import deque
 from weakref import WeakSet
 
 FRAME_SECONDS = 1 / 20
-_LONGEST_TURN = 0.03  # seconds that one tab may hold the loop
+_LONGEST_TURN = 0.04  # seconds that one tab may hold the loop
 _BUSIEST = 0.93  # share of the loop's time; without slack, turns would come late
 _MOST_WORK, _LEAST_WORK = 0.8, 0.2  # the part of that time that goes into runs and pictures
-_ROUNDS_BETWEEN_TURNS = 32
+_MOST_ROUNDS = 200  # of the event loop, between two turns
+_SENDING = 3  # handing a message over takes about as long as this many frames
+_LEEWAY = 1.5  # tabs whose costs lie within this factor of the class's are treated alike
 
 
 class Pacer:
@@ -19,6 +21,7 @@ class Pacer:
 
     def __init__(self) -> None:
         self.working: WeakSet[Account] = WeakSet()
+        self.picture, self.training = TypicalCost(0.0005, 31), TypicalCost(0.0, 31)
         self._queue = asyncio.Lock()
         self._share = _MOST_WORK
         self._since = self._cpu_since = self._spent = self._largest_turn = 0.0
@@ -38,15 +41,23 @@ class Pacer:
         """The seconds of work that a tab may do each second."""
         return max(self._share, _LEAST_WORK / max(len(self.working), 1))
 
+    @property
+    def allowance(self) -> float:
+        """The seconds that one turn should take."""
+        return min(self.share * self.period, _LONGEST_TURN)
+
     async def wait_for_turn(self) -> None:
-        """Long work goes one piece at a time, first come, first served.
+        """Long work goes one piece at a time, in order, when the loop has nothing else to do.
 
         Answering a click takes dozens of rounds of the event loop. If each round ran every timer
         that is due, Stop would wait for the whole class.
         """
+        due = asyncio.get_running_loop()._ready  # type: ignore[attr-defined]
         async with self._queue:
-            for _ in range(_ROUNDS_BETWEEN_TURNS):
+            for _ in range(_MOST_ROUNDS):
                 await asyncio.sleep(0)
+                if not due:
+                    break
 
     def spend(self, seconds: float, charged: float, now: float) -> None:
         self._spent += seconds
@@ -75,6 +86,9 @@ class TypicalCost:
     def seconds(self) -> float:
         return statistics.median(self._latest)
 
+    def evened_out(self, others: "TypicalCost") -> float:
+        return min(max(others.seconds, self.seconds / _LEEWAY), self.seconds * _LEEWAY)
+
 
 class Account:
     """One tab's credit of working time. A turn that overruns is repaid by sitting out."""
@@ -83,17 +97,30 @@ class Account:
         self.pacer = pacer
         self._credit = self._updated = 0.0
         self._turns = TypicalCost(0.0, 3)
+        self._picture, self._training = TypicalCost(0.0005, 3), TypicalCost(0.0, 3)
+
+    def affordable_frames(self) -> int:
+        """For the coming message. Training has first call on up to half of the turn."""
+        pacer = self.pacer
+        training = min(self._training.evened_out(pacer.training), pacer.allowance / 2)
+        count = (pacer.allowance - training) / max(self._picture.evened_out(pacer.picture), 1e-6)
+        return min(max(round(count) - _SENDING, 1), pacer.frames_per_message)
+
+    def note_message(self, frames: int, seconds: float, training: float) -> None:
+        for cost in (self._picture, self.pacer.picture):
+            cost.note((seconds - training) / (frames + _SENDING))
+        for cost in (self._training, self.pacer.training):
+            cost.note(training)
 
     def available(self, now: float) -> float:
-        share = self.pacer.share
-        earned = self._credit + share * (now - self._updated)
-        self._credit, self._updated = min(earned, share * self.pacer.period, _LONGEST_TURN), now
+        earned = self._credit + self.pacer.share * (now - self._updated)
+        self._credit, self._updated = min(earned, self.pacer.allowance), now
         return self._credit
 
     def charge(self, start: float, now: float) -> None:
         self._turns.note(now - start)
         cost = min(now - start, self._turns.seconds)
-        self._credit -= cost
+        self._credit -= cost / _LEEWAY
         self.pacer.spend(now - start, cost, now)
 
 

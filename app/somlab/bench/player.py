@@ -9,15 +9,13 @@ from bokeh.server.callbacks import PeriodicCallback
 
 from somlab.bench.channel import Channel
 from somlab.bench.frames import Reporter
-from somlab.bench.pacing import FRAME_SECONDS, PACER, Account, TypicalCost
+from somlab.bench.pacing import FRAME_SECONDS, PACER, Account
 from somlab.bench.state import Bench
 from somlab.ui.tab import Tab, explain
 
 _MOST_IN_FLIGHT = 2  # messages; a tab that has stopped answering gets no more
 _FASTEST_MARKED_SPEED = 10
 _REPLAY_PICTURE_SECONDS = 0.2
-_SENDING = 3  # handing a message over takes about as long as this many frames
-_PICTURES_SHARE = 0.75  # of a turn, at most; training has the rest
 _WHAT_IS_DRAWN = (
     *("histories", "display", "active", "running", "goal"),
     *("probe", "selected", "stage", "drawing", "changed"),
@@ -31,7 +29,6 @@ class Player:
         self._timer: PeriodicCallback | None = None
         self._stale = self._woken = False
         self._last_turn = self._last_picture = self._steps_owed = 0.0
-        self._picture = TypicalCost(0.0005, 3)
         channel.handlers |= {"hello": self._hello, "played": self._played}
         bench.param.watch(self.redraw, _WHAT_IS_DRAWN)
 
@@ -123,8 +120,7 @@ class Player:
         bench, period = self._bench, PACER.period
         if allowed <= 0 or self._channel.in_flight >= _MOST_IN_FLIGHT:
             return
-        affordable = int(_PICTURES_SHARE * allowed / max(self._picture.seconds, 1e-6)) - _SENDING
-        count = min(max(affordable, 1), PACER.frames_per_message)
+        count = self._account.affordable_frames()
         seconds = min(start - self._last_turn, 1.5 * period) if self._timer else period
         self._last_turn = start
         end = min(bench.last_step, bench.pause_at if bench.step < bench.pause_at else math.inf)
@@ -142,7 +138,7 @@ class Player:
                 frames.append(self._reporter.frame())
         if frames:
             self._send(frames, period)
-            self._picture.note((perf_counter() - start - training) / (len(frames) + _SENDING))
+            self._account.note_message(len(frames), perf_counter() - start, training)
         if bench.step == end:
             bench.stop()
             if end == bench.last_step:

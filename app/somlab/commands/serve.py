@@ -54,7 +54,7 @@ class _Application(Application):
 
     async def on_session_created(self, session_context: Any) -> None:
         async with self._door:
-            await PACER.wait_for_turn()  # the timers that fell due meanwhile get in line
+            await PACER.wait_for_turn()  # timers that fell due during the last page get in line
             await PACER.wait_for_turn()
         await super().on_session_created(session_context)
 
