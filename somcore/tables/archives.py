@@ -1,4 +1,4 @@
-"""Sizing up a zipped workbook before it is read.
+"""Sizing up a workbook before it is read.
 
 The reader lays a sheet out as a full rectangle and copies each repeated text, so a tiny file with
 one far-off cell or a large repeat count would take all the memory there is.
@@ -8,6 +8,9 @@ import io
 import re
 import zipfile
 from xml.parsers import expat
+
+import xlrd
+from python_calamine import CalamineError, PasswordError
 
 from somcore import limits
 
@@ -35,7 +38,7 @@ def checked_archive(content: bytes, limited: bool) -> bytes:
                 size.add(part)
             if name.lower().endswith((".xml", ".rels", "mimetype")):
                 copy.writestr(name, part)
-    check_area(size.area, size.written)
+    _check_area(size.area, size.written)
     allowed = (
         limits.UPLOAD_BYTES
         if limited
@@ -45,8 +48,29 @@ def checked_archive(content: bytes, limited: bool) -> bytes:
     return checked.getvalue()
 
 
-def check_area(area: int, stored: int) -> None:
-    if area > max(_SPARSE_CELLS, _SPARSE_FACTOR * stored):
+def check_old_excel(content: bytes) -> None:
+    """xlrd keeps rows ragged, so it can measure an .xls file that the reader must not lay out."""
+    area, stored = 0, len(content) // 5  # a cell takes over five bytes
+    try:
+        with xlrd.open_workbook(
+            file_contents=content, logfile=io.StringIO(), on_demand=True, ragged_rows=True
+        ) as book:
+            for sheet in book:
+                area += sheet.nrows * sheet.ncols
+                book.unload_sheet(sheet.number)
+                if area > _most_area(stored):
+                    break
+    except Exception as error:  # damage surfaces as almost any kind
+        raise (PasswordError if "encrypted" in str(error) else CalamineError)(error) from None
+    _check_area(area, stored)
+
+
+def _most_area(stored: int) -> int:
+    return max(_SPARSE_CELLS, _SPARSE_FACTOR * stored)
+
+
+def _check_area(area: int, stored: int) -> None:
+    if area > _most_area(stored):
         raise ValueError(
             f"The workbook spans {area:,} cells, mostly gaps or repeats. "
             "Delete stray cells far from the table, or save it as CSV."

@@ -17,7 +17,7 @@ from python_calamine import (
 )
 
 from somcore import checks
-from somcore.tables.archives import check_area, checked_archive
+from somcore.tables.archives import check_old_excel, checked_archive
 from somcore.tables.grid import SAMPLE, Grid, check_row_count, some
 from somcore.tables.numbers import Stored, is_number
 
@@ -42,23 +42,24 @@ def read_workbook(content: bytes, sheet: str | None, limited: bool) -> Grid:
     try:
         if content.startswith(_ZIP):
             content = checked_archive(content, limited)
+        else:
+            check_old_excel(content)
         with CalamineWorkbook.from_filelike(io.BytesIO(content)) as book:
-            # Each cell that a file stores takes over five bytes.
-            return _chosen_sheet(book, sheet, limited, stored=len(content) // 5)
+            return _chosen_sheet(book, sheet, limited)
     except PasswordError:
         raise ValueError("The workbook has a password. Save a copy without one.") from None
     except _DAMAGE:
         raise ValueError("The file is not a workbook, or it is damaged or cut short.") from None
 
 
-def _chosen_sheet(book: CalamineWorkbook, chosen: str | None, limited: bool, stored: int) -> Grid:
+def _chosen_sheet(book: CalamineWorkbook, chosen: str | None, limited: bool) -> Grid:
     """By default the first sheet with a table of numbers, since a cover sheet often comes first."""
     sheets = [it for it in book.sheets_metadata if it.typ == SheetTypeEnum.WorkSheet]
     sheets.sort(key=lambda it: it.visible != SheetVisibleEnum.Visible)
     names = tuple(it.name for it in sheets)
     grid, most = Grid([], []), 0
     for name in names if chosen is None else [checks.one_of("sheet", chosen, names)]:
-        candidate = _sheet(book, name, limited, stored)
+        candidate = _sheet(book, name, limited)
         count = sum(is_number(cell) for row in candidate.rows[:SAMPLE] for cell in row[:SAMPLE])
         if count > most or not grid.rows:
             grid, most = candidate, count
@@ -70,9 +71,8 @@ def _chosen_sheet(book: CalamineWorkbook, chosen: str | None, limited: bool, sto
     return grid
 
 
-def _sheet(book: CalamineWorkbook, name: str, limited: bool, stored: int) -> Grid:
+def _sheet(book: CalamineWorkbook, name: str, limited: bool) -> Grid:
     sheet = book.get_sheet_by_name(name, load_merged_cells=False)
-    check_area(sheet.height * sheet.width, stored)  # an .xls file was not sized up beforehand
     grid = Grid([], [], sheet=name)
     top, _ = sheet.start or (0, 0)
     rows: list[Any] = sheet.to_python(preserve_errors=True)
