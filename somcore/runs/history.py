@@ -80,17 +80,18 @@ class History:
                 break
         return self.step == goal
 
-    def current_errors(self) -> tuple[float, float]:
-        return analysis.errors(self.map, self._sampled)
+    def measured(self) -> Floats:
+        """The present step and its errors, as a row of `errors`."""
+        row = (self.step, *analysis.errors(self.map, self._sampled))
+        return np.minimum(row, np.finfo(np.float32).max)
 
     def _spacing(self) -> int:
         """Steps between measurements. It doubles as the run grows, so the curves stay short."""
-        first = min(max(round(self.run.settings.time_constant / 12.5), 1), 100)
+        first = min(max(round(self.run.settings.time_constant / 10), 1), 100)
         return first << (self.step // (64 * first)).bit_length()
 
     def _measure(self) -> None:
-        row = np.minimum((self.step, *self.current_errors()), np.finfo(np.float32).max)
-        self.errors = np.vstack([self.errors, row], dtype=np.float32)
+        self.errors = np.vstack([self.errors, self.measured()], dtype=np.float32)
 
     def _keep_checkpoint(self) -> None:
         self.checkpoints[self.step] = self.map.planes

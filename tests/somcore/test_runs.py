@@ -57,8 +57,8 @@ def test_any_path_through_time_finds_exactly_the_weights_that_were_there(goals):
 
 def test_the_error_curve_does_not_depend_on_the_pauses():
     at_once, in_pieces = History(EDITED), History(EDITED)
-    at_once.move(300)
-    for goal in (7, 130, 55, 299, 0, 300):
+    at_once.move(600)
+    for goal in (7, 130, 55, 599, 0, 600):
         in_pieces.move(goal)
     assert len(at_once.errors) > 5
     assert np.array_equal(at_once.errors, in_pieces.errors)

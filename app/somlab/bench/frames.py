@@ -61,16 +61,16 @@ class Reporter:
         key = (bench.runs, horizon, self.captions)
         if key != self._about_runs[0]:
             self._about_runs = (key, self._describe_runs(horizon))
-        errors = [self._errors(history) for history in bench.histories]
+        errors = [self._error_curve(history) for history in bench.histories]
         return self._about_runs[1] | {
             "address": self._address(),
             "running": bench.running,
             "goal": bench.goal,
-            "errors": [history.errors for history in bench.histories],
+            "errors": errors,
             "readouts": {
-                "quantization": " / ".join(number(error) for error, _ in errors),
+                "quantization": " / ".join(number(curve[-1, 1]) for curve in errors),
                 "dashes": "Solid lines are map A, dashed ones map B." * (len(errors) > 1),
-                "topographic": " / ".join(f"{error:.0%}" for _, error in errors),
+                "topographic": " / ".join(f"{curve[-1, 2]:.0%}" for curve in errors),
             },
             "status": self._current_status(),
             "sample": bench.backdrops[0].sample_note,
@@ -83,11 +83,12 @@ class Reporter:
     def pointed(self) -> dict[str, Any] | None:
         return pointing.describe(self._bench, self.pointer) if self.pointer else None
 
-    def _errors(self, history: History) -> tuple[float, float]:
-        if self._bench.marked or (not self._bench.running and self._bench.goal is None):
-            return history.current_errors()
-        _, *latest = history.errors[history.errors[:, 0].searchsorted(history.step, "right") - 1]
-        return float(latest[0]), float(latest[1])
+    def _error_curve(self, history: History) -> np.ndarray:
+        """It ends on the present step while that stays long enough to be read."""
+        bench = self._bench
+        curve = history.errors[history.errors[:, 0] <= history.step]
+        at_rest = bench.marked or (not bench.running and bench.goal is None)
+        return np.vstack([curve, history.measured()]) if at_rest else curve
 
     def _current_status(self) -> str:
         bench = self._bench
