@@ -94,9 +94,9 @@ export class Pane {
     this.repaint()
   }
 
-  show(scene, {units, explaining, drawing}, difference) {
+  show(scene, {units, explaining, drawing}, difference, untrained) {
     const old = this.scene
-    Object.assign(this, {scene, units, explaining, drawing: drawing && scene.inputs !== null})
+    Object.assign(this, {scene, units, explaining, untrained, drawing: drawing && scene.inputs !== null})
     this.canvas.classList.toggle("drawing", this.drawing)
     setText(this.title, scene.title)
     setText(this.difference, difference)
@@ -127,9 +127,13 @@ export class Pane {
     this.view = fit(scene, ...this.size)
     pen.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0)
     pen.clearRect(0, 0, ...this.size)
+    const sketching = this.drawing && this.untrained // a scrambled net would hide the drawing
+    pen.globalAlpha = sketching ? 0.12 : 1
     paint(pen, scene.marks, this.view)
+    pen.globalAlpha = 1
     if (scene.inputs) paint(pen, rings(scene.inputs, inputs, 7), this.view)
-    if (this.stroke) paint(pen, [{kind: "Dots", xy: this.stroke.flat(), radius_pt: 5, fill: "#c2410c"}], this.view)
+    const drawn = [...(sketching ? scene.inputs : []), ...(this.stroke?.flat() ?? [])]
+    paint(pen, [{kind: "Dots", xy: drawn, radius_pt: 5, fill: "#c2410c"}], this.view)
     if (this.drawing && this.nib) paint(pen, rings(this.nib, [0], 9), this.view)
     if (unit === null) return
     const copies = Array.from({length: scene.units.length / 2 / this.units}, (_, copy) => unit + copy * this.units)

@@ -33,7 +33,8 @@ class Stage {
     while (this.panes.length > scenes.length) this.panes.pop().el.remove()
     while (this.panes.length < scenes.length) this.addPane()
     if (summary.pointed !== this.pointed) this.describe((this.pointed = summary.pointed), false)
-    scenes.forEach((scene, at) => this.panes[at].show(scene, summary, summary.explaining ? "" : summary.captions[at] ?? ""))
+    const captions = summary.explaining ? [] : summary.captions
+    scenes.forEach((scene, at) => this.panes[at].show(scene, summary, captions[at] ?? "", step === 0))
     this.row.classList.toggle("paired", summary.captions.length > 1 || summary.explaining)
     this.timeline.show(step, summary)
     this.charts.show(step, summary)
