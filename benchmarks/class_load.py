@@ -165,7 +165,14 @@ async def frames() -> None:
 
 async def heavy() -> None:
     async with som_lab() as server:
+        (teacher,) = await join(server, 1, "net=color")
+        await start([teacher])
+        began, shown = time.perf_counter(), teacher.frames
         tabs = await join(server, 30, "net=color")
+        seconds = time.perf_counter() - began
+        rate = (teacher.frames - shown) / seconds
+        print(f"One tab keeps {rate:.1f} frames/s while 30 join in {seconds:.1f} s")
+        teacher.close()
         await start(tabs)
         for title, query in HEAVY.items():
             (greedy,) = await join(server, 1, query)

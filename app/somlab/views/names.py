@@ -10,6 +10,7 @@ from somlab.views.lettering import lettered, shortened
 from somlab.views.scene import MUTED, Mark, Scene, Texts
 from somlab.views.snapshot import Backdrop, Snapshot
 
+_LARGE_LINES = 29  # font sizes across the map, where there is room
 _MOST_STACKED = 40  # with more labels than this, a unit shows one and counts the rest
 
 
@@ -41,7 +42,8 @@ def _winners_words(
     total = sum(map(len, stacks))
     if total <= _MOST_STACKED:
         size = min(
-            board.extent / 29, 0.8 * (board.box[3] - board.box[1]) / max([1, *map(len, stacks)])
+            board.extent / _LARGE_LINES,
+            0.8 * (board.box[3] - board.box[1]) / max([1, *map(len, stacks)]),
         )
         marks, placed = lettered(board.xy[units], stacks, size, board.box, reach=625)
         if placed == len(stacks):
@@ -54,8 +56,12 @@ def _winners_words(
         stacks = [stack[:4] + [f"+{len(stack) - 4}"] * (len(stack) > 4) for stack in stacks]
     else:
         stacks = [[shortened(first, 11) + f" +{len(rest)}" * bool(rest)] for first, *rest in stacks]
-    size, reach = (board.extent / 72, 45) if backdrop.fine_print else (board.extent / 40, 11)
-    marks, placed = lettered(board.xy[units], stacks, size, board.box, reach)
+    lines, reach = (72, 45) if backdrop.fine_print else (40, 11)
+    few = len(stacks) <= _MOST_STACKED and not backdrop.fine_print
+    for size in [board.extent / _LARGE_LINES] * few + [board.extent / lines]:
+        marks, placed = lettered(board.xy[units], stacks, size, board.box, reach)
+        if placed == len(stacks):
+            break
     caption = "Each label stands at its winner; +n counts more on the same unit."
     if backdrop.has_classes:
         caption = "Each unit shows the label that it wins most often."
