@@ -39,12 +39,14 @@ def _fused_loop(w: Floats, inputs: Floats, by_row: Floats, by_column: Floats) ->
         for unit in range(units):
             gap = inputs[0, feature] - w[feature, unit]
             distances[unit] += gap * gap
+    ranks = distances.view(np.int64)  # in the same order, and a minimum of integers vectorizes
     winner = 0
     for t in range(len(inputs)):
-        winner, nearest = 0, distances[0]
+        winner, nearest = 0, ranks[0]
         for unit in range(units):
-            if distances[unit] < nearest:
-                winner, nearest = unit, distances[unit]
+            nearest = min(nearest, ranks[unit])
+        while ranks[winner] != nearest:
+            winner += 1
         down = by_row[t, rows - 1 - winner // columns :]
         across = by_column[t, columns - 1 - winner % columns :]
         for row in range(rows):

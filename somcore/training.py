@@ -14,7 +14,7 @@ from somcore.parameters import Parameters
 
 # Smaller factors move nothing, and their products are subnormal floats, which are very slow.
 _NEGLIGIBLE = 1e-100
-_NUMBERS_PER_CHUNK = 50_000
+_NUMBERS_PER_CHUNK = 20_000  # few enough to stay in the cache
 
 
 class Diverged(ValueError):
