@@ -1,6 +1,8 @@
 // Fills the Bokeh charts of bench/charts.py.
 
+// Repainting a plot takes as long as several frames, so a run does that only when it shows.
 const RUNNING_GAP_MS = 500
+const VISIBLE_SHARE = 0.02
 
 function columns(rows = [], until) {
   const data = {step: [], left: [], right: []}
@@ -23,15 +25,17 @@ function fill(plot, curves, until, step, horizon, rightEnd) {
 }
 
 export class Charts {
-  #drawn = 0
+  #drawn = {}
 
   constructor({document, charts}) {
     ;[this.factors, this.errors] = charts.map((id) => document.get_model_by_id(id))
   }
 
   show(step, {running, horizon, factors, errors}) {
-    if (running && performance.now() - this.#drawn < RUNNING_GAP_MS) return
-    this.#drawn = performance.now()
+    const [last, time] = [this.#drawn, performance.now()]
+    const alike = factors === last.factors && Math.abs(step - last.step) < VISIBLE_SHARE * horizon
+    if (running && (alike || time - last.time < RUNNING_GAP_MS)) return
+    this.#drawn = {time, step, factors}
     fill(this.factors, factors, horizon, step, horizon)
     fill(this.errors, errors, step, step, horizon, 1.05)
   }

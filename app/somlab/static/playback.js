@@ -42,8 +42,8 @@ export class Playback {
   #playDue(now) {
     if (now < this.#due) return
     let next = this.#waiting.shift()
-    this.#due = Math.max(this.#due, now - 2 * next.gap) + next.gap
-    if (this.#due <= now && next.gap && this.#waiting.length > 2) {
+    this.#due = Math.max(this.#due, now - 4 * next.gap) + next.gap
+    if (this.#due <= now - 2 * next.gap && next.gap && this.#waiting.length > 2) {
       next = this.#waiting.shift() // this browser paints too slowly for all of them
       this.#due += next.gap
     }

@@ -87,5 +87,5 @@ def lettered(
     texts = Texts(np.array(xy).reshape(-1, 2), tuple(words), size, np.array(widths))
     if not ties:
         return (texts,), placed
-    starts, ends = np.swapaxes(ties, 0, 1)
-    return (texts, segments(starts, ends, INK, 1.5)), placed
+    ends = np.array(ties)
+    return (texts, segments(ends[:, 0], ends[:, 1], INK, 1.5)), placed
