@@ -53,6 +53,12 @@ def test_drawn_points_are_learned_and_survive_a_reload(bench):
     tab.page.mouse.up()
     tab.says("A link cannot hold your own data")
     tab.wait_until_kept("drawn data")
+    # One more point by keyboard. With the storage full, it has to go the way of a large table.
+    tab.page.evaluate("void (Storage.prototype.setItem = () => { throw Error() })")
+    for key in ["ArrowUp"] * 7 + ["Enter"]:
+        tab.maps.first.press(key)
+    tab.page.wait_for_function("!sessionStorage['somlab drawn data']")
+    tab.maps.first.blur()
     tab.page.get_by_role("slider", name="Timeline").fill("2000")
     tab.wait_for_step(2000)
     picture = tab.pixels()

@@ -179,8 +179,8 @@ def test_a_long_replay_shows_progress_and_can_be_cancelled(bench):
     tab = bench("step=1000000&metric=manhattan&learning_factor=%3Cb%3Ebold")
     tab.says("not '<b>bold'")
     expect(tab.page.get_by_role("progressbar", name="Replay")).to_be_visible()
-    tab.press("Dismiss")
     tab.press("Cancel")
+    expect(tab.button("Dismiss")).to_be_hidden()  # a refusal goes with the next thing tried
     expect(tab.page.get_by_role("progressbar", name="Replay")).to_be_hidden()
     assert 0 < tab.step < 1_000_000
 

@@ -3,13 +3,14 @@
 // Too large for sessionStorage: these travel in the history entry across a reload.
 const oversized = {...history.state?.oversized}
 
-export function keep(key, text) {
+// What is merely `handy` is dropped if it is too large, so that it cannot crowd out the work itself.
+export function keep(key, text, handy = false) {
   try {
     delete oversized[key]
     sessionStorage.setItem(`somlab ${key}`, text)
   } catch {
     sessionStorage.removeItem(`somlab ${key}`)
-    oversized[key] = text
+    if (!handy) oversized[key] = text
   }
 }
 

@@ -44,7 +44,7 @@ export function render({model, el}) {
     download,
     address: ({query}) => setAddress(query),
     keep: ({key, content}) => keep(key, content),
-    keepSent: ({key, name}) => toBase64(sentFiles.get(name)).then((content) => keep(key, content), () => {}),
+    keepSent: ({key, name}) => toBase64(sentFiles.get(name)).then((content) => keep(key, content, true), () => {}),
     recall({key}) {
       const bytes = Uint8Array.from(atob(recall(key)), (character) => character.charCodeAt(0))
       sendFile(model, `recalled ${key}`, key, new Blob([bytes]))

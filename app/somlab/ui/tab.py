@@ -78,7 +78,7 @@ class Tab(Script):
         self.send("keep", key=key, content=base64.b64encode(content).decode())
 
     def keep_sent(self, key: str, name: str) -> None:
-        """As `keep`, for the file of this name that the browser has just sent."""
+        """As `keep`, for the file of this name that the browser has just sent, if it fits."""
         self.send("keepSent", key=key, name=name)
 
     def recall_all(self, keys: list[str], then: Callable[..., object]) -> None:
