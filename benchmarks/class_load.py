@@ -132,7 +132,7 @@ async def frames() -> None:
     plain_cost = await baseline()
     print(
         "net      tabs  joined  frames/s (slowest)  CPU/frame ÷ plain  Stop p95  Mbit/s",
-        " Chromium: frames/s, Stop p95, first visit",
+        " Chromium: frames/s, longest pause, Stop p95, first visit",
     )
     async with async_playwright() as playwright:
         for net, count in [(net, count) for count in (30, 100) for net in NETS]:
@@ -145,16 +145,17 @@ async def frames() -> None:
                 joined = time.perf_counter() - began
                 await real.start()
                 await start(tabs)
-                painted = await real.painted()
+                await real.painted()
                 rates, cost, traffic = await watch(server, tabs)
-                painted = await real.painted() - painted
+                painted = await real.painted()
                 real_stop = np.percentile(await real.time_stops(), 95)
                 stop = await time_stops(tabs)
                 print(
                     f"{net:8} {count:4} {joined:5.1f} s {rates.mean():9.1f} ({rates.min():4.1f})"
                     f" {1000 * cost:9.2f} ms {cost / plain_cost:6.3f}"
                     f" {1000 * stop:7.0f} ms {traffic:7.2f}"
-                    f" {painted / SECONDS:12.1f} {1000 * real_stop:7.0f} ms"
+                    f" {len(painted) / SECONDS:12.1f} {np.diff(painted).max():7.0f} ms"
+                    f" {1000 * real_stop:7.0f} ms"
                     f" {real.first_visit_bytes / 1e6:6.2f} MB",
                     flush=True,
                 )

@@ -135,7 +135,7 @@ _STOP = """async ([stop, start]) => {
   while (start.disabled) await new Promise(requestAnimationFrame)
   const answered = performance.now()
   await new Promise((resolve) => setTimeout(resolve, 400))
-  return (Math.max(answered, painted.at(-1)) - pressed) / 1000
+  return (Math.max(answered, ...painted) - pressed) / 1000
 }"""
 
 
@@ -168,8 +168,9 @@ class RealTab:
     async def start(self) -> None:
         await self._button("Start").click()
 
-    async def painted(self) -> int:
-        return await self._page.evaluate("painted.length")
+    async def painted(self) -> list[float]:
+        """The time of each frame since the last call, in milliseconds."""
+        return await self._page.evaluate("painted.splice(0)")
 
     async def stop(self) -> float:
         buttons = [await self._button(label).element_handle() for label in ("Stop", "Start")]

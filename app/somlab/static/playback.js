@@ -21,11 +21,14 @@ export class Playback {
       const decoded = await decode(frames, this.#latest)
       this.#latest = decoded.at(-1)
       if (cut) [this.#waiting, this.#due] = [[], 0]
+      // Time spent waiting for frames is not made up: they would come as a burst and then a pause.
+      if (!this.#waiting.length) this.#due = Math.max(this.#due, performance.now())
       // Play a little faster when behind, so that a delay does not build up.
       const hurry = this.#waiting.length > decoded.length / 2 ? 0.8 : 1
       this.#waiting.push(...decoded.map((frame) => ({frame, number, gap: gap * hurry})))
       this.#schedule()
     })
+    return this.#decoding
   }
 
   // A hidden tab gets no animation frames, so it stops answering and the server waits.
