@@ -55,19 +55,19 @@ def dumps(exercise: Exercise) -> str:
 @cache
 def preset(name: str) -> Exercise:
     folder = resources.files("somcore.exercises") / "presets"
-    return loads((folder / f"{checks.one_of('preset', name, PRESETS)}.json").read_bytes())
+    return loads((folder / f"{checks.one_of('preset', name, PRESETS)}.json").read_text("utf-8"))
 
 
 def _decoded(content: str | bytes) -> str:
     if isinstance(content, str):
         return content
-    try:
-        return content.decode(json.detect_encoding(content))
-    except UnicodeDecodeError:  # such as a file that Notepad saved as "ANSI"
-        import chardet  # slow to load
+    import chardet  # slow to load
 
-        found = chardet.detect(content, encoding_era=chardet.EncodingEra.MODERN_WEB)
-        return content.decode(found["encoding"] or "utf-8")
+    era, everything = chardet.EncodingEra.MODERN_WEB, len(content) + 1
+    encoding = chardet.detect(content, encoding_era=era, max_bytes=everything)["encoding"]
+    if encoding is None:
+        raise ValueError("An exercise file is JSON, and this is not: it is binary.")
+    return content.decode(encoding)
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
