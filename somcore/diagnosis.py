@@ -52,14 +52,15 @@ def _still_to_move(som: Map, rows: Floats) -> float:
 def diagnose(som: Map, rows: Floats) -> str | None:
     """A cooled map's fault: "frozen", "dead" or "twisted". None if it is healthy."""
     quantization, topographic = analysis.errors(som, rows)
-    enough = _FROZEN_SHORTFALL * spread(rows)
+    data_spread = spread(rows)
+    enough = _FROZEN_SHORTFALL * data_spread
     parameters = som.parameters
     # The batch rule says where a map is heading only if means are what it moves toward.
     averages = parameters.metric == "euclidean" and parameters.neighborhood != "mexican-hat"
     if averages and 0 < enough < quantization and _still_to_move(som, rows) > enough:
         return "frozen"
     # In an ordered map that spans its data, idle units are the borders between clusters.
-    bunched = spread(som.planes.T) < _BUNCHED_SHARE * spread(rows)
+    bunched = spread(som.planes.T) < _BUNCHED_SHARE * data_spread
     if (bunched or topographic > _TORN_ERROR) and dead_share(som, rows) > _DEAD_SHARE:
         return "dead"
     if som.lattice.wrap and len(som.shape) > 1:

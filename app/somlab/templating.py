@@ -10,6 +10,8 @@ from markdown_it import MarkdownIt
 from markupsafe import Markup
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 
+from somcore.checks import counted
+
 PACKAGE = Path(__file__).parent
 
 
@@ -49,7 +51,7 @@ _environment = jinja2.Environment(
     auto_reload=False,
 )
 _environment.globals.update(zip=zip)
-_environment.filters.update(formula=formula, markdown=markdown, number=number)
+_environment.filters.update(counted=counted, formula=formula, markdown=markdown, number=number)
 
 
 def render(template: str, /, **values: Any) -> str:

@@ -8,10 +8,10 @@ from typing import Literal
 import numpy as np
 
 from somcore import checks, metrics, neighborhoods
-from somcore.checks import Floats
+from somcore.checks import Floats, counted
 from somcore.exercises.exercise import Exercise
 from somcore.exercises.numerals import read_list, read_number, written
-from somcore.exercises.question import GAUSSIANS, counted
+from somcore.exercises.question import GAUSSIANS
 from somcore.exercises.solution import tied
 from somcore.exercises.working import measure_name, scores
 from somcore.rule import Step

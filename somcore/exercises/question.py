@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
+from somcore.checks import counted
 from somcore.exercises.exercise import Exercise
 from somcore.exercises.numerals import in_full
 
@@ -12,10 +13,6 @@ _WINNERS = {
 }
 #: What multiplies σ² in each Gaussian's exponent.
 GAUSSIANS = {"gaussian": "2", "gaussian-narrow": ""}
-
-
-def counted(count: int, thing: str) -> str:
-    return f"{count:,} {thing}{'s' * (count != 1)}"
 
 
 def listed(items: list[str]) -> str:

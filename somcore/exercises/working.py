@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from somcore.checks import Floats
+from somcore.checks import Floats, counted
 from somcore.exercises import question
 from somcore.exercises.exercise import Exercise
 from somcore.exercises.numerals import is_exact, written, written_vector
@@ -129,7 +129,7 @@ def _influences(exercise: Exercise, step: Step) -> Iterator[tuple[list[str], str
         if not edges:
             yield terms, "the winner"
         elif exercise.kernel == "table" or square == edges**2:
-            yield terms, f"{question.counted(int(edges), 'edge')} away"
+            yield terms, f"{counted(int(edges), 'edge')} away"
         else:
             yield terms, f"r = √{written(square)}"
 

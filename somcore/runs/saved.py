@@ -26,6 +26,14 @@ class SavedRun:
     step: int
     display: dict[str, str] = field(default_factory=dict)  # the page's views, spelled as in links
 
+    def check_limits(self) -> None:
+        """Refuse what is too large for the page."""
+        data = self.runs[0].data
+        limits.check("rows", len(data), limits.ROWS)
+        limits.check("columns", len(data.features), limits.COLUMNS)
+        for run in self.runs:
+            run.check_limits(self.step)
+
 
 def pack(saved: SavedRun) -> bytes:
     data = saved.runs[0].data

@@ -7,6 +7,7 @@ from statistics import mode
 
 import numpy as np
 
+from somcore.checks import counted
 from somcore.tables.choices import DECIMAL_MARKS
 from somcore.tables.grid import SAMPLE, Grid, Row, places
 from somcore.tables.numbers import is_missing, is_number, number, numbers
@@ -224,9 +225,7 @@ def square_up(grid: Grid) -> Row:
     for line, row in zip(grid.lines, grid.rows, strict=True):
         if len(row) == width or (len(row) > width and not any(row[width:])):
             continue
-        count = (
-            f"Row {line} has {len(row):,} cell{'s' * (len(row) > 1)} where {width:,} are expected"
-        )
+        count = f"Row {line} has {counted(len(row), 'cell')} where {width:,} are expected"
         if len(row) > width:
             raise ValueError(f"{count}: put quotes around a cell that holds the separator.")
         if line == grid.lines[-1] and grid.ends_midline and not short:

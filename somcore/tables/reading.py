@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from somcore import limits
-from somcore.checks import shown
+from somcore.checks import counted, shown
 from somcore.tables.choices import Choices
 from somcore.tables.columns import ACROSS, UP, Column, read_columns
 from somcore.tables.delimited import read_delimited
@@ -176,7 +176,7 @@ def _attached(
         raise ValueError(f"Labels in {shown(name)}: {error}") from None
     if len(grid.rows) != count:
         raise ValueError(
-            f"{shown(name)} has {len(grid.rows):,} label{'s' * (len(grid.rows) != 1)} "
+            f"{shown(name)} has {counted(len(grid.rows), 'label')} "
             f"for {count:,} rows, not counting "
             f"{'its header or ' * any(headings)}blank lines: give one per row."
         )

@@ -101,14 +101,10 @@ class Controls:
 
     def transport(self, reset: Callable[[], object]) -> None:
         bench = self._bench
-
-        def moving() -> bool:
-            return bench.running or bench.goal is not None
-
         self.button("Reset", reset)
         self.button("Step", bench.step_once)
         self.button("Start", bench.start, "primary", enabled=lambda: not bench.running)
-        self.button("Stop", bench.stop, enabled=moving)
+        self.button("Stop", bench.stop, enabled=lambda: bench.moving)
         speed = Slider(
             label="Speed",
             help="How many steps are taken each second.",

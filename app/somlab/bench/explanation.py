@@ -27,7 +27,7 @@ class Explanation:
         bench.param.watch(self._refresh, ["stage", "selected", "guess", "changed", "active"])
 
     def open(self) -> None:
-        if not self._bench.running and self._bench.goal is None:
+        if not self._bench.moving:
             self._bench.param.update(stage=stages.INPUT, selected=None, guess=None)
 
     def go_to(self, stage: int) -> None:

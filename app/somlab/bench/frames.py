@@ -87,7 +87,7 @@ class Reporter:
         """It ends on the present step while that stays long enough to be read."""
         bench = self._bench
         curve = history.errors[history.errors[:, 0] <= history.step]
-        at_rest = bench.marked or (not bench.running and bench.goal is None)
+        at_rest = bench.marked or not bench.moving
         return np.vstack([curve, history.measured()]) if at_rest else curve
 
     def _current_status(self) -> str:

@@ -58,7 +58,7 @@ class Player:
 
     @without_document_lock
     async def _queue_up(self) -> None:
-        if self._bench.running or self._bench.goal is not None:  # a still picture goes first
+        if self._bench.moving:  # a still picture goes first
             await PACER.wait_for_turn()
         self._tab.document.add_next_tick_callback(self._turn)
 
@@ -76,14 +76,11 @@ class Player:
                 self._send([self._reporter.frame()], 0)
         except Exception as error:  # this run stops; no other tab notices
             self._tab.warn(explain(error))
-            self._recover(drawing_failed=not bench.running and bench.goal is None)
+            self._stale = False
+            if bench.moving:  # at rest, stopping would ask for the failed picture again
+                bench.stop()
         self._account.charge(start, perf_counter())
         self._set_timer(self._period())
-
-    def _recover(self, drawing_failed: bool) -> None:
-        self._stale = False
-        if not drawing_failed:
-            self._bench.stop()
 
     def _period(self) -> float | None:
         if self._bench.goal is not None:

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from somcore.checks import counted
 from somcore.data import Dataset
 from somlab.bench.state import Bench
 from somlab.templating import number
@@ -79,4 +80,4 @@ def _wins(inputs: list[int], labels: list[str], column: str) -> str:
         if names
         else "."
     )
-    return f"Wins {len(inputs):,} input{'s' * (len(inputs) != 1)}{listed}"
+    return f"Wins {counted(len(inputs), 'input')}{listed}"

@@ -75,6 +75,11 @@ class Bench(param.Parameterized):
         return self.step if self.goal is None else self.goal
 
     @property
+    def moving(self) -> bool:
+        """Whether the runs are running or being replayed."""
+        return self.running or self.goal is not None
+
+    @property
     def last_step(self) -> int:
         return min(run.last_step for run in self.runs)
 

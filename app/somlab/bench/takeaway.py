@@ -90,14 +90,12 @@ def _script(*arguments: Any) -> bytes:
 
 def _unpack(content: bytes) -> saved.SavedRun:
     opened = saved.unpack(content)
+    opened.check_limits()
     first = opened.runs[0]
-    limits.check("rows", len(first.data), limits.ROWS)
-    limits.check("columns", len(first.data.features), limits.COLUMNS)
     shared = {
         name: value for name, value in vars(first.settings).items() if not SETTINGS[name].live
     }
     for run in opened.runs:
-        run.check_limits(opened.step)
         if replace(run.settings, **shared) != run.settings:
             raise ValueError("This saved run compares two maps that do not share their start.")
     return opened

@@ -154,11 +154,8 @@ def _write(
     for name, content in zip(OUTPUTS, contents, strict=True):
         (options.out / name).write_bytes(content)
     try:
-        training.check_limits(som.step)
-        limits.check("rows", len(data), limits.ROWS)
-        limits.check("columns", len(data.features), limits.COLUMNS)
         limits.check("bytes", len(packed), limits.SAVED_RUN_BYTES)
-        saved.unpack(packed)
+        saved.unpack(packed).check_limits()
     except ValueError as error:
         return [f"The page will not open {OUTPUTS[-1]}: {error}"]
     return []

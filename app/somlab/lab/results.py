@@ -15,6 +15,7 @@ from somlab.bench.takeaway import Takeaway
 from somlab.templating import render
 from somlab.ui.html import Actions, Html
 from somlab.ui.tab import Tab
+from somlab.views.snapshot import unit_clusters
 
 _MOST_ROWS, _MOST_LABELS, _MOST_FEATURES = 200, 4, 12
 
@@ -67,16 +68,12 @@ def download_actions(bench: Bench, takeaway: Takeaway) -> Actions:
     return {ending[1:]: partial(download, ending, job) for ending, job in jobs.items()}
 
 
-def _groups(som: Map, k: int) -> Indices | None:
-    return somcore.clusters(som, min(k, som.lattice.size)) if k > 1 else None
-
-
 def _rows(data: Dataset, som: Map, k: int) -> bytes:
-    return tables.rows_csv(data, som, _groups(som, k))
+    return tables.rows_csv(data, som, unit_clusters(som, k))
 
 
 def _codebook(data: Dataset, som: Map, k: int) -> bytes:
-    return tables.codebook_csv(data, som, _groups(som, k))
+    return tables.codebook_csv(data, som, unit_clusters(som, k))
 
 
 def _som_pak(data: Dataset, som: Map, k: int) -> bytes:

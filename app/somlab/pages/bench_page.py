@@ -53,7 +53,7 @@ class BenchPage(Page):
             "Explain this step",
             explanation.open,
             "quiet",
-            enabled=lambda: not bench.running and bench.goal is None and bench.stage is None,
+            enabled=lambda: not bench.moving and bench.stage is None,
         )
         controls.slots |= {
             "explanation": explanation.view,

@@ -1,6 +1,7 @@
 // The browser's side of ui/tab.py, and the way back after a lost connection.
 
 import {setAddress, write} from "./address.js"
+import {element} from "./dom.js"
 import {connection, listen, send, sendFile, sentFiles, toBase64} from "./messages.js"
 import {area, dismissOnNextAttempt, notify} from "./notices.js"
 import {keep, keepOversized, recall} from "./storage.js"
@@ -13,7 +14,7 @@ export const limits = {upload: 0}
 
 function download({name, content}) {
   const href = URL.createObjectURL(new Blob([content]))
-  Object.assign(document.createElement("a"), {href, download: name}).click()
+  element("a", {href, download: name}).click()
   setTimeout(() => URL.revokeObjectURL(href), 60_000)
 }
 

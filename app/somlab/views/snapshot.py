@@ -121,5 +121,10 @@ class Snapshot:
     @cached_property
     def groups(self) -> np.ndarray | None:
         """Each unit's cluster, if the user asked for clusters."""
-        k = min(self.backdrop.display.clusters, self.som.lattice.size)
-        return clusters(self.som, k).ravel() if k > 1 else None
+        return unit_clusters(self.som, self.backdrop.display.clusters)
+
+
+def unit_clusters(som: Map, asked: int) -> np.ndarray | None:
+    """Each unit's cluster, for as many as were asked for and fit. None for fewer than two."""
+    k = min(asked, som.lattice.size)
+    return clusters(som, k).ravel() if k > 1 else None

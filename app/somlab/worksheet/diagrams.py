@@ -10,6 +10,7 @@ from somcore.checks import Floats
 from somcore.exercises import Exercise
 from somcore.exercises.numerals import in_full
 from somcore.lattice import Graph
+from somlab.views.lettering import shortened
 
 Point = list[float]
 
@@ -43,7 +44,7 @@ class SpaceDrawing:
 
 def short(name: str) -> str:
     """Both ends of a long name stay, since names often differ only in the last letters."""
-    return name if len(name) <= 8 else f"{name[:4]}…{name[-3:]}"
+    return shortened(name, 8, tail=3)
 
 
 def lattice(exercise: Exercise) -> LatticeDrawing:
