@@ -9,6 +9,7 @@ from typing import Any
 
 from somcore import checks, limits
 from somcore.exercises.exercise import Exercise, FieldError
+from somcore.text import encoding_of
 
 FORMAT = 1
 PRESETS = (
@@ -61,10 +62,7 @@ def preset(name: str) -> Exercise:
 def _decoded(content: str | bytes) -> str:
     if isinstance(content, str):
         return content
-    import chardet  # slow to load
-
-    era, everything = chardet.EncodingEra.MODERN_WEB, len(content) + 1
-    encoding = chardet.detect(content, encoding_era=era, max_bytes=everything)["encoding"]
+    encoding = encoding_of(content)
     if encoding is None:
         raise ValueError("An exercise file is JSON, and this is not: it is binary.")
     return content.decode(encoding)

@@ -16,6 +16,7 @@ from somcore.tables.layout import find_table, square_up
 from somcore.tables.numbers import is_missing, is_number
 from somcore.tables.table import Table
 from somcore.tables.workbooks import is_workbook, read_workbook
+from somcore.text import encoding_of
 
 _WORK_IT_OUT = Choices()
 _PADDING = "\0\x1a"  # what data loggers and DOS leave at a file's end
@@ -96,12 +97,7 @@ def _grid(content: bytes, choices: Choices, limited: bool) -> Grid:
 
 def _decoded(content: bytes) -> tuple[str, str]:
     """The text and its encoding."""
-    import chardet  # slow to load
-
-    era, everything = chardet.EncodingEra.MODERN_WEB, len(content) + 1
-    unpadded = content.rstrip(_PADDING.encode())
-    found = chardet.detect(unpadded, encoding_era=era, max_bytes=everything, prefer_superset=True)
-    encoding = found["encoding"]
+    encoding = encoding_of(content.rstrip(_PADDING.encode()))
     if encoding is None:
         raise ValueError("The file is binary, not a table. Save it as CSV or as a workbook.")
     try:
