@@ -14,6 +14,7 @@ from somcore.analysis import (
     winner_distances,
     winners,
 )
+from somcore.checks import Refusal
 from somcore.clustering import clusters
 from somcore.lattice import Graph
 from somcore.map import Map
@@ -32,6 +33,7 @@ __all__ = [
     "Map",
     "Parameters",
     "PerEpoch",
+    "Refusal",
     "Step",
     "clusters",
     "component_planes",

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from somcore import metrics, search
-from somcore.checks import Floats, Indices
+from somcore.checks import Floats, Indices, Refusal
 from somcore.lattice import Rectangular
 from somcore.map import Coords, Map
 
@@ -73,7 +73,7 @@ def labels_per_unit(
     """For each unit that wins a row, how often it wins each label."""
     won = winners(som, data)
     if len(labels) != len(won):
-        raise ValueError(f"There are {len(won)} rows but {len(labels)} labels. Give one per row.")
+        raise Refusal(f"There are {len(won)} rows but {len(labels)} labels. Give one per row.")
     counts: defaultdict[int, Counter[Label]] = defaultdict(Counter)
     for unit, label in zip(won.tolist(), labels, strict=True):
         counts[unit][label] += 1
@@ -91,7 +91,7 @@ def nearest_inputs(som: Map, data: ArrayLike) -> Indices:
 def tour(som: Map, data: ArrayLike) -> Indices:
     """The rows in the order in which a chain or a ring passes them."""
     if not isinstance(som.lattice, Rectangular) or max(som.shape) != som.lattice.size:
-        raise ValueError(f"A tour needs a chain or a ring, not this lattice of shape {som.shape}.")
+        raise Refusal(f"A tour needs a chain or a ring, not this lattice of shape {som.shape}.")
     rows, w = som.checked(data), som.planes.T
     won = winners(som, rows)
     beside = np.take(w, won + np.c_[[-1, 1]], axis=0, mode="wrap" if som.lattice.wrap else "clip")
@@ -108,6 +108,6 @@ def tour_length(som: Map, data: ArrayLike, places: ArrayLike | None = None) -> f
     order = tour(som, data)
     stops = som.checked(data if places is None else places)
     if len(stops) != len(order):
-        raise ValueError(f"There are {len(order)} rows but {len(stops)} places. Give one per row.")
+        raise Refusal(f"There are {len(order)} rows but {len(stops)} places. Give one per row.")
     path = stops[np.append(order, order[0]) if som.lattice.wrap else order]
     return float(np.sqrt(np.nansum(np.diff(path, axis=0) ** 2, axis=1)).sum())

@@ -3,7 +3,7 @@
 import numpy as np
 
 from somcore import analysis, batch
-from somcore.checks import Floats
+from somcore.checks import Floats, Refusal
 from somcore.map import Map
 from somcore.starts import filled
 
@@ -20,7 +20,7 @@ def folded_share(som: Map) -> float:
     It is 0 exactly when the net is untwisted, and at most ½.
     """
     if len(som.shape) != 2 or min(som.shape) < 2 or som.parameters.dimension != 2:
-        raise ValueError("Only a two-dimensional lattice over two features has cells to wind.")
+        raise Refusal("Only a two-dimensional lattice over two features has cells to wind.")
     corner = som.neurons @ (1, 1j)
     areas = (
         (corner[1:, 1:] - corner[:-1, :-1]).conj() * (corner[1:, :-1] - corner[:-1, 1:])

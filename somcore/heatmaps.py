@@ -6,7 +6,7 @@ import numpy as np
 from PIL import Image
 
 from somcore import checks
-from somcore.checks import Floats
+from somcore.checks import Floats, Refusal
 
 
 def heatmap(
@@ -15,13 +15,13 @@ def heatmap(
     """One pixel per unit, with axes[0] running down and axes[1] across; `lower` is black."""
     values = values[:, None] if values.ndim == 1 else values
     if np.shape(axes) != (2,) or axes[0] == axes[1]:
-        raise ValueError(f"axes must be two different axes of the lattice, not {axes}.")
+        raise Refusal(f"axes must be two different axes of the lattice, not {axes}.")
     axes = [checks.whole("Each of axes", axis, 0, values.ndim - 1) for axis in axes]
     plane = np.moveaxis(values, axes, (0, 1)).sum(axis=tuple(range(2, values.ndim)))
     low = plane.min() if lower is None else checks.number("lower", lower)
     high = plane.max() if upper is None else checks.number("upper", upper)
     if lower is not None and upper is not None and low >= high:
-        raise ValueError(f"lower ({lower}) must be less than upper ({upper}).")
+        raise Refusal(f"lower ({lower}) must be less than upper ({upper}).")
     shade = np.clip((plane - low) / (high - low), 0, 1) if high > low else plane > low
     if lower is None and upper is not None:
         shade = np.where(plane >= high, 1, shade)

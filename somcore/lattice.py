@@ -11,7 +11,7 @@ from functools import cached_property
 import numpy as np
 
 from somcore import checks
-from somcore.checks import Floats, Indices
+from somcore.checks import Floats, Indices, Refusal
 
 Units = int | Indices
 EVERY_UNIT = slice(None)
@@ -120,9 +120,9 @@ class Hexagonal(Regular):
 
     def __init__(self, shape: tuple[int, ...], wrap: bool = False) -> None:
         if len(shape) != 2:
-            raise ValueError(f"Hexagons need a shape of (rows, columns), not {shape}.")
+            raise Refusal(f"Hexagons need a shape of (rows, columns), not {shape}.")
         if wrap and shape[0] % 2:
-            raise ValueError(f"Wrapped hexagons need an even number of rows, not {shape[0]}.")
+            raise Refusal(f"Wrapped hexagons need an even number of rows, not {shape[0]}.")
         super().__init__(shape, wrap)
 
     @cached_property
@@ -153,14 +153,14 @@ class Graph(Lattice):
         self.nodes = tuple(nodes)
         self.shape = (len(self.nodes),)
         if not all(isinstance(name, str) for name in self.nodes):
-            raise ValueError(f"A graph's nodes must be strings, not {checks.shown(self.nodes)}.")
+            raise Refusal(f"A graph's nodes must be strings, not {checks.shown(self.nodes)}.")
         index = {name: unit for unit, name in enumerate(self.nodes)}
         if not index or len(index) < len(self.nodes):
-            raise ValueError("A graph needs at least one node, and a different name for each.")
+            raise Refusal("A graph needs at least one node, and a different name for each.")
         pairs = []
         for edge in edges:
             if not isinstance(edge, Sized) or len(edge) != 2 or edge[0] == edge[1]:
-                raise ValueError(f"An edge joins two different nodes, not {checks.shown(edge)}.")
+                raise Refusal(f"An edge joins two different nodes, not {checks.shown(edge)}.")
             pairs.append([index[checks.one_of("node", name, index)] for name in edge])
         self._joined = np.array(pairs, dtype=np.intp).reshape(-1, 2)
 

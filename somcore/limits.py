@@ -3,6 +3,8 @@
 `Map` and `somlab train` have no such caps.
 """
 
+from somcore.checks import Refusal
+
 UNITS = 10_000
 WEIGHTS = 250_000
 STEPS = 1_000_000
@@ -22,4 +24,4 @@ EXERCISE_STEPS = 10_000
 def check(what: str, amount: int, limit: int) -> None:
     """Refuse with a sentence such as "12,000 units is past the limit of 10,000."."""
     if amount > limit:
-        raise ValueError(f"{amount:,} {what} is past the limit of {limit:,}.")
+        raise Refusal(f"{amount:,} {what} is past the limit of {limit:,}.")

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from PIL import Image
 
 from somcore import batch, checks, metrics, neighborhoods, rule, starts, training
-from somcore.checks import Floats, Indices
+from somcore.checks import Floats, Indices, Refusal
 from somcore.heatmaps import heatmap
 from somcore.lattice import Lattice
 from somcore.parameters import Parameters
@@ -53,7 +53,7 @@ class Map:
 
     def neuron(self, coords: Sequence[int]) -> Floats:
         if np.shape(coords) != (len(self.shape),):
-            raise ValueError(f"A unit of shape {self.shape} needs one coordinate per side.")
+            raise Refusal(f"A unit of shape {self.shape} needs one coordinate per side.")
         for coordinate, side in zip(coords, self.shape, strict=True):
             checks.whole(f"A coordinate in shape {self.shape}", coordinate, 0, side - 1)
         return self.neurons[tuple(coords)].copy()
@@ -140,7 +140,7 @@ class Map:
             checks.one_of("parameter", name, [it.name for it in fields(Parameters) if it.init])
         tuned = replace(self.parameters, **changes)
         if (tuned.shape, tuned.dimension) != (self.shape, self.parameters.dimension):
-            raise ValueError("shape and dimension cannot change. Make a new Map for that.")
+            raise Refusal("shape and dimension cannot change. Make a new Map for that.")
         self.parameters = tuned
 
     def neuron_heatmap(
@@ -168,7 +168,7 @@ class Map:
     def _cue(self, cue: ArrayLike) -> Floats:
         vector = np.atleast_1d(checks.floats("The cue", cue, missing=True))
         if vector.ndim != 1:
-            raise ValueError(
+            raise Refusal(
                 f"A cue is one vector of length {self.parameters.dimension}, "
                 f"not an array of shape {vector.shape}."
             )
@@ -177,5 +177,5 @@ class Map:
     def _per_unit(self, name: str, values: ArrayLike) -> Floats:
         array = checks.floats(name, values)
         if array.shape not in (self.shape, (self.lattice.size,)):
-            raise ValueError(f"{name} must have the map's shape {self.shape}, not {array.shape}.")
+            raise Refusal(f"{name} must have the map's shape {self.shape}, not {array.shape}.")
         return array.flatten()

@@ -9,7 +9,7 @@ from collections.abc import Callable
 import numpy as np
 
 from somcore import checks
-from somcore.checks import Floats
+from somcore.checks import Floats, Refusal
 
 Metric = Callable[[Floats, Floats], Floats]
 MetricChoice = str | Callable[[Floats, Floats], float]
@@ -70,7 +70,7 @@ def for_reports(metric: MetricChoice) -> Metric:
 
 def check_inputs(metric: MetricChoice, rows: Floats) -> None:
     if metric == "cosine" and (zero := np.nansum(rows**2, axis=1) == 0).any():
-        raise ValueError(
+        raise Refusal(
             f"Input {zero.argmax()} is a zero vector, which has no direction for the cosine "
             "metric to compare. Leave it out or choose another metric."
         )

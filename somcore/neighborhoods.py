@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from somcore import checks
-from somcore.checks import Floats
+from somcore.checks import Floats, Refusal
 from somcore.lattice import Lattice, Units
 
 Neighborhood = str | Sequence[float]
@@ -46,7 +46,7 @@ def checked(neighborhood: Neighborhood) -> Neighborhood:
         return checks.one_of("neighborhood", neighborhood, KERNELS)
     values = checks.floats("A neighborhood table", neighborhood)
     if values.ndim != 1 or not values.size or np.abs(values).max() > 1:
-        raise ValueError(
+        raise Refusal(
             "A neighborhood table lists h from −1 to 1 by edges from the winner, such as (1, 0.5)."
         )
     return tuple(values.tolist())

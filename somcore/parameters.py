@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from somcore import checks, metrics, neighborhoods, schedules
-from somcore.checks import Floats
+from somcore.checks import Floats, Refusal
 from somcore.lattice import TOPOLOGIES, Graph, Lattice
 from somcore.randomness import ORDERS
 from somcore.schedules import Exponential, Schedule, ScheduleChoice
@@ -64,7 +64,7 @@ class Parameters:
 
 def _checked_shape(shape: Sequence[int]) -> tuple[int, ...]:
     if not isinstance(shape, tuple | list | np.ndarray) or not len(shape):
-        raise ValueError(
+        raise Refusal(
             f"shape must list the lattice's sides, as (30,) or (8, 12), not {checks.shown(shape)}."
         )
     return tuple(checks.whole("Each side of shape", side, 1) for side in shape)
@@ -72,9 +72,9 @@ def _checked_shape(shape: Sequence[int]) -> tuple[int, ...]:
 
 def _lattice(shape: tuple[int, ...], topology: str | Graph, wrap: bool) -> Lattice:
     if wrap not in (True, False):
-        raise ValueError(f"wrap must be True or False, not {checks.shown(wrap)}.")
+        raise Refusal(f"wrap must be True or False, not {checks.shown(wrap)}.")
     if not isinstance(topology, Graph):
         return TOPOLOGIES[checks.one_of("topology", topology, TOPOLOGIES)](shape, wrap)
     if wrap or shape != topology.shape:
-        raise ValueError(f"This graph needs shape={topology.shape} and wrap=False.")
+        raise Refusal(f"This graph needs shape={topology.shape} and wrap=False.")
     return topology

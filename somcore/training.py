@@ -7,7 +7,7 @@ exponential per row and column instead of one per unit.
 import numpy as np
 
 from somcore import checks, compiled, randomness, rule
-from somcore.checks import Floats, Indices
+from somcore.checks import Floats, Indices, Refusal
 from somcore.lattice import Rectangular
 from somcore.neighborhoods import KERNELS
 from somcore.parameters import Parameters
@@ -17,7 +17,7 @@ _NEGLIGIBLE = 1e-100
 _NUMBERS_PER_CHUNK = 20_000  # few enough to stay in the cache
 
 
-class Diverged(ValueError):
+class Diverged(Refusal):
     """Learning drove the weights toward infinity."""
 
 

@@ -8,6 +8,8 @@ from collections.abc import Sequence
 from importlib import import_module
 from typing import NoReturn
 
+from somcore.checks import Refusal
+
 COMMANDS = {
     "serve": "serve the page and open it in a browser (the default)",
     "solve": "print the working of a pen-and-paper exercise",
@@ -38,7 +40,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except BrokenPipeError:  # as after `| head`
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 1
-    except (ValueError, OSError) as error:
+    except (Refusal, OSError) as error:
         words = re.sub(r"^\[\w+ \d+\] ", "", str(error)).splitlines()  # without "[Errno 13]"
         print("somlab:", *words, file=sys.stderr)
         return 1

@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from somcore import checks
-from somcore.checks import Floats
+from somcore.checks import Floats, Refusal
 from somcore.data.scaling import Scaling
 
 #: What a row stands for, which decides how it can be drawn.
@@ -31,13 +31,13 @@ class Dataset:
         values = checks.table(self.values)
         rows, width = values.shape
         if len(self.features) != width:
-            raise ValueError(f"There are {width} features but {len(self.features)} names.")
+            raise Refusal(f"There are {width} features but {len(self.features)} names.")
         for column, texts in self.labels.items():
             if len(texts) != rows:
-                raise ValueError(f"There are {rows:,} rows but {len(texts):,} labels in {column}.")
+                raise Refusal(f"There are {rows:,} rows but {len(texts):,} labels in {column}.")
         needed = {"colors": 3, "points": 2, "pictures": round(width**0.5) ** 2}
         if needed.get(checks.one_of("kind of data", self.kind, KINDS), width) != width:
-            raise ValueError(f"Rows of {width} features cannot be {self.kind}.")
+            raise Refusal(f"Rows of {width} features cannot be {self.kind}.")
         scale = Scaling.fit(values, self.scaling)
         vars(self).update(values=values, scale=scale, inputs=scale.apply(values))
 

@@ -9,6 +9,7 @@ from importlib.resources import files
 import numpy as np
 from numpy.typing import ArrayLike
 
+from somcore.checks import Refusal
 from somcore.data.dataset import Dataset
 from somcore.randomness import Stream, generator
 
@@ -38,7 +39,7 @@ def from_hex(code: str) -> list[float]:
     try:
         red, green, blue = bytes.fromhex(code.removeprefix("#"))
     except ValueError:
-        raise ValueError("A color is written as six hex digits, such as ff8000.") from None
+        raise Refusal("A color is written as six hex digits, such as ff8000.") from None
     return [red / 255, green / 255, blue / 255]
 
 

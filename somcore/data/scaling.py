@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from somcore import checks
-from somcore.checks import Floats
+from somcore.checks import Floats, Refusal
 
 SCALINGS = {
     "standard": "Each to mean 0, deviation 1",
@@ -28,7 +28,7 @@ class Scaling:
         if checks.one_of("scaling", how, SCALINGS) == "none":
             return cls(np.zeros(rows.shape[1]), np.ones(rows.shape[1]))
         if (empty := np.isnan(rows).all(axis=0)).any():
-            raise ValueError(f"Column {empty.argmax()} has no numbers to scale. Leave it out.")
+            raise Refusal(f"Column {empty.argmax()} has no numbers to scale. Leave it out.")
         offset = np.nanmin(rows, axis=0)
         spread = np.nanmax(rows, axis=0) - offset
         if how == "shared":

@@ -7,6 +7,7 @@ from itertools import pairwise
 from typing import Any
 
 from somcore import checks, limits
+from somcore.checks import Refusal
 from somcore.exercises.exercise import Exercise, FieldError, blaming
 from somcore.exercises.numerals import (
     CHARACTERS_PER_NUMBER,
@@ -126,10 +127,10 @@ def _named_lines(text: str) -> dict[str, str]:
     for line in lines:
         match = _NODE.fullmatch(line)
         if not match or not match[2].strip() or re.fullmatch(r"[(\[:=].*|[^\"]*[,;]", match[1]):
-            raise ValueError(f"{checks.shown(line)} needs a name and weights, as in A: (−1, 2).")
+            raise Refusal(f"{checks.shown(line)} needs a name and weights, as in A: (−1, 2).")
         name = _name(match[1])
         if name in nodes:
-            raise ValueError(f"Two nodes are named {checks.shown(name)}.")
+            raise Refusal(f"Two nodes are named {checks.shown(name)}.")
         nodes[name] = match[2]
     return nodes
 
@@ -167,7 +168,7 @@ def _edges(text: str) -> list[list[str]]:
     for path in filter(None, paths):
         ends, joints = path[::2], path[1::2]
         if len(path) < 3 or len(ends) == len(joints) or set(joints) - set(DASHES):
-            raise ValueError(
+            raise Refusal(
                 f"{checks.shown(''.join(path))} is not an edge. Join names by dashes: A–B, B–C–D."
             )
         edges += [list(edge) for edge in pairwise(map(_name, ends))]

@@ -9,6 +9,7 @@ from functools import cached_property
 from typing import Any
 
 from somcore import checks, limits
+from somcore.checks import Refusal
 from somcore.lattice import Graph, Lattice
 from somcore.parameters import Parameters
 from somcore.schedules import PerEpoch
@@ -30,7 +31,7 @@ _NAME_LENGTH = 40
 _TEXT_LENGTH = 2_000
 
 
-class FieldError(ValueError):
+class FieldError(Refusal):
     """A problem with one field, which a form can point to."""
 
     def __init__(self, field: str, problem: str) -> None:
@@ -43,10 +44,10 @@ class FieldError(ValueError):
 
 @contextmanager
 def blaming(field: str, place: str = "") -> Iterator[None]:
-    """Turn a ValueError into one that names the field, and the place in it."""
+    """Turn a refusal into one that names the field, and the place in it."""
     try:
         yield
-    except ValueError as error:
+    except Refusal as error:
         raise FieldError(field, f"{place}: {error}" if place else str(error)) from None
 
 
@@ -128,12 +129,12 @@ class Exercise:
 
     def _check_nodes(self) -> None:
         if not isinstance(self.nodes, Mapping) or not self.nodes:
-            raise ValueError("Give at least one node, with a name and its weights.")
+            raise Refusal("Give at least one node, with a name and its weights.")
         limits.check("nodes", len(self.nodes), limits.EXERCISE_NODES)
         for name, weights in self.nodes.items():
             _check_text("A name", name, _NAME_LENGTH)
             if not name.strip():
-                raise ValueError("Every node needs a name.")
+                raise Refusal("Every node needs a name.")
             self._check_vector(f"Node {name}", weights)
 
     def _check_inputs(self) -> None:
@@ -145,7 +146,7 @@ class Exercise:
     def _check_vector(self, owner: str, vector: Vector) -> None:
         limits.check("features", len(_listed(owner, vector)), limits.COLUMNS)
         if len(vector) != self.dimension:
-            raise ValueError(
+            raise Refusal(
                 f"{owner} has length {len(vector)}, "
                 f"but node {self.names[0]} has length {self.dimension}."
             )
@@ -154,12 +155,12 @@ class Exercise:
 
     def _check_lattice(self) -> None:
         if (self.edges is None) == (self.shape is None):
-            raise ValueError("Give either edges or a shape, and not both.")
+            raise Refusal("Give either edges or a shape, and not both.")
         if self.shape is not None:
             limits.check("sides", len(_listed("It", self.shape)), 6)
             sides = [checks.whole("A side", side, 1, limits.EXERCISE_NODES) for side in self.shape]
             if math.prod(sides) != len(self.nodes):
-                raise ValueError(
+                raise Refusal(
                     f"{' × '.join(map(str, sides))} has room for {math.prod(sides)} nodes, "
                     f"but there are {len(self.nodes)}."
                 )
@@ -170,7 +171,7 @@ class Exercise:
 
     def _check_neighborhood(self) -> None:
         if not isinstance(self.neighborhood, Mapping) or len(self.neighborhood) != 1:
-            raise ValueError('Give one kind with its value, such as {"bubble": 1}.')
+            raise Refusal('Give one kind with its value, such as {"bubble": 1}.')
         checks.one_of("kind", self.kernel, NEIGHBORHOODS)
         if self.kernel == "table":
             limits.check(
@@ -186,7 +187,7 @@ class Exercise:
 
 def _listed(what: str, value: Any) -> Sequence[Any]:
     if not isinstance(value, list | tuple) or not value:
-        raise ValueError(f"{what} must be a list that is not empty, not {checks.shown(value)}.")
+        raise Refusal(f"{what} must be a list that is not empty, not {checks.shown(value)}.")
     return value
 
 
@@ -196,5 +197,5 @@ def _check_text(what: str, text: object, longest: int, allowed: str = "") -> Non
         unicodedata.category(sign) in ("Cc", "Cs") and sign not in allowed
         for sign in text[:longest]
     ):
-        raise ValueError(f"{what} must be plain text, not {checks.shown(text)}.")
+        raise Refusal(f"{what} must be plain text, not {checks.shown(text)}.")
     limits.check(f"characters in {checks.shown(text)}", len(text), longest)

@@ -8,6 +8,7 @@ from importlib import resources
 from typing import Any
 
 from somcore import checks, limits
+from somcore.checks import Refusal
 from somcore.exercises.exercise import Exercise, FieldError
 from somcore.text import encoding_of
 
@@ -28,9 +29,9 @@ def loads(content: str | bytes) -> Exercise:
     try:
         found = json.loads(_decoded(content), object_pairs_hook=_without_repeats)
     except (json.JSONDecodeError, UnicodeDecodeError, RecursionError) as error:
-        raise ValueError(f"An exercise file is JSON, and this is not: {error}") from None
+        raise Refusal(f"An exercise file is JSON, and this is not: {error}") from None
     if not isinstance(found, dict):
-        raise ValueError("An exercise file holds one JSON object, with keys such as nodes.")
+        raise Refusal("An exercise file holds one JSON object, with keys such as nodes.")
     version = found.pop("format", None)
     if version != FORMAT or version is True:
         given = "none" if version is None else checks.shown(version)
@@ -64,7 +65,7 @@ def _decoded(content: str | bytes) -> str:
         return content
     encoding = encoding_of(content)
     if encoding is None:
-        raise ValueError("An exercise file is JSON, and this is not: it is binary.")
+        raise Refusal("An exercise file is JSON, and this is not: it is binary.")
     return content.decode(encoding)
 
 
@@ -72,5 +73,5 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     """JSON would quietly keep the last of two nodes with one name."""
     for key, count in Counter(key for key, _ in pairs).items():
         if count > 1:
-            raise ValueError(f"The name {checks.shown(key)} is given more than once.")
+            raise Refusal(f"The name {checks.shown(key)} is given more than once.")
     return dict(pairs)

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from somcore import checks
+from somcore.checks import Refusal
 from somcore.exercises.exercise import Exercise
 from somcore.exercises.numerals import plain
 from somcore.exercises.solution import records
@@ -77,7 +78,7 @@ def _renumbered(pattern: Exercise, random: np.random.Generator) -> Iterator[Exer
             if _has_clear_winners(exercise):
                 break
         else:
-            raise ValueError("No more tidy numbers without a tie could be found for this question.")
+            raise Refusal("No more tidy numbers without a tie could be found for this question.")
         seen.add(drawn.tobytes())
         yield exercise
 

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from decimal import Decimal
 
 from somcore import checks, limits
+from somcore.checks import Refusal
 
 DASHES = "-−–—‐‑‒－"
 _DASH = re.compile(rf"[{DASHES}]\s*")
@@ -29,14 +30,14 @@ def read_number(text: str) -> Decimal:
     """One number: −0.5, −0,5, 1/2 or √45. A Decimal remembers how many places were typed."""
     match = _NUMBER.fullmatch(_DASH.sub("-", text.strip()))
     if not match:
-        raise ValueError(
+        raise Refusal(
             f"{checks.shown(text.strip())} is not a number." if text.strip() else "Enter a number."
         )
     part = {
         name: Decimal(found.replace(",", ".")) for name, found in match.groupdict().items() if found
     }
     if part.get("divisor") == 0:
-        raise ValueError(f"{checks.shown(text.strip())} divides by zero.")
+        raise Refusal(f"{checks.shown(text.strip())} divides by zero.")
     if "square" in part:
         return part["square"].sqrt()
     return part["value"] / part["divisor"] if "divisor" in part else part["value"]
@@ -45,7 +46,7 @@ def read_number(text: str) -> Decimal:
 def read_whole(text: str) -> int:
     """Digits alone, since `read_number` would take 1,000 for one."""
     if not re.fullmatch(r"[0-9]{1,20}", text.strip()):
-        raise ValueError(f"Enter a whole number in digits alone, not {checks.shown(text)}.")
+        raise Refusal(f"Enter a whole number in digits alone, not {checks.shown(text)}.")
     return int(text)
 
 
@@ -74,12 +75,12 @@ def read_list(text: str, length: int | None = None) -> list[Decimal]:
     ways = [way for way in ways if len(way) == length] or ways
     if len(ways) > 1 and len(ways[0]) == 1:
         whole, fraction = ways[1]
-        raise ValueError(
+        raise Refusal(
             f"{checks.shown(text.strip())} could be one number or two. "
             f"Write {whole}.{fraction} or {whole}; {fraction}."
         )
     if any(set(item) & set("()[]{}") and not _NUMBER.fullmatch(item.strip()) for item in ways[0]):
-        raise ValueError(f"{checks.shown(text.strip())} is not one list of numbers, like (2, −4).")
+        raise Refusal(f"{checks.shown(text.strip())} is not one list of numbers, like (2, −4).")
     return [read_number(item) for item in ways[0]]
 
 

@@ -8,7 +8,7 @@ from typing import Literal
 import numpy as np
 
 from somcore import checks, metrics, neighborhoods
-from somcore.checks import Floats, counted
+from somcore.checks import Floats, Refusal, counted
 from somcore.exercises.exercise import Exercise
 from somcore.exercises.numerals import read_list, read_number, written
 from somcore.exercises.question import GAUSSIANS
@@ -88,7 +88,7 @@ def _judge_distances(exercise: Exercise, step: Step, attempt: Attempt) -> Verdic
         if text.strip():
             try:
                 typed[node] = read_number(text)
-            except ValueError as error:
+            except Refusal as error:
                 message = f"The {measure} of {exercise.names[node]}: {error}"
                 return Verdict("unreadable", message, "distances", node)
     right = scores(exercise, step)
@@ -138,7 +138,7 @@ def _judge_weights(exercise: Exercise, step: Step, attempt: Attempt) -> Verdict 
         try:
             if text.strip():
                 typed[node] = _read_weights(text, exercise.dimension)
-        except ValueError as error:
+        except Refusal as error:
             message = f"The new weights of {exercise.names[node]}: {error}"
             return Verdict("unreadable", message, "weights", node)
     shares = step.alpha * step.influence
@@ -191,7 +191,7 @@ def _judge_weights(exercise: Exercise, step: Step, attempt: Attempt) -> Verdict 
 def _read_weights(text: str, length: int) -> list[Decimal]:
     weights = read_list(text, length)
     if len(weights) != length:
-        raise ValueError(f"Enter {counted(length, 'number')}, not {len(weights)}.")
+        raise Refusal(f"Enter {counted(length, 'number')}, not {len(weights)}.")
     return weights
 
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from somcore import checks, limits, metrics
+from somcore.checks import Refusal
 from somcore.data.dataset import Dataset
 from somcore.map import Map
 from somcore.runs.settings import SETTINGS, Settings, Value
@@ -37,7 +38,7 @@ class Run:
             if checks.one_of("edit", edit.name, EDITABLE) != INPUT:
                 SETTINGS[edit.name].check(edit.value)
             elif self.settings.rule == "batch":
-                raise ValueError("The batch rule takes all inputs at once; none can be chosen.")
+                raise Refusal("The batch rule takes all inputs at once; none can be chosen.")
             else:
                 checks.whole("The chosen input", edit.value, 0, len(self.data) - 1)
         for settings in self.stages.values():

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from somcore import checks, limits
+from somcore.checks import Refusal
 from somcore.data.dataset import Dataset
 from somcore.runs.run import Edit, Run
 from somcore.runs.settings import Settings
@@ -68,18 +69,18 @@ def unpack(content: bytes) -> SavedRun:
             limits.check("unpacked bytes", unpacked, _UNPACKED_BYTES)
             description = json.loads(archive.read("run.json"))
             if description["format"] != FORMAT:
-                raise ValueError(
+                raise Refusal(
                     f"it has format {checks.shown(description['format'])}, and this version of "
                     f"SOM Lab reads format {FORMAT}."
                 )
             values = np.load(io.BytesIO(archive.read("values.npy")), allow_pickle=False)
         return _saved_run(description, values)
     except (zipfile.BadZipFile, zlib.error, EOFError, MemoryError, RuntimeError):
-        raise ValueError(f"This is not a saved run ({SUFFIX}), or it is cut short.") from None
+        raise Refusal(f"This is not a saved run ({SUFFIX}), or it is cut short.") from None
     except (KeyError, TypeError, AttributeError) as error:
-        raise ValueError(f"This saved run lacks a part or has a damaged one: {error}") from None
+        raise Refusal(f"This saved run lacks a part or has a damaged one: {error}") from None
     except ValueError as error:
-        raise ValueError(f"This saved run cannot be opened: {error}") from None
+        raise Refusal(f"This saved run cannot be opened: {error}") from None
 
 
 def _saved_run(description: dict[str, Any], values: np.ndarray) -> SavedRun:

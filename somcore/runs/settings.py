@@ -8,6 +8,7 @@ from functools import lru_cache
 from typing import Any
 
 from somcore import checks, limits
+from somcore.checks import Refusal
 from somcore.data.dataset import Dataset
 from somcore.lattice import Graph
 from somcore.parameters import Parameters
@@ -43,7 +44,7 @@ class Setting:
             check = checks.whole if self.kind is int else checks.number
             return check(self.label, value, *self.bounds)
         if not isinstance(value, str) or len(value) > 1000:
-            raise ValueError(f"{self.label} must be a text of at most 1,000 characters.")
+            raise Refusal(f"{self.label} must be a text of at most 1,000 characters.")
         return value
 
     def spell(self, value: Value) -> str:
@@ -253,7 +254,7 @@ def _graph(text: str) -> Graph:
     paths = [[name.strip() for name in path.split("-")] for path in text.strip(", ").split(",")]
     nodes = dict.fromkeys(name for path in paths for name in path)
     if "" in nodes:
-        raise ValueError("Edges must be paths through named nodes, as in A-B-C, B-D.")
+        raise Refusal("Edges must be paths through named nodes, as in A-B-C, B-D.")
     limits.check("nodes", len(nodes), limits.GRAPH_NODES)
     return Graph(nodes, [edge for path in paths for edge in itertools.pairwise(path)])
 
@@ -263,6 +264,6 @@ def _table(text: str) -> tuple[float, ...]:
         words = text.replace("−", "-").replace(";", " ").split()
         return tuple(float(word.rstrip(",").replace(",", ".")) for word in words)
     except ValueError:
-        raise ValueError(
+        raise Refusal(
             f"The influence table must be numbers between spaces, not {checks.shown(text)}."
         ) from None

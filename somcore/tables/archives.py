@@ -13,6 +13,7 @@ import xlrd
 from python_calamine import CalamineError, PasswordError
 
 from somcore import limits
+from somcore.checks import Refusal
 
 _SPARSE_CELLS = 2_000_000
 _SPARSE_FACTOR = 10
@@ -30,7 +31,7 @@ def checked_archive(content: bytes, limited: bool) -> bytes:
             unpacked = sum(member.file_size for member in members.values())
             limits.check("unpacked bytes", unpacked, limits.UPLOAD_BYTES)
         if any(name.lower().endswith("workbook.bin") for name in members):
-            raise ValueError("Binary workbooks (.xlsb) cannot be read. Save it as .xlsx or CSV.")
+            raise Refusal("Binary workbooks (.xlsb) cannot be read. Save it as .xlsx or CSV.")
         for name in sorted(members, key=lambda name: "sharedstrings" not in name.lower()):
             with archive.open(members[name]) as member:
                 part = member.read(members[name].file_size)
@@ -71,7 +72,7 @@ def _most_area(stored: int) -> int:
 
 def _check_area(area: int, stored: int) -> None:
     if area > _most_area(stored):
-        raise ValueError(
+        raise Refusal(
             f"The workbook spans {area:,} cells, mostly gaps or repeats. "
             "Delete stray cells far from the table, or save it as CSV."
         )

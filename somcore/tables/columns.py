@@ -8,7 +8,7 @@ from itertools import compress
 
 import numpy as np
 
-from somcore.checks import Floats, Indices, shown
+from somcore.checks import Floats, Indices, Refusal, shown
 from somcore.tables import numbers
 from somcore.tables.choices import Choices
 from somcore.tables.grid import SAMPLE, Grid, some, unique
@@ -139,7 +139,7 @@ def _mark(grid: Grid, name: str, cells: Cells, evident: list[str | None]) -> str
     where = f"{shown(cell)} in row {grid.lines[cells.index(cell)]} of {shown(name)}"
     point, comma = (f"{numbers.number(cell, mark):.10g}" for mark in ".,")
     if marks or grid.separator == ";" or ("," in cell and grid.separator != ","):
-        raise ValueError(f"{where} may mean {point} or {comma}: choose the decimal mark.")
+        raise Refusal(f"{where} may mean {point} or {comma}: choose the decimal mark.")
     if "," in cell or grid.separator not in (",", " "):
         grid.notes.append(f"Read {where} as {point}. If it is {comma}, choose the decimal comma.")
     return "."

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from itertools import islice
 from statistics import mode
 
+from somcore.checks import Refusal
 from somcore.tables.grid import SAMPLE, Grid, Row, check_row_count, places
 from somcore.tables.numbers import is_number
 
@@ -33,7 +34,7 @@ def numbered_lines(text: str) -> Iterator[Line]:
 
 def read_delimited(text: str, decimal: str | None, limited: bool) -> Grid:
     if _MARKUP.match(text):
-        raise ValueError("The file is HTML, XML or JSON. Save the table as CSV or as a workbook.")
+        raise Refusal("The file is HTML, XML or JSON. Save the table as CSV or as a workbook.")
     if _ARRAY.match(text) and text.rstrip("; \r\n").endswith("]"):  # as Python or MATLAB prints it
         text = text.replace("[", "").replace("]", "")
     declared = re.match(r"sep=(.)[\r\n]", text)  # Excel's hint
@@ -157,7 +158,7 @@ def _quoted_cells(first: Line, more: Iterator[Line], separator: str, quote: str)
     try:
         return list(map(str.strip, next(rows)))
     except csv.Error:
-        raise ValueError(
+        raise Refusal(
             f"The quote in row {number} does not close: the file may be cut short."
         ) from None
 

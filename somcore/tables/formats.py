@@ -3,6 +3,7 @@
 import re
 from itertools import islice, takewhile
 
+from somcore.checks import Refusal
 from somcore.tables.delimited import numbered_lines
 from somcore.tables.grid import SAMPLE, Grid, check_row_count
 from somcore.tables.numbers import is_number
@@ -29,7 +30,7 @@ def read_som_pak(text: str, limited: bool) -> Grid | None:
     for number, line in islice(lines, 1, None):
         words = line.split()
         if len(words) < dimension:
-            raise ValueError(
+            raise Refusal(
                 f"Row {number} has {len(words)} of the {dimension} values that the SOM_PAK header "
                 "announces: the file may be cut short."
             )
@@ -53,7 +54,7 @@ def read_tsplib(text: str, limited: bool) -> Grid | None:
         return None
     lines = numbered_lines(text)
     if not any(line.strip(" \t\n:") in _TSPLIB_COORDINATES for _, line in lines):
-        raise ValueError("This TSPLIB file has no coordinates (NODE_COORD_SECTION).")
+        raise Refusal("This TSPLIB file has no coordinates (NODE_COORD_SECTION).")
 
     grid = Grid([], [], " ", ["Read as a TSPLIB file."], coordinates=True)
     for number, line in takewhile(lambda it: not it[1].lstrip()[0].isalpha(), lines):
@@ -63,7 +64,7 @@ def read_tsplib(text: str, limited: bool) -> Grid | None:
             check_row_count(len(grid.rows))
     announced = keys.get("DIMENSION", "")
     if announced.isdecimal() and int(announced) != len(grid.rows):
-        raise ValueError(
+        raise Refusal(
             f"This TSPLIB file announces {int(announced):,} cities and holds {len(grid.rows):,}"
             + (": it is cut short." if len(grid.rows) < int(announced) else ".")
         )

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 from somcore import limits
+from somcore.checks import Refusal
 
 Row = list[str]
 
@@ -39,7 +40,7 @@ class Grid:
 def check_row_count(count: int) -> None:
     """Stop reading early. The exact limit is checked once titles and the header are set aside."""
     if count > limits.ROWS + SAMPLE:
-        raise ValueError(f"The file is past the limit of {limits.ROWS:,} rows.")
+        raise Refusal(f"The file is past the limit of {limits.ROWS:,} rows.")
 
 
 def some(items: Sequence[object], most: int = 5) -> str:

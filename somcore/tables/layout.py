@@ -7,7 +7,7 @@ from statistics import mode
 
 import numpy as np
 
-from somcore.checks import counted
+from somcore.checks import Refusal, counted
 from somcore.tables.choices import DECIMAL_MARKS
 from somcore.tables.grid import SAMPLE, Grid, Row, places
 from somcore.tables.numbers import is_missing, is_number, number, numbers
@@ -216,7 +216,7 @@ def square_up(grid: Grid) -> Row:
     if may_be_from_r and len(names) == usual - 1 and any(row[-1] for row in grid.rows):
         names = ["", *names]
     if grid.separator == " " and not grid.roles and len(names) > max(map(len, grid.rows)):
-        raise ValueError(
+        raise Refusal(
             f"The header has {len(names):,} names for {usual:,} columns: "
             "put quotes around a name that holds a space."
         )
@@ -227,11 +227,11 @@ def square_up(grid: Grid) -> Row:
             continue
         count = f"Row {line} has {counted(len(row), 'cell')} where {width:,} are expected"
         if len(row) > width:
-            raise ValueError(f"{count}: put quotes around a cell that holds the separator.")
+            raise Refusal(f"{count}: put quotes around a cell that holds the separator.")
         if line == grid.lines[-1] and grid.ends_midline and not short:
-            raise ValueError(f"{count}: the file seems to be cut short.")
+            raise Refusal(f"{count}: the file seems to be cut short.")
         if grid.separator == " ":
-            raise ValueError(f"{count}: between spaces, write NA for a missing cell.")
+            raise Refusal(f"{count}: between spaces, write NA for a missing cell.")
         if any(names[len(row) :]) or not names:
             short.append(line)
     if short:

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from somcore import limits
-from somcore.checks import counted, shown
+from somcore.checks import Refusal, counted, shown
 from somcore.tables.choices import Choices
 from somcore.tables.columns import ACROSS, UP, Column, read_columns
 from somcore.tables.delimited import read_delimited
@@ -91,7 +91,7 @@ def _grid(content: bytes, choices: Choices, limited: bool) -> Grid:
         if not (text.isascii() or encoding.lower().startswith("utf")):
             grid.notes.append(f"Read as {encoding}. If letters look wrong, save the file as UTF-8.")
     if not grid.rows:
-        raise ValueError(f"The {'sheet ' + shown(grid.sheet) if grid.sheet else 'file'} is empty.")
+        raise Refusal(f"The {'sheet ' + shown(grid.sheet) if grid.sheet else 'file'} is empty.")
     return grid
 
 
@@ -99,11 +99,11 @@ def _decoded(content: bytes) -> tuple[str, str]:
     """The text and its encoding."""
     encoding = encoding_of(content.rstrip(_PADDING.encode()))
     if encoding is None:
-        raise ValueError("The file is binary, not a table. Save it as CSV or as a workbook.")
+        raise Refusal("The file is binary, not a table. Save it as CSV or as a workbook.")
     try:
         text = content.decode(encoding).rstrip(_PADDING).replace("\0", "")
     except UnicodeDecodeError:
-        raise ValueError(f"The file's {encoding} text is damaged or cut short.") from None
+        raise Refusal(f"The file's {encoding} text is damaged or cut short.") from None
     return unicodedata.normalize("NFC", text), encoding
 
 
@@ -148,7 +148,7 @@ def _headings(grid: Grid, choices: Choices, limited: bool, expected: int = 0) ->
     if grid.names is None:
         find_table(grid, choices.header, choices.missing_code, expected)
     if not grid.rows:
-        raise ValueError("The file has a header but no rows of data.")
+        raise Refusal("The file has a header but no rows of data.")
     headings = square_up(grid)
     if limited:
         limits.check("rows", len(grid.rows), limits.ROWS)
@@ -169,9 +169,9 @@ def _attached(
             grid.lines *= len(grid.rows)
         headings = _headings(grid, choices, limited, expected=count)
     except ValueError as error:
-        raise ValueError(f"Labels in {shown(name)}: {error}") from None
+        raise Refusal(f"Labels in {shown(name)}: {error}") from None
     if len(grid.rows) != count:
-        raise ValueError(
+        raise Refusal(
             f"{shown(name)} has {counted(len(grid.rows), 'label')} "
             f"for {count:,} rows, not counting "
             f"{'its header or ' * any(headings)}blank lines: give one per row."

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from somcore.checks import Refusal
 from somcore.data import Dataset
 from somcore.tables.columns import UP, Column
 from somcore.tables.grid import SAMPLE
@@ -27,7 +28,7 @@ class Table:
 
     def dataset(self) -> Dataset:
         if self.problem:
-            raise ValueError(self.problem)
+            raise Refusal(self.problem)
         features = self.with_role("feature")
         are_points = self.coordinates and len(features) == 2
         if are_points:  # so that north is up

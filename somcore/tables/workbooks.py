@@ -17,6 +17,7 @@ from python_calamine import (
 )
 
 from somcore import checks
+from somcore.checks import Refusal
 from somcore.tables.archives import check_old_excel, checked_archive
 from somcore.tables.grid import SAMPLE, Grid, check_row_count, some
 from somcore.tables.numbers import Stored, is_number
@@ -47,9 +48,9 @@ def read_workbook(content: bytes, sheet: str | None, limited: bool) -> Grid:
         with CalamineWorkbook.from_filelike(io.BytesIO(content)) as book:
             return _chosen_sheet(book, sheet, limited)
     except PasswordError:
-        raise ValueError("The workbook has a password. Save a copy without one.") from None
+        raise Refusal("The workbook has a password. Save a copy without one.") from None
     except _DAMAGE:
-        raise ValueError("The file is not a workbook, or it is damaged or cut short.") from None
+        raise Refusal("The file is not a workbook, or it is damaged or cut short.") from None
 
 
 def _chosen_sheet(book: CalamineWorkbook, chosen: str | None, limited: bool) -> Grid:

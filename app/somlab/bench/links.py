@@ -11,6 +11,7 @@ import numpy as np
 
 from somcore import checks, limits
 from somcore.catalog import CATALOG
+from somcore.checks import Refusal
 from somcore.data import Dataset, examples
 from somcore.runs import SETTINGS, Edit, Run, Settings
 from somcore.runs.run import EDITABLE, INPUT
@@ -126,7 +127,7 @@ class Reader:
     def trying(self, key: str) -> Iterator[None]:
         try:
             yield
-        except ValueError as error:
+        except Refusal as error:
             self.problems.append(f"The link's “{key[:40]}” was left out. {error}")
 
     def whole(self, key: str, default: int, low: int, high: int) -> int:
@@ -181,7 +182,7 @@ class Reader:
         if source in CATALOG:
             return source, None
         if kept is None or kept.checksum != self.query.get("data"):
-            raise ValueError(
+            raise Refusal(
                 "It names data that only its author's tab holds. Ask for the saved run, and open "
                 "that under Share and save."
             )
@@ -201,7 +202,7 @@ class Reader:
 
         try:
             base = fitting(replace(base, **values)).settings
-        except ValueError:  # some do not go together: find out which
+        except Refusal:  # some do not go together: find out which
             for name, value in values.items():
                 with self.trying(prefix + name):
                     base = fitting(replace(base, **{name: value})).settings
@@ -244,7 +245,7 @@ def _integer(text: str | int) -> Any:
 
 def _edit(text: str) -> Edit:
     if text.count(":") != 2:
-        raise ValueError("An edit is written step:setting:value.")
+        raise Refusal("An edit is written step:setting:value.")
     step, name, value = text.split(":")
     checks.one_of("edit", name, EDITABLE)
     parsed = _integer(value) if name == INPUT else SETTINGS[name].parse(unquote(value))

@@ -11,6 +11,7 @@ import param
 
 from somcore import Step
 from somcore.catalog import CATALOG
+from somcore.checks import Refusal
 from somcore.data import Dataset
 from somcore.runs import SETTINGS, Run, Settings
 from somcore.runs.history import History
@@ -161,7 +162,7 @@ class Bench(param.Parameterized):
 
     def _edit(self, histories: Sequence[History], changes: dict[str, Value]) -> None:
         if self.goal is not None:
-            raise ValueError("Wait until the replay has ended, or cancel it.")
+            raise Refusal("Wait until the replay has ended, or cancel it.")
         for history in histories:
             run = history.run
             for name, value in changes.items():
@@ -199,7 +200,7 @@ class Bench(param.Parameterized):
 
     def set_probe(self, probe: Probe) -> None:
         if not self._can_measure(probe.vector):
-            raise ValueError("A zero vector has no direction for the cosine metric to compare.")
+            raise Refusal("A zero vector has no direction for the cosine metric to compare.")
         self.probe = probe
 
     def _can_measure(self, vector: np.ndarray) -> bool:
@@ -216,7 +217,7 @@ class Bench(param.Parameterized):
 
     def start(self) -> None:
         if self.drawing and len(self.data) == 1:
-            raise ValueError("Draw some points first: drag across the Input space view.")
+            raise Refusal("Draw some points first: drag across the Input space view.")
         self.runs[0].check_limits(self.step + 1)
         self.param.update(running=True, stage=None, guess=None)
 

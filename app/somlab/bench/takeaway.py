@@ -8,6 +8,7 @@ from functools import partial
 from typing import Any
 
 from somcore import limits
+from somcore.checks import Refusal
 from somcore.runs import SETTINGS, saved
 from somcore.runs.script import script
 from somlab.bench import links
@@ -74,7 +75,7 @@ class Takeaway:
     def _gif(self) -> None:
         bench = self._bench
         if not bench.step:
-            raise ValueError("The GIF shows the run up to the present step. Press Start first.")
+            raise Refusal("The GIF shows the run up to the present step. Press Start first.")
         self.download(".gif", picture.gif, bench.runs, bench.step, bench.display, lengthy=True)
 
     def _script(self) -> None:
@@ -97,5 +98,5 @@ def _unpack(content: bytes) -> saved.SavedRun:
     }
     for run in opened.runs:
         if replace(run.settings, **shared) != run.settings:
-            raise ValueError("This saved run compares two maps that do not share their start.")
+            raise Refusal("This saved run compares two maps that do not share their start.")
     return opened

@@ -12,7 +12,7 @@ from tqdm import tqdm
 
 import somcore
 from somcore import checks, compiled, limits, tables
-from somcore.checks import Indices
+from somcore.checks import Indices, Refusal
 from somcore.data import SCALINGS, Dataset
 from somcore.runs import SETTINGS, Replay, Run, saved
 from somcore.runs.settings import TIME_CONSTANTS_PER_RUN, Settings
@@ -79,9 +79,7 @@ def _protect_inputs(options: Namespace) -> None:
     for target in (options.out / name for name in OUTPUTS):
         for source in filter(None, (options.file, options.labels)):
             if target.exists() and target.samefile(source):
-                raise ValueError(
-                    f"--out would overwrite the input {source}. Choose another folder."
-                )
+                raise Refusal(f"--out would overwrite the input {source}. Choose another folder.")
 
 
 def _read(options: Namespace) -> tables.Table:
@@ -156,7 +154,7 @@ def _write(
     try:
         limits.check("bytes", len(packed), limits.SAVED_RUN_BYTES)
         saved.unpack(packed).check_limits()
-    except ValueError as error:
+    except Refusal as error:
         return [f"The page will not open {OUTPUTS[-1]}: {error}"]
     return []
 

@@ -9,6 +9,7 @@ from typing import Any
 
 from somcore import Map, checks
 from somcore.catalog import CATALOG
+from somcore.checks import Refusal
 from somcore.diagnosis import folded_share
 from somcore.runs import SETTINGS, Run, map_at
 from somlab.experiments.measures import MEASURES
@@ -102,13 +103,13 @@ def read(path: Path) -> Experiment:
     try:
         keys = tomllib.loads(path.read_text("utf-8-sig"))
         if keys.pop("format", None) != FORMAT:
-            raise ValueError(f"It needs the line: format = {FORMAT}")
+            raise Refusal(f"It needs the line: format = {FORMAT}")
         keys["maps"] = tuple(Side(**side) for side in keys.get("maps", ()))
         keys["claims"] = tuple(Claim(**claim) for claim in keys.get("claims", ()))
         keys["sweep"] = Sweep(**keys["sweep"]) if "sweep" in keys else None
         return Experiment(**keys)
     except (TypeError, ValueError) as error:
-        raise ValueError(f"The experiment {path.name} cannot be used. {error}") from None
+        raise Refusal(f"The experiment {path.name} cannot be used. {error}") from None
 
 
 @cache

@@ -3,6 +3,7 @@
 import numpy as np
 
 from somcore import checks
+from somcore.checks import Refusal
 from somcore.data import examples
 from somlab.bench.state import Bench
 from somlab.templating import number, render
@@ -73,7 +74,7 @@ class ProbePanel:
             if wanted.isdecimal() and 1 <= int(wanted) <= len(data):
                 self.choose_row(int(wanted) - 1)
                 return
-        raise ValueError(f"No row is named {checks.shown(text)}.")
+        raise Refusal(f"No row is named {checks.shown(text)}.")
 
     def _clear(self) -> None:
         self._searched, self._bench.probe = "", None

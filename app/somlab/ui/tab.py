@@ -12,6 +12,7 @@ from bokeh.document import Document
 from panel.io.state import set_curdoc
 
 from somcore import limits
+from somcore.checks import Refusal
 from somlab.ui import background
 from somlab.ui.script import Script
 
@@ -139,8 +140,8 @@ class Tab(Script):
 
 
 def explain(error: BaseException) -> str:
-    """The sentence for an error. A ValueError is a refusal; anything else is our fault."""
-    if isinstance(error, ValueError):
+    """The sentence for an error. Anything but a refusal is our fault, and is logged."""
+    if isinstance(error, Refusal):
         return str(error)
     _log.error("An action failed", exc_info=error)
     return f"Something went wrong ({type(error).__name__}). The server's log has the details."

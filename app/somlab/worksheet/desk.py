@@ -3,6 +3,7 @@
 import json
 from dataclasses import asdict, dataclass, field
 
+from somcore.checks import Refusal
 from somcore.exercises import PRESETS, Draft, preset
 
 _FORMAT = 1
@@ -45,4 +46,4 @@ class Desk:
             choices = _CHOICES | parts["choices"]
             return cls(Draft(**parts["draft"]), **drafts, choices=choices, answers=parts["answers"])
         except (ValueError, TypeError, KeyError, AttributeError, RecursionError):
-            raise ValueError("What this tab had kept of the Worksheet cannot be read.") from None
+            raise Refusal("What this tab had kept of the Worksheet cannot be read.") from None

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from somcore import checks
+from somcore.checks import Refusal
 from somcore.exercises import (
     LEVELS,
     PRESETS,
@@ -76,8 +77,8 @@ def _is_quick(draft: Draft) -> bool:
 def _read(name: str, content: bytes) -> Draft:
     try:
         return Draft.of(loads(content))
-    except ValueError as error:
-        raise ValueError(f"{name} cannot be opened. {error}") from None
+    except Refusal as error:
+        raise Refusal(f"{name} cannot be opened. {error}") from None
 
 
 def _saved(draft: Draft) -> bytes:
