@@ -21,7 +21,7 @@ import numpy as np
 from minisom import MiniSom
 
 from somcore import Map, Parameters, compiled
-from somcore.training import Trainer
+from somcore.training import OnlineTrainer
 
 REPEATS = 5
 STEPS_PER_FRAME = 3
@@ -102,7 +102,7 @@ def batch(case: Case) -> list[str]:
 
 
 def frames(case: Case) -> list[str]:
-    som, trainer = Map(case.parameters()), Trainer(case.parameters(), case.data(), ahead=100)
+    som, trainer = Map(case.parameters()), OnlineTrainer(case.parameters(), case.data(), ahead=100)
     starts = range(0, case.steps, STEPS_PER_FRAME)
 
     def play() -> None:

@@ -5,12 +5,25 @@ import numpy as np
 from somcore import neighborhoods, search
 from somcore.checks import Floats
 from somcore.parameters import Parameters
+from somcore.training import check_bounded
+
+
+class BatchTrainer:
+    """Takes one epoch a step, on rows that have been checked already."""
+
+    def __init__(self, parameters: Parameters, rows: Floats) -> None:
+        self.parameters, self.rows = parameters, rows
+
+    def run(self, w: Floats, done: int, steps: int) -> Floats:
+        for t in range(done + 1, done + steps + 1):
+            w = check_bounded(epoch(self.parameters, w, self.rows, t), t)
+        return w
 
 
 def epoch(parameters: Parameters, w: Floats, rows: Floats, t: int) -> Floats:
     """New vectors, w = Σ h·x / Σ h per component, with σ as at step t. α plays no part."""
     lattice = parameters.lattice
-    _, (sigma,) = parameters.factors(t - 1)
+    sigma = parameters.sigma_at(t)
     won = search.best_units(parameters.metric, w, rows)[:, 0]
     # Rows that share a winner share h, so each winner's rows are summed first.
     order = won.argsort(kind="stable")

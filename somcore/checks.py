@@ -26,7 +26,7 @@ def shown(value: object) -> str:
 
 
 def counted(count: int, thing: str) -> str:
-    return f"{count:,} {thing}{'s' * (count != 1)}"
+    return f"1 {thing}" if count == 1 else f"{count:,} {thing}s"
 
 
 def one_of(name: str, value: object, choices: Collection[str]) -> str:
@@ -71,9 +71,10 @@ def floats(name: str, values: ArrayLike, missing: bool = False) -> Floats:
     bad = np.abs(array) > LARGEST if missing else ~(np.abs(array) <= LARGEST)
     if bad.any():
         where = tuple(np.argwhere(bad)[0].tolist())
+        hint = " (NaN marks a missing cell)" if missing else ""
         raise Refusal(
-            f"{name} must be finite numbers no larger than {LARGEST:g}"
-            f"{' (NaN marks a missing cell)' * missing}; found {array[where]} at index {where}."
+            f"{name} must be finite numbers no larger than {LARGEST:g}{hint}; "
+            f"found {array[where]} at index {where}."
         )
     return array
 

@@ -33,7 +33,7 @@ def _split_widest(vectors: Floats, groups: Indices, new: int) -> Indices:
     offsets = vectors - _centers(vectors, groups)[groups]
     scatter = (offsets**2).sum(axis=1)
     members = groups == np.bincount(groups, scatter).argmax()
-    direction = offsets[(scatter * members).argmax()]
+    direction = offsets[np.where(members, scatter, 0).argmax()]
     for _ in range(5):  # power iteration
         direction = offsets[members].T @ (offsets[members] @ direction)
         direction /= np.abs(direction).max() or 1

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from PIL import Image
 
-from somcore import batch, checks, metrics, neighborhoods, rule, starts, training
+from somcore import batch, checks, metrics, rule, starts, training
 from somcore.checks import Floats, Indices, Refusal
 from somcore.heatmaps import heatmap
 from somcore.lattice import Lattice
@@ -68,8 +68,7 @@ class Map:
 
     def distances(self, cue: ArrayLike) -> Floats:
         """Each unit's distance to the cue, lattice-shaped."""
-        measure = metrics.resolve(self.parameters.metric)
-        return measure(self._cue(cue)[:, None], self.planes).reshape(self.shape)
+        return rule.compare(self.parameters, self.planes, self._cue(cue)).reshape(self.shape)
 
     def smallest(self, distances: ArrayLike) -> int:
         """The flat index of the smallest distance; the lowest index wins a tie."""
@@ -82,15 +81,14 @@ class Map:
         """The influence h around the winner for the coming step, lattice-shaped."""
         flat = self._per_unit("distances", distances)
         winner = rule.choose_winner(self.parameters, flat, self.step + 1)
-        _, (sigma,) = self.parameters.factors(self.step)
-        h = neighborhoods.influence(self.parameters.neighborhood, self.lattice, winner, sigma)
+        h = rule.influence(self.parameters, winner, self.parameters.sigma_at(self.step + 1))
         return h.reshape(self.shape)
 
     def learn(
         self, cue: ArrayLike, weights: ArrayLike | None = None, distances: ArrayLike | None = None
     ) -> rule.Step:
         """Take one step, with the given influence or distances if any, and return its record."""
-        record = rule.step(
+        record = rule.guided_step(
             self.parameters,
             self.planes,
             self._cue(cue).copy(),
@@ -104,17 +102,22 @@ class Map:
 
     def train(self, data: ArrayLike, steps: int) -> None:
         """Take `steps` more steps on the rows of `data`."""
-        trainer = training.Trainer(self.parameters, self.checked(data))
-        self.planes = trainer.run(self.planes, self.step, checks.whole("steps", steps))
-        self.step += int(steps)
+        trainer = training.OnlineTrainer(self.parameters, self.checked(data))
+        self.advance(trainer, checks.whole("steps", steps))
 
     def train_batch(self, data: ArrayLike, epochs: int) -> None:
         """Apply the batch rule `epochs` times. Each counts as one step of the σ schedule."""
-        rows, planes = self.checked(data), self.planes
-        last = self.step + checks.whole("epochs", epochs)
-        for t in range(self.step + 1, last + 1):
-            planes = training.check_bounded(batch.epoch(self.parameters, planes, rows, t), t)
-        self.planes, self.step = planes, last
+        trainer = batch.BatchTrainer(self.parameters, self.checked(data))
+        self.advance(trainer, checks.whole("epochs", epochs))
+
+    def advance(self, trainer: training.Trainer, steps: int) -> None:
+        """Take steps with a trainer that the caller keeps, so that it prepares only once."""
+        self.planes = trainer.run(self.planes, self.step, steps)
+        self.step += steps
+
+    def restore(self, step: int, planes: Floats) -> None:
+        """Go to a step whose `planes` were kept."""
+        self.step, self.planes = step, planes
 
     def reset(self, f: Callable[[Coords], ArrayLike] | None = None) -> None:
         """Go back to step 0, with the seed's random vectors or `f(coords)` for each unit."""
@@ -138,10 +141,13 @@ class Map:
         """Change parameters from the next step on, keeping the weights."""
         for name in changes:
             checks.one_of("parameter", name, [it.name for it in fields(Parameters) if it.init])
-        tuned = replace(self.parameters, **changes)
-        if (tuned.shape, tuned.dimension) != (self.shape, self.parameters.dimension):
+        self.adopt(replace(self.parameters, **changes))
+
+    def adopt(self, parameters: Parameters) -> None:
+        """`tune`, given all parameters at once."""
+        if (parameters.shape, parameters.dimension) != (self.shape, self.parameters.dimension):
             raise Refusal("shape and dimension cannot change. Make a new Map for that.")
-        self.parameters = tuned
+        self.parameters = parameters
 
     def neuron_heatmap(
         self, axes: Sequence[int] = (0, 1), lower: float | None = None, upper: float | None = None

@@ -53,6 +53,12 @@ class Parameters:
             sigma=schedules.resolve("neighborhood_size", size, math.inf),
         )
 
+    def alpha_at(self, t: int) -> float:
+        return float(schedules.values("learning_rate", self.alpha, np.array([t]), 1)[0])
+
+    def sigma_at(self, t: int) -> float:
+        return float(schedules.values("neighborhood_size", self.sigma, np.array([t]), math.inf)[0])
+
     def factors(self, done: int, count: int = 1) -> tuple[Floats, Floats]:
         """α and σ for each of the `count` steps after step `done`."""
         t = np.arange(done + 1, done + count + 1)

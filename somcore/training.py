@@ -4,6 +4,10 @@ On a chain or a grid the Gaussian is a row factor times a column factor, so a st
 exponential per row and column instead of one per unit.
 """
 
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Protocol
+
 import numpy as np
 
 from somcore import checks, compiled, randomness, rule
@@ -31,14 +35,29 @@ def check_bounded(w: Floats, t: int) -> Floats:
     return w
 
 
-class Trainer:
+class Trainer(Protocol):
+    """A learning rule, bound to its parameters and its data."""
+
+    def run(self, w: Floats, done: int, steps: int) -> Floats:
+        """New vectors: `w`, which has taken `done` steps, after `steps` more."""
+
+
+class OnlineTrainer:
     """Trains maps of the given parameters on rows that have been checked already.
 
     An animation asks for a few steps at a time. Preparing those costs more than taking them, so
     `ahead` steps are prepared at once, which evaluates the schedules past the last step taken.
+    `chosen` holds the rows picked by hand, by the number of steps before each is shown.
     """
 
-    def __init__(self, parameters: Parameters, rows: Floats, ahead: int = 0) -> None:
+    def __init__(
+        self,
+        parameters: Parameters,
+        rows: Floats,
+        chosen: Mapping[int, int] | None = None,
+        ahead: int = 0,
+    ) -> None:
+        self._chosen = chosen or {}
         self.parameters, self.rows = parameters, np.ascontiguousarray(rows)
         numbers_per_step = sum(parameters.shape) + parameters.dimension // 8
         self._chunk = max(1, _NUMBERS_PER_CHUNK // numbers_per_step)
@@ -61,24 +80,34 @@ class Trainer:
     def upcoming(self, done: int, count: int = 1) -> Indices:
         """The rows shown at the `count` steps after step `done`."""
         order, seed = self.parameters.order, self.parameters.seed
-        return randomness.input_rows(order, seed, len(self.rows), done, count)
+        shown = randomness.input_rows(order, seed, len(self.rows), done, count)
+        for step, row in self._chosen.items():
+            if done <= step < done + count:
+                shown[step - done] = row
+        return shown
+
+    def preview(self, w: Floats, done: int) -> tuple[int, rule.Step]:
+        """The row that the step after `done` shows, and that step's record."""
+        row = int(self.upcoming(done, 1)[0])
+        after, winner = self._show(w, done, 1)
+        # Where two distances differ in the last bit, the training loop's choice is the one taken.
+        record = rule.guided_step(self.parameters, w, self.rows[row], done + 1, winner=winner)
+        return row, replace(record, after=after.T)
 
     def run(self, w: Floats, done: int, steps: int) -> Floats:
         """New vectors: `w` after `steps` more steps."""
         if self._gaps and steps >= compiled.WORTH_LOADING:
             compiled.load()
         for start in range(done, done + steps, self._chunk):
-            w, _ = self.show(w, start, count=min(self._chunk, done + steps - start))
+            w, _ = self._show(w, start, min(self._chunk, done + steps - start))
         return w
 
-    def show(
-        self, w: Floats, done: int, row: int | None = None, count: int = 1
-    ) -> tuple[Floats, int]:
-        """The vectors after the next `count` steps, or one step on `row`, and the last winner."""
+    def _show(self, w: Floats, done: int, count: int) -> tuple[Floats, int]:
+        """The vectors after the next `count` steps, and the last winner."""
         if done not in self._prepared or done + count > self._prepared.stop:
             self._prepare(done, max(count, self._ahead))
         part = slice(done - self._prepared.start, done - self._prepared.start + count)
-        inputs = self._inputs[part] if row is None else self.rows[[row]]
+        inputs = self._inputs[part]
         with np.errstate(under="ignore"):
             if self._gaps:
                 w = w.copy()

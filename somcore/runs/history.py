@@ -20,7 +20,7 @@ _MEASUREMENTS_PER_CHECKPOINT = 2
 
 def sample_rows(run: Run) -> Indices:
     """The rows that live views use: all of them, or a fixed sample where that would be slow."""
-    euclidean = all(stage.metric == "euclidean" for stage in run.stages.values())
+    euclidean = all(settings.metric == "euclidean" for settings in run.periods.values())
     units = run.weight_count // len(run.data.features)
     affordable = min((20_000_000 if euclidean else 2_000_000) // run.weight_count, 10**6 // units)
     shuffled = generator(0, Stream.DATA).permutation(len(run.data))

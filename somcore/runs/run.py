@@ -37,24 +37,24 @@ class Run:
             earliest = checks.whole("An edit's step", edit.step, earliest)
             if checks.one_of("edit", edit.name, EDITABLE) != INPUT:
                 SETTINGS[edit.name].check(edit.value)
-            elif self.settings.rule == "batch":
+            elif not self.settings.learning_rule.has_one_input:
                 raise Refusal("The batch rule takes all inputs at once; none can be chosen.")
             else:
                 checks.whole("The chosen input", edit.value, 0, len(self.data) - 1)
-        for settings in self.stages.values():
+        for settings in self.periods.values():
             settings.parameters(self.data)
-        for metric in {settings.metric for settings in self.stages.values()}:
+        for metric in {settings.metric for settings in self.periods.values()}:
             metrics.check_inputs(metric, self.data.inputs)
 
     @cached_property
-    def stages(self) -> dict[int, Settings]:
-        """The settings in force after step 0 and after each edited step."""
-        stages = {0: (settings := self.settings)}
+    def periods(self) -> dict[int, Settings]:
+        """The settings in force between edits, by the step after which each period starts."""
+        periods = {0: (settings := self.settings)}
         for edit in self.edits:
             if edit.name != INPUT:
                 settings = replace(settings, **{edit.name: edit.value})  # type: ignore[arg-type]
-            stages[edit.step] = settings
-        return stages
+            periods[edit.step] = settings
+        return periods
 
     @cached_property
     def chosen_inputs(self) -> dict[int, int]:
@@ -63,7 +63,7 @@ class Run:
 
     def settings_at(self, step: int) -> Settings:
         """The settings for the step that follows `step`."""
-        return self.stages[max(start for start in self.stages if start <= step)]
+        return self.periods[max(start for start in self.periods if start <= step)]
 
     def edited(self, step: int, name: str, value: Value) -> "Run":
         """The run that branches off at `step` with one change. Later edits are dropped."""
@@ -96,7 +96,7 @@ class Run:
     @cached_property
     def step_cost(self) -> int:
         """How many weights one step visits."""
-        return self.weight_count * (len(self.data) if self.settings.rule == "batch" else 1)
+        return self.weight_count * self.settings.learning_rule.rows_per_step(len(self.data))
 
     @property
     def last_step(self) -> int:

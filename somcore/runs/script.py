@@ -25,14 +25,13 @@ def script(run: Run, step: int, example: str | None = None) -> str:
     if run.settings.start != "random":
         rows = f"data[::{run.start_stride}]" if run.start_stride > 1 else "data"
         body.append(f"som.start_from({rows}, {run.settings.start!r})")
-    online = run.settings.rule == "online"
-    train = "som.train(data, steps=%d)" if online else "som.train_batch(data, epochs=%d)"
+    train = run.settings.learning_rule.call
     done = 0
-    for at, settings in run.stages.items():
+    for at, settings in run.periods.items():
         if at >= step:
             break
         if at > done:
-            body.append(train % (at - done))
+            body.append(train.format(steps=at - done))
         before, current, done = current, _arguments(settings.parameters(run.data)), at
         if changes := [f"{name}={code}" for name, code in current.items() if code != before[name]]:
             body.append(f"som.tune({', '.join(changes)})")
@@ -40,7 +39,7 @@ def script(run: Run, step: int, example: str | None = None) -> str:
             body.append(f"som.train(data[[{run.chosen_inputs[at]}]], steps=1)  # a chosen input")
             done += 1
     if step > done:
-        body.append(train % (step - done))
+        body.append(train.format(steps=step - done))
     program = "\n".join(body)
     used = ", ".join(
         name for name in somcore.__all__ if name[0].isupper() and f"{name}(" in program

@@ -12,6 +12,7 @@ from somcore.checks import Refusal
 from somcore.data.dataset import Dataset
 from somcore.lattice import Graph
 from somcore.parameters import Parameters
+from somcore.runs.learning_rules import LEARNING_RULES, LearningRule
 from somcore.schedules import Constant, Exponential, InverseTime, Linear, PerEpoch, Schedule
 
 Value = str | int | float
@@ -111,7 +112,7 @@ class Settings:
         "online",
         "Rule",
         "Whether a step learns from one input or from all at once.",
-        choices={"online": "One input a step", "batch": "Batch"},
+        choices={name: rule.title for name, rule in LEARNING_RULES.items()},
         live=False,
     )
     order: str = _setting(
@@ -178,6 +179,10 @@ class Settings:
         return (self.length,) if self.lattice in ("chain", "ring") else (self.rows, self.columns)
 
     @property
+    def learning_rule(self) -> LearningRule:
+        return LEARNING_RULES[self.rule]
+
+    @property
     def duration(self) -> int:
         """The number of steps after which the default laws have little left to do."""
         return round(TIME_CONSTANTS_PER_RUN * self.time_constant)
@@ -188,7 +193,7 @@ class Settings:
 
     def matters(self, name: str) -> bool:
         """Whether the named setting has any effect, given the others."""
-        has_alpha, has_sigma = self.rule == "online", self.neighborhood != "table"
+        has_alpha, has_sigma = self.learning_rule.has_rate, self.neighborhood != "table"
         laws = {self.learning_law} if has_alpha else set()
         laws |= {self.distance_law} if has_sigma else set()
         return {
@@ -196,8 +201,8 @@ class Settings:
             "columns": len(self.shape) == 2,
             "length": self.lattice in ("chain", "ring"),
             "edges": self.lattice == "graph",
-            "order": has_alpha,
-            "temperature": has_alpha,
+            "order": self.learning_rule.has_one_input,
+            "temperature": self.learning_rule.has_one_input,
             "learning_factor": has_alpha,
             "learning_law": has_alpha,
             "learning_floor": has_alpha and self.learning_law != "constant",
@@ -211,7 +216,7 @@ class Settings:
 
     def parameters(self, data: Dataset) -> Parameters:
         topology = "hexagonal" if self.lattice.startswith("hexagon") else "rectangular"
-        epoch = len(data) if self.rule == "online" else 1
+        epoch = self.learning_rule.steps_per_epoch(len(data))
         slower = 2 if self.learning_law == "exponential" else 1  # by default α fades over 2λ
         return Parameters(
             shape=self.shape,

@@ -65,7 +65,7 @@ def law(settings: Settings, symbol: str, rows: int, t: int | None = None) -> str
         L=doubled + tex(settings.time_constant),
         R=str(TIME_CONSTANTS_PER_RUN),
         E=tex(settings.epoch_factor),
-        N=str(rows if settings.rule == "online" else 1),
+        N=str(settings.learning_rule.steps_per_epoch(rows)),
     )
     floored = floor and name not in ("constant", "linear")
     return rf"\max\left({tex(floor)}, \; {text}\right)" if floored else text

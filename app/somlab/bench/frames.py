@@ -115,10 +115,10 @@ class Reporter:
 
 def _factor_curves(run: Run, horizon: int) -> np.ndarray:
     """Rows of (step, α, σ), with a jump at each edit."""
-    starts = [start for start in run.stages if start < horizon]
+    starts = [start for start in run.periods if start < horizon]
     rows = []
     for start, end in zip(starts, [*starts[1:], horizon], strict=True):
-        parameters = run.stages[start].parameters(run.data)
+        parameters = run.periods[start].parameters(run.data)
         t = np.linspace(start, end, 2 + _CURVE_POINTS * (end - start) // horizon).round()
         rows.append(np.column_stack([t, parameters.alpha.over(t), parameters.sigma.over(t)]))
     return np.concatenate(rows)
@@ -134,7 +134,7 @@ def _describe(name: str, value: Any) -> str:
 def _differences(runs: list[Run]) -> list[str]:
     if len(runs) < 2:
         return []
-    latest: list[Settings] = [[*run.stages.values()][-1] for run in runs]
+    latest: list[Settings] = [[*run.periods.values()][-1] for run in runs]
     names = latest[0].differences(latest[1])
     fallback = "Same settings" if runs[0] == runs[1] else "Different edits"
     return [

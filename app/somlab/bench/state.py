@@ -204,7 +204,7 @@ class Bench(param.Parameterized):
         self.probe = probe
 
     def _can_measure(self, vector: np.ndarray) -> bool:
-        metrics = {stage.metric for run in self.runs for stage in run.stages.values()}
+        metrics = {period.metric for run in self.runs for period in run.periods.values()}
         return "cosine" not in metrics or np.nansum(vector**2) > 0
 
     @param.depends("active", watch=True)
@@ -255,7 +255,7 @@ class Bench(param.Parameterized):
         """Move the runs toward `step` in lockstep, and with `mark` keep the last step's record."""
         first, *others = self.histories
         self.marked = []
-        mark = mark and self.settings.rule == "online"
+        mark = mark and self.settings.learning_rule.has_one_input
         first.move(step - mark, deadline)
         for other in others:
             other.move(first.step)

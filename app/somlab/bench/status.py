@@ -51,7 +51,7 @@ def probed(probe: Probe | None, histories: Sequence[History]) -> str:
 def cooling(history: History) -> tuple[bool, bool]:
     """Whether the map has cooled, and whether its learning has as good as ended."""
     parameters, coming = history.map.parameters, history.step + 1
-    if history.replay.settings.rule == "batch":
+    if not history.replay.settings.learning_rule.has_rate:
         sigma = parameters.sigma(coming)
         settled = sigma < _NEGLIGIBLE_SIGMA or sigma == parameters.sigma(coming + 1)
         return (settled and history.step >= history.replay.settings.duration,) * 2
