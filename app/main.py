@@ -1,13 +1,7 @@
-"""The entry point of `panel serve app`."""
-
-import sys
-from pathlib import Path
-
-# Serve this checkout's somcore, whether or not another one is installed.
-sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
+"""`panel serve app` runs this for each tab."""
 
 from bokeh.io import curdoc
 
-from somlab.shell import open_session
+from somlab.shell.session import open_session
 
 open_session(curdoc())

@@ -90,6 +90,7 @@ async def watch(server: Server, tabs: Sequence[LightTab]) -> tuple[np.ndarray, f
     before = totals()
     await asyncio.sleep(SECONDS)
     seconds, cpu, traffic, *frames = totals() - before
+    assert sum(frames), "No frame arrived. The server's log above may say why."
     return np.array(frames) / seconds, cpu / sum(frames), 8e-6 * traffic / seconds / len(tabs)
 
 

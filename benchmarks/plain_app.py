@@ -21,7 +21,7 @@ row, column = som.lattice.coords
 source = ColumnDataSource({"x": column, "y": row, "color": colors()})
 plot = figure(width=500, height=500)
 plot.rect("x", "y", 1, 1, color="color", source=source)
-counter = pn.pane.Markdown("Step: 0")
+counter = pn.pane.HTML("Step: 0")  # Markdown fails beside linkify-it-py 3
 
 
 def frame() -> None:

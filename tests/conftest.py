@@ -1,30 +1,49 @@
 """A session without a server or a browser: the test turns the event loop's crank."""
 
-import asyncio
 import base64
 from concurrent.futures import Future
 from urllib.parse import parse_qsl
 
 import pytest
-from bokeh.document import Document
-from bokeh.server.callbacks import PeriodicCallback
 
-from somlab.bench.pacing import Account
-from somlab.shell import Shell
-from somlab.ui import background
-from somlab.ui.script import Script
+from somlab.runtime.host import Host
+from somlab.runtime.pacing import Account
+from somlab.runtime.script import Script
+from somlab.shell.session import Shell
 from somlab.ui.tab import Tab
 
 
-def _call(session_callback):
-    if waiting := session_callback.callback():
-        asyncio.run(waiting)
+class Crank(Host):
+    """A host on which nothing happens until the test says so, and jobs take no time."""
+
+    def __init__(self):
+        self.due, self.timers = [], []
+
+    def call_later(self, callback, seconds=0):
+        self.due.append(callback)
+
+    call_in_turn = call_later
+
+    def repeat(self, callback, seconds):
+        self.timers.append(callback)
+        return lambda: self.timers.remove(callback)
+
+    def submit(self, job, arguments, done, lengthy):
+        future = Future()
+        try:
+            future.set_result(job(*arguments))
+        except Exception as error:
+            future.set_exception(error)
+        self.call_later(lambda: done(future))
+
+    def close(self):
+        pass
 
 
 class Session:
     def __init__(self, query, messages, storage):
-        self.document, self.messages, self.storage = Document(), messages, storage
-        self.tab = Tab(self.document)
+        self.host, self.messages, self.storage = Crank(), messages, storage
+        self.tab = Tab(self.host)
         self.shell = Shell(self.tab, {"page": "learn"} | query)
         self.acknowledging, self.warnings, self.downloads, self.frames = True, [], {}, []
         self.sent = {}
@@ -41,17 +60,17 @@ class Session:
 
     @property
     def timers(self):
-        return [it for it in self.document.session_callbacks if isinstance(it, PeriodicCallback)]
+        return list(self.host.timers)
 
     def show_page(self, name=None):
         if name:
             self.shell.open(name)
-        if hasattr(self.page, "bench_view"):
-            self.page.bench_view.channel.handlers["hello"]()
+        if hasattr(self.page, "console"):
+            self.page.console.channel.handlers["hello"]()
         self.settle()
 
     def widget(self, slot):
-        return self.page.bench_view.controls.slots[slot]
+        return self.page.console.controls.slots[slot]
 
     def press(self, label):
         self.widget(label).clicks += 1
@@ -69,21 +88,20 @@ class Session:
 
     def tick(self):
         for timer in self.timers:
-            _call(timer)
+            timer()
         self.settle()
 
     def settle(self):
         """Run what is due at once, and any replay to its end, answering as a browser would."""
         while True:
             replaying = getattr(self.page, "bench", None) and self.bench.goal is not None
-            due = [
-                it for it in self.document.session_callbacks if replaying or it not in self.timers
-            ]
+            due, self.host.due = self.host.due, []
+            if replaying:
+                due += self.timers
             if not due and not self.messages:
                 return
             for callback in due:
-                if callback in self.document.session_callbacks:
-                    _call(callback)
+                callback()
             while self.messages:
                 self._receive(*self.messages.pop(0))
 
@@ -105,21 +123,11 @@ class Session:
             sender.handlers[f"recalled {key}"](key, self.storage.get(key, b""))
 
 
-def _at_once(job, *arguments, lengthy):
-    future = Future()
-    try:
-        future.set_result(job(*arguments))
-    except Exception as error:
-        future.set_exception(error)
-    return future
-
-
 @pytest.fixture
 def session(monkeypatch, caplog):
     """`session("net=space")` opens a tab, or with `storage` reloads one. A logged fault fails."""
     inboxes = []
     monkeypatch.setattr(Account, "available", lambda *_: 0.03)
-    monkeypatch.setattr(background, "submit", _at_once)
     monkeypatch.setattr(Script, "post", lambda self, do, **it: inboxes[-1].append((self, do, it)))
 
     def open_tab(query="", storage=None):

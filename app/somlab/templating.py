@@ -33,7 +33,7 @@ def markdown(text: str) -> Markup:
 
 @lru_cache
 def content(path: str) -> str:
-    return (PACKAGE / "content" / path).read_text("utf-8")
+    return (PACKAGE / path).read_text("utf-8")
 
 
 def number(value: float, digits: int = 3) -> str:
@@ -43,7 +43,7 @@ def number(value: float, digits: int = 3) -> str:
 
 
 _environment = jinja2.Environment(
-    loader=jinja2.FileSystemLoader([PACKAGE / "templates", PACKAGE]),
+    loader=jinja2.FileSystemLoader(PACKAGE),
     autoescape=True,
     undefined=jinja2.StrictUndefined,
     trim_blocks=True,
@@ -55,5 +55,5 @@ _environment.filters.update(counted=counted, formula=formula, markdown=markdown,
 
 
 def render(template: str, /, **values: Any) -> str:
-    """Fill a template, named by its path in `templates/` or in the package."""
+    """Fill a template, named by its path in the package."""
     return _environment.get_template(template).render(values)

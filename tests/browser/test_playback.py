@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from somlab.bench.encoding import Encoder
+from somlab.bench.streaming.encoding import Encoder
 
 GAP, REFRESH = 50, 16  # milliseconds
 
@@ -32,9 +32,9 @@ SIMULATE = """async ({messages, gap, refresh}) => {
 def play(browser, pytestconfig):
     """Delivers a message of `size` frames at each time, and returns the steps shown and when."""
     page = browser.new_page()
-    static = pytestconfig.rootpath / "app/somlab/static"
-    page.route("**/*", lambda it: it.fulfill(path=static / it.request.url.rpartition("/")[2]))
-    page.goto("http://localhost/playback.js")
+    static = pytestconfig.rootpath / "app/somlab"
+    page.route("**/*", lambda it: it.fulfill(path=static / it.request.url.split("/", 3)[3]))
+    page.goto("http://localhost/bench/streaming/playback.js")
 
     def deliver(arrivals, size, refresh=REFRESH):
         encoder, messages = Encoder(), []

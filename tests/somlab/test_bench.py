@@ -1,13 +1,15 @@
 import asyncio
 import io
 import itertools
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
 from PIL import Image
 
 from somcore.runs import Edit, map_at
-from somlab.bench import pacing, player
+from somlab.bench.streaming import player
+from somlab.runtime import pacing, server
 
 
 @pytest.fixture
@@ -45,7 +47,7 @@ def test_a_tab_that_stops_answering_gets_nothing_more_and_has_no_timer(session, 
     run_for(tab, clock, 20)
     assert (len(tab.frames) - before, tab.timers) == (2, [])
     tab.acknowledging = True
-    tab.tell("stage", "played", tab.frames[-1]["number"])
+    tab.tell("screen", "played", tab.frames[-1]["number"])
     assert len(tab.timers) == 1
 
 
@@ -93,7 +95,7 @@ def test_sliders_edit_run_again_restarts_and_defaults_restore(session):
     tab.set("distance_factor", 3)
     tab.set("distance_factor", 2)
     assert tab.bench.runs[0].edits == (Edit(100, "distance_factor", 2),)
-    tab.tell("stage", "seek", 99)
+    tab.tell("screen", "seek", 99)
     assert tab.widget("distance_factor").value == 5
     tab.press("Step")
     assert tab.widget("distance_factor").value == 2
@@ -122,13 +124,13 @@ def test_compared_maps_share_start_and_inputs_and_differ_only_as_told(session):
     assert first_row == second_row
     assert np.array_equal(first.before, second.before)
     assert second.after - second.before == pytest.approx(2 * (first.after - first.before))
-    captions = tab.page.bench_view.reporter.summary()["captions"]
+    captions = tab.page.console.reporter.summary()["captions"]
     assert captions == ["Learning factor 0.25", "Learning factor 0.5"]
 
 
 def test_the_verdict_waits_until_the_map_has_cooled(session):
     def status(query):
-        return session(f"net=space&seed=1&{query}").page.bench_view.reporter.summary()["status"]
+        return session(f"net=space&seed=1&{query}").page.console.reporter.summary()["status"]
 
     assert status("distance_factor=1&step=3000") == ""
     assert status("distance_factor=1&step=5000").startswith("The map is twisted")
@@ -151,11 +153,21 @@ def test_pictures_and_saved_runs_are_taken_away_and_opened_again(session):
         assert np.array_equal(ours.map.planes, theirs.map.planes)
 
 
-def test_a_click_is_answered_before_the_turns_of_a_waiting_class():
-    pacer, done = pacing.Pacer(), []
+class SecretiveLoop:
+    """What a loop other than asyncio's own shows of itself: no `_ready`."""
+
+
+@pytest.mark.parametrize(("tells_if_idle", "latest"), [(True, 0), (False, 2)])
+def test_a_click_is_answered_before_the_turns_of_a_waiting_class(
+    monkeypatch, tells_if_idle, latest
+):
+    done = []
+    monkeypatch.setattr(server, "_queue", asyncio.Lock())
+    if not tells_if_idle:
+        monkeypatch.setattr(asyncio, "get_running_loop", SecretiveLoop)
 
     async def turn(tab):
-        await pacer.wait_for_turn()
+        await server.wait_for_turn()
         done.append(tab)
 
     async def click():
@@ -166,8 +178,10 @@ def test_a_click_is_answered_before_the_turns_of_a_waiting_class():
     async def lesson():
         await asyncio.gather(*map(turn, range(50)), click())
 
-    asyncio.run(lesson())
-    assert done == ["click", *range(50)]
+    with ThreadPoolExecutor() as thread:  # Playwright may hold this thread's event loop
+        thread.submit(asyncio.run, lesson()).result()
+    assert done.index("click") <= latest
+    assert [it for it in done if it != "click"] == list(range(50))
 
 
 def test_tabs_of_much_the_same_cost_get_the_same_frames_and_a_heavy_one_fewer():

@@ -1,13 +1,20 @@
 import pytest
 
 from somcore.runs import map_at
-from somlab.experiments.experiment import FOLDER, experiments, read, untwisted
+from somlab.experiments.experiment import FOLDER, TEACHERS_FOLDER, experiments, read, untwisted
 
 COMPARISONS = [name for name, experiment in experiments().items() if not experiment.sweep]
 
 
 def test_every_file_is_an_experiment():
-    assert [read(path) for path in sorted(FOLDER.glob("*.toml"))] == list(experiments().values())
+    paths = [*FOLDER.glob("*.toml"), *TEACHERS_FOLDER.glob("*.toml")]
+    assert len(paths) == len(experiments())
+
+
+def test_a_teachers_file_takes_its_place_by_its_number(tmp_path, monkeypatch):
+    (tmp_path / "03a-mine.toml").write_bytes((FOLDER / "01-twist.toml").read_bytes())
+    monkeypatch.setattr("somlab.experiments.experiment.TEACHERS_FOLDER", tmp_path)
+    assert [*experiments.__wrapped__()][2:5] == ["never-shrinks", "a-mine", "fast-cooling"]
 
 
 @pytest.mark.parametrize("name", [*COMPARISONS, "the manual's"])

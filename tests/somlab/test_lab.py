@@ -22,7 +22,7 @@ def test_a_narrower_table_forgets_the_plane_that_it_lacks(session):
 def test_an_old_address_does_not_open_a_corrected_table(session):
     tab = session("page=lab")
     tab.tell("own", "file", "t.csv", table(4))
-    old = tab.page.bench_view.reporter.summary()["address"]
+    old = tab.page.console.reporter.summary()["address"]
     tab.tell("own", "file", "t.csv", table(4, last=1))
     assert "only its author's tab holds" in session(old, tab.storage).warnings[0]
 
@@ -31,7 +31,7 @@ def test_own_work_waits_while_other_data_is_shown(session):
     tab = session("page=lab")
     tab.tell("own", "file", "t.csv", table(4))
     tab.set("source", "drawn")
-    tab.tell("stage", "draw", [[0.2, 0.2], [0.4, 0.4], [0.6, 0.6]])
+    tab.tell("screen", "draw", [[0.2, 0.2], [0.4, 0.4], [0.6, 0.6]])
     tab.set("source", "iris")
     for source, rows in (("own", 40), ("drawn", 3)):
         tab.set("source", source)
@@ -57,7 +57,7 @@ def test_after_a_reload_the_file_and_its_choices_can_still_be_changed(session):
     tab.tell("own", "role", "0", "ignore")
     tab.tell("own", "labels", "names.txt", b"red\nblue\n" * 20)
     tab.tell("own", "file", "photo.png", b"\x89PNG\r\n\x1a\n\0\0\0")
-    again = session(tab.page.bench_view.reporter.summary()["address"] + "&step=7", tab.storage)
+    again = session(tab.page.console.reporter.summary()["address"] + "&step=7", tab.storage)
     again.press("Own data")
     assert again.bench.step == 7
     again.tell("own", "role", "1", "ignore")
@@ -97,7 +97,7 @@ def test_saved_picked_colors_get_their_link_back(session):
     (content,) = tab.downloads.values()
     other = session("page=lab")
     other.tell("takeaway", "open", "x.somrun", content)
-    assert "colors=ff8000,0080ff" in other.page.bench_view.reporter.summary()["address"]
+    assert "colors=ff8000,0080ff" in other.page.console.reporter.summary()["address"]
 
 
 def test_comparing_keeps_the_run_and_hidden_settings_stay_as_the_teacher_set_them(session):
@@ -114,7 +114,7 @@ def test_comparing_keeps_the_run_and_hidden_settings_stay_as_the_teacher_set_the
 
 def test_a_mexican_hat_that_flies_apart_says_so(session):
     tab = session("page=lab&seed=1&neighborhood=mexican-hat&step=600")
-    assert "flying apart" in tab.page.bench_view.reporter.summary()["status"]
+    assert "flying apart" in tab.page.console.reporter.summary()["status"]
 
 
 def test_the_rows_of_a_tour_say_in_which_order_it_stops(session):

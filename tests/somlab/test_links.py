@@ -2,13 +2,13 @@ import numpy as np
 import pytest
 
 from somcore.runs import Edit
-from somlab.bench import links
+from somlab.bench.sharing import links
 
 TABLE = b"name,a,b,c\nx,1,2,3\ny,4,,6\nz,7,8,10\n"
 
 
 def address(tab):
-    return f"{tab.page.bench_view.reporter.summary()['address']}&step={tab.bench.step}"
+    return f"{tab.page.console.reporter.summary()['address']}&step={tab.bench.step}"
 
 
 def weights(tab):
@@ -36,11 +36,11 @@ def test_what_was_done_by_hand_opens_the_same_elsewhere(session, source):
     tab.set("lattice", "graph")
     tab.set("edges", "a&b-c, c-d=%")
     tab.set("compare", [True])
-    tab.tell("stage", "seek", 15)
+    tab.tell("screen", "seek", 15)
     tab.set("neighborhood", "table")
     tab.set("table", "1; 0,25")
     tab.set("learning_factor", 0.1 + 0.2)
-    tab.tell("stage", "seek", 40)
+    tab.tell("screen", "seek", 40)
     other = session(address(tab))
     assert not tab.warnings + other.warnings
     assert np.array_equal(weights(other), weights(tab))
@@ -65,7 +65,7 @@ def test_a_bad_key_is_named_and_the_others_apply(session, bad):
 def test_own_data_survives_a_reload_but_stays_in_its_tab(session):
     tab = session("page=lab")
     tab.tell("own", "file", "mine.csv", TABLE)
-    tab.tell("stage", "seek", 25)
+    tab.tell("screen", "seek", 25)
     assert "cannot hold your own data" in tab.widget("takeaway").html
     link = address(tab)
     assert np.array_equal(weights(session(link, tab.storage)), weights(tab))
@@ -77,7 +77,7 @@ def test_own_data_survives_a_reload_but_stays_in_its_tab(session):
 def test_a_page_that_was_left_comes_back_after_a_reload_too(session):
     tab = session("page=lab")
     tab.tell("own", "file", "mine.csv", TABLE)
-    tab.tell("stage", "seek", 25)
+    tab.tell("screen", "seek", 25)
     expected = weights(tab)
     tab.show_page("learn")
     reloaded = session(address(tab), tab.storage)

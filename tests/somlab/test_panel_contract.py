@@ -3,12 +3,9 @@
 import inspect
 
 from bokeh.document import Document
-from bokeh.embed.bundle import extension_dirs
-from bokeh.server.views import multi_root_static_handler
 from panel.custom import JSComponent
 
-from somlab.bench.channel import Channel
-from somlab.ui.script import STATIC_URL
+from somlab.bench.streaming.channel import Channel
 
 
 def test_browser_events_pass_through_the_method_that_the_channel_overrides():
@@ -23,9 +20,3 @@ def test_a_message_becomes_one_event_of_the_document():
     channel.post("frames", number=1)
     channel.flush()
     assert [event.msg_data.data for event in events] == [{"do": "frames", "number": 1}]
-
-
-def test_bokeh_serves_our_static_folder_as_an_extension():
-    path = STATIC_URL.removeprefix("static/extensions/") + "/stage.js"
-    handler = multi_root_static_handler.MultiRootStaticHandler
-    assert handler.get_absolute_path(extension_dirs, path).endswith("stage.js")

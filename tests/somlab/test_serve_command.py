@@ -13,6 +13,7 @@ from tornado.websocket import websocket_connect
 
 from somlab import cli
 from somlab.commands import serve
+from somlab.runtime.static import STATIC_URL
 
 
 @contextlib.contextmanager
@@ -30,9 +31,13 @@ def serving(*options):
             it.kill()
 
 
-def fetch(port, path, **headers):
+def open_path(port, path, **headers):
     request = urllib.request.Request(f"http://127.0.0.1:{port}/{path}", headers=headers)
-    with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(request) as answer:
+    return urllib.request.build_opener(urllib.request.ProxyHandler({})).open(request)
+
+
+def fetch(port, path, **headers):
+    with open_path(port, path, **headers) as answer:
         return answer.headers, answer.read()
 
 
@@ -62,6 +67,16 @@ def test_by_default_it_stays_on_loopback():
         with socket.socket() as probe:  # a server on all interfaces would answer here too
             probe.settimeout(1)
             assert probe.connect_ex(("127.0.0.2", port))
+
+
+def test_near_misses_of_the_address_keep_the_query_and_only_browser_files_are_served():
+    with serving() as port:
+        for path in ("?net=space", "app/?net=space"):
+            with open_path(port, path) as answer:
+                assert answer.url == f"http://127.0.0.1:{port}/app?net=space"
+        assert fetch(port, f"{STATIC_URL}/ui/dom.js")[0]["Content-Type"] == "text/javascript"
+        with pytest.raises(urllib.error.HTTPError, match="404"):
+            fetch(port, f"{STATIC_URL}/experiments/shipped/01-twist.toml")
 
 
 def test_classroom_mode_accepts_our_own_addresses_compresses_and_shows_a_code():

@@ -8,7 +8,7 @@ import pytest
 from panel.widgets import Button, CheckBoxGroup, Select, TextInput
 
 from somcore.runs import map_at
-from somlab.shell import PAGES
+from somlab.shell.session import PAGES
 from somlab.ui.widgets import Slider
 
 FILES = [
@@ -22,7 +22,7 @@ TEXTS = ["1", "2", "3", "7", "0", "0.5", "", "x", "A-B, C-D"]
 
 
 def use_a_widget(tab, chance):
-    slots = tab.page.bench_view.controls.slots
+    slots = tab.page.console.controls.slots
     slot = chance.choice(sorted(slots))
     match widget := slots[slot]:
         case Button():
@@ -43,7 +43,7 @@ def use_the_map(tab, chance):
     place = [chance.random(), chance.random()]
     actions = [("seek", chance.randrange(40)), ("toggle",), ("step",), ("back",)]
     actions += [("point", target), ("pick", target, None), ("pick", None, place)]
-    tab.tell("stage", *chance.choice(actions))
+    tab.tell("screen", *chance.choice(actions))
 
 
 def use_a_panel(tab, chance):
@@ -56,7 +56,7 @@ def use_a_panel(tab, chance):
         actions += [("nets", "data", chance.choice(tab.page.sources))]
     else:
         actions += [("own", "file", "T.csv", chance.choice(FILES)), ("own", "role", "0", "label")]
-        actions += [("probe", "find", "1"), ("stage", "draw", [[0.2, 0.3], [0.6, 0.1]])]
+        actions += [("probe", "find", "1"), ("screen", "draw", [[0.2, 0.3], [0.6, 0.1]])]
         actions += [("handmade", "add"), ("about", "edit", str(len(tab.bench.runs) - 1))]
     if chance.random() < 0.3:
         tab.press("Explain this step")
@@ -77,7 +77,7 @@ def test_nothing_raises_one_timer_at_most_and_the_map_is_the_run(session, seed, 
         chance.choice([use_a_widget, use_a_widget, use_the_map, use_a_panel])(tab, chance)
         tab.tick()
         assert len(tab.timers) <= tab.bench.running
-    tab.tell("stage", "stop")
+    tab.tell("screen", "stop")
     for history in tab.bench.histories:
         assert np.array_equal(history.map.planes, map_at(history.run, tab.bench.step).planes)
     # A ValueError is shown as a refusal, so one from inside NumPy would otherwise pass.

@@ -11,14 +11,14 @@ from somcore.catalog import CATALOG
 from somcore.data import Dataset
 from somcore.runs import SETTINGS, Replay, Run
 from somlab import views
-from somlab.bench import formulas
-from somlab.bench.encoding import Encoder
+from somlab.bench.explaining import formulas
+from somlab.bench.explaining.scenes import draw_stage
+from somlab.bench.streaming.encoding import Encoder
 from somlab.templating import formula, number
 from somlab.views import painting
 from somlab.views.board import Board
 from somlab.views.scene import Texts
 from somlab.views.snapshot import Backdrop, Display, Snapshot
-from somlab.views.stages import draw_stage
 
 
 def snapshot(data, som, **display):

@@ -18,11 +18,11 @@ from panel.io.server import get_server
 from tornado.web import RequestHandler
 
 from somcore import checks
-from somlab import process
-from somlab.bench.pacing import PACER
-from somlab.shell import open_session
+from somlab.runtime import process, routes
+from somlab.runtime.server import wait_for_turn
+from somlab.runtime.static import STATIC_URL
+from somlab.shell.session import open_session
 from somlab.templating import render
-from somlab.ui.script import STATIC_URL
 
 _LOOPBACK = "127.0.0.1"
 
@@ -54,8 +54,8 @@ class _Application(Application):
 
     async def on_session_created(self, session_context: Any) -> None:
         async with self._door:
-            await PACER.wait_for_turn()  # timers that fell due during the last page get in line
-            await PACER.wait_for_turn()
+            await wait_for_turn()  # timers that fell due during the last page get in line
+            await wait_for_turn()
         await super().on_session_created(session_context)
 
 
@@ -68,7 +68,9 @@ class _JoinPage(RequestHandler):
         url = chosen if chosen in self._urls else self._urls[0]
         code = segno.make(url, micro=False).svg_inline(omitsize=True, title=url, light="#fff")
         self.write(
-            render("join.html", url=url, urls=self._urls, code=Markup(code), static=STATIC_URL)
+            render(
+                "commands/join.html", url=url, urls=self._urls, code=Markup(code), static=STATIC_URL
+            )
         )
 
 
@@ -85,6 +87,7 @@ def run(options: Namespace) -> None:
             "compress_response": True,  # frames are deflated already
             "extra_patterns": [("/join", _JoinPage, {"urls": urls})],
         }
+    routes.add()
     try:
         server = get_server(
             {"app": _Application(FunctionHandler(open_session))},

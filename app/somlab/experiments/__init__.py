@@ -1,1 +1,1 @@
-"""Short questions, each answered by running something. Their texts are in content/experiments."""
+"""Short questions, each answered by running something."""

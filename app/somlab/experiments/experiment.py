@@ -17,7 +17,8 @@ from somlab.templating import PACKAGE
 from somlab.views import VIEWS
 
 FORMAT = 1
-FOLDER = PACKAGE / "content" / "experiments"
+FOLDER = PACKAGE / "experiments" / "shipped"
+TEACHERS_FOLDER = PACKAGE / "content" / "experiments"
 
 
 @dataclass(frozen=True)
@@ -115,8 +116,8 @@ def read(path: Path) -> Experiment:
 @cache
 def experiments() -> dict[str, Experiment]:
     """All that can be read, in the order of their files, by file name without its number."""
-    found = {}
-    for path in sorted(FOLDER.glob("*.toml")):
+    found, paths = {}, [*FOLDER.glob("*.toml"), *TEACHERS_FOLDER.glob("*.toml")]
+    for path in sorted(paths, key=lambda path: path.name):
         try:
             found[path.stem.lstrip("0123456789-") or path.stem] = read(path)
         except ValueError as error:

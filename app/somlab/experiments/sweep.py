@@ -17,7 +17,7 @@ from somlab.views.scene import ACCENT, FAINT
 _SEEDS_PER_JOB = 5
 
 
-class SweepView:
+class SweepPanel:
     def __init__(self, tab: Tab) -> None:
         self._tab = tab
         self.progress = Html(tab)
@@ -53,7 +53,7 @@ class SweepView:
         self._figure.x_range.update(start=low - margin, end=high + margin)
         shares = np.full(len(sweep.values), np.nan) if counts is None else counts / done
         self._source.data = {"value": sweep.values, "share": shares}
-        self.progress.html = render("experiment_progress.html", done=done, total=sweep.seeds)
+        self.progress.html = render("experiments/progress.html", done=done, total=sweep.seeds)
 
     def start(self, name: str, sweep: Sweep, finish: Callable[[np.ndarray], object]) -> None:
         """`finish` gets the share of untwisted nets at each value."""
@@ -64,7 +64,7 @@ class SweepView:
                 return
             self.show(sweep, counts if done else None, done)
             if seeds := range(done, min(done + _SEEDS_PER_JOB, sweep.seeds)):
-                self._tab.in_background(
+                self._tab.jobs.run(
                     untwisted,
                     name,
                     seeds,

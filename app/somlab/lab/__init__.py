@@ -1,1 +1,1 @@
-"""The panels that the Lab adds to the bench."""
+"""The Lab: the bench with every data set, setting and view, and a student's own data."""

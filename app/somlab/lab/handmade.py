@@ -6,7 +6,7 @@ import numpy as np
 
 from somcore import checks, limits
 from somcore.data import examples
-from somlab.bench import links
+from somlab.bench.sharing import links
 from somlab.bench.state import Bench
 from somlab.templating import render
 from somlab.ui.html import Actions, Html
@@ -60,5 +60,5 @@ class Handmade:
 
     def refresh(self, *_: object) -> None:
         self.view.html = render(
-            "handmade.html", bench=self._bench, links=links, hex_code=examples.hex_code
+            "lab/handmade.html", bench=self._bench, links=links, hex_code=examples.hex_code
         )

@@ -8,7 +8,7 @@ from typing import Any
 
 from somcore import limits, tables
 from somcore.data import SCALINGS, Dataset
-from somlab.bench import links
+from somlab.bench.sharing import links
 from somlab.bench.state import Bench
 from somlab.templating import render
 from somlab.ui.html import Actions, Html
@@ -45,7 +45,7 @@ class OwnData:
             "close": close,
         }
         self.preview = Html(tab, actions=actions)
-        html = render("own_data.html", limits=limits)
+        html = render("lab/own_data.html", limits=limits)
         self.view = Html(tab, html, {"preview": self.preview}, actions)
         bench.param.watch(self._follow_scaling, "histories")
 
@@ -62,7 +62,7 @@ class OwnData:
             upload = _Upload(
                 name, content, tables.Choices(**choices), labels_name and (labels, labels_name)
             )
-            tab.in_background(_read, upload, then=partial(show, upload), otherwise=lambda _: None)
+            tab.jobs.run(_read, upload, then=partial(show, upload), otherwise=lambda _: None)
 
         def show(upload: _Upload, result: tuple[tables.Table, Dataset | None]) -> None:
             table, found = result
@@ -142,7 +142,7 @@ class OwnData:
 
         self._shown, self._reading = upload, True
         self._show()
-        self._tab.in_background(_read, replace(upload, table=None), then=finish, otherwise=finish)
+        self._tab.jobs.run(_read, replace(upload, table=None), then=finish, otherwise=finish)
 
     def _use(self, data: Dataset, same_file: bool) -> None:
         bench, old = self._bench, self._bench.data
@@ -155,7 +155,7 @@ class OwnData:
 
     def _show(self) -> None:
         self.preview.html = render(
-            "own_preview.html",
+            "lab/own_preview.html",
             upload=self._shown,
             earlier=self._readable,
             error=self._error,

@@ -83,7 +83,7 @@ class ProbePanel:
         bench, values = self._bench, self._values()
         names = sorted(set(bench.backdrops[0].labels))
         self.view.html = render(
-            "probe.html",
+            "lab/probe.html",
             data=bench.data,
             probe=bench.probe,
             values=values,

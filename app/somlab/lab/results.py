@@ -10,8 +10,8 @@ import somcore
 from somcore import Map, tables
 from somcore.checks import Indices
 from somcore.data import Dataset
+from somlab.bench.sharing.takeaway import Takeaway
 from somlab.bench.state import Bench
-from somlab.bench.takeaway import Takeaway
 from somlab.templating import render
 from somlab.ui.html import Actions, Html
 from somlab.ui.tab import Tab
@@ -36,9 +36,7 @@ class UnitRows:
         snapshot = bench.snapshots()[bench.active]
         show = partial(self._show, bench.data, bench.selected, bench.step)
         if snapshot.backdrop.sample_note:
-            self._tab.in_background(
-                somcore.winners, copy(snapshot.som), bench.data.inputs, then=show
-            )
+            self._tab.jobs.run(somcore.winners, copy(snapshot.som), bench.data.inputs, then=show)
         else:
             show(snapshot.winners)
 
@@ -48,7 +46,7 @@ class UnitRows:
             return
         rows = np.flatnonzero(winners == unit)
         self.view.html = render(
-            "unit_rows.html",
+            "lab/unit_rows.html",
             unit=bench.history.map.lattice.name(unit),
             step=step,
             count=len(rows),

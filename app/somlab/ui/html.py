@@ -7,7 +7,7 @@ import param
 from panel.custom import Children
 from panel.viewable import Viewable
 
-from somlab.ui.script import Script
+from somlab.runtime.script import Script
 from somlab.ui.tab import Tab
 
 Actions = dict[str, Callable[..., object]]
@@ -29,7 +29,7 @@ class Html(Script):
     - `[data-part="x"]` is hidden while "x" is in `hidden_parts`.
     """
 
-    module = "html.js"
+    module = "ui/html.js"
     html = param.String()
     hidden_parts = param.List()
     slot_names = param.List()

@@ -7,7 +7,7 @@ from typing import Any
 import panel as pn
 import param
 
-from somlab.ui.script import STYLESHEET, Script
+from somlab.runtime.script import STYLESHEET, Script
 from somlab.ui.tab import Tab
 
 
@@ -56,7 +56,7 @@ class Slider(Script):
     `value` follows a drag if `live`, and otherwise changes once, on release.
     """
 
-    module = "slider.js"
+    module = "ui/slider.js"
     label = param.String()
     help = param.String()
     value = param.Number()

@@ -29,7 +29,7 @@ from somlab.worksheet.practice_view import PracticeView
 from somlab.worksheet.working_view import WorkingView, opening
 
 _KEY = "worksheet"
-_TYPING_PAUSE_MS = 350
+_TYPING_PAUSE_SECONDS = 0.35
 _SMALL_TEXT = 5_000
 _SWITCHES = {
     "panel": {"question": "Question", "edit": "Edit", "print": "Save & print"},
@@ -156,7 +156,7 @@ class WorksheetPage(Page):
             if draft is self._desk.draft:
                 self._apply(draft)
 
-        self._tab.document.add_timeout_callback(self._tab.guarded(after_pause), _TYPING_PAUSE_MS)
+        self._tab.host.call_later(self._tab.guarded(after_pause), _TYPING_PAUSE_SECONDS)
 
     def _open_example(self, name: str) -> None:
         if name != "own":

@@ -35,4 +35,4 @@ def work(
     if small:
         then(job(*arguments))
     else:
-        tab.in_background(job, *arguments, then=then)
+        tab.jobs.run(job, *arguments, then=then)

@@ -22,7 +22,7 @@ def sheet(exercise: Exercise, count: int, seed: int, answers: bool) -> bytes:
     limits.check("steps in all variants together", count * exercise.steps, _MOST_STEPS)
     if count > 1:
         limits.check("numbers in all variants together", count * printed, limits.WEIGHTS)
-    base = (PACKAGE / "static" / "base.css").read_text(encoding="utf-8")
+    base = (PACKAGE / "ui" / "base.css").read_text(encoding="utf-8")
     return paper.render(
         "sheet",
         title=exercise.title or "Self-organizing maps",

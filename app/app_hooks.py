@@ -1,0 +1,11 @@
+"""`panel serve app` runs this once, before it makes the server."""
+
+import sys
+from pathlib import Path
+
+# Serve this checkout's somcore, whether or not another one is installed.
+sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
+
+from somlab.runtime import routes
+
+routes.add()

@@ -1,0 +1,65 @@
+"""A bench as it appears on a page: the maps, the charts and the transport, wired together."""
+
+from collections.abc import Callable
+
+from somlab.bench.controls import Controls
+from somlab.bench.explaining import scenes
+from somlab.bench.screen.charts import chart
+from somlab.bench.screen.pointing import Pointer
+from somlab.bench.state import Bench
+from somlab.bench.streaming.channel import Channel
+from somlab.bench.streaming.player import Player
+from somlab.bench.streaming.reporter import Reporter
+from somlab.runtime.static import STATIC_URL
+from somlab.ui.html import Actions
+from somlab.ui.tab import Tab
+
+STYLESHEETS = [f"{STATIC_URL}/bench/bench.css"]
+
+
+class Console:
+    """`controls.slots` fill the macros of bench.html."""
+
+    def __init__(
+        self, tab: Tab, bench: Bench, address: Callable[[], str], reset: Callable[[], object]
+    ) -> None:
+        self._bench = bench
+        charts = {"factors": chart("0.[0]"), "errors": chart("0%")}
+        ids = [pane.object.id for pane in charts.values()]
+        self.channel = Channel(charts=ids, stylesheets=[f"{STATIC_URL}/bench/screen/screen.css"])
+        self.reporter = Reporter(bench, address)
+        self.player = Player(tab, bench, self.channel, self.reporter)
+        self.controls = Controls(tab, bench)
+        self.controls.transport(reset)
+        self.controls.slots |= {"screen": self.channel, **charts}
+        #: Called with a click's pointer, if it hit anything, and its place in input space, if any.
+        self.on_pick: Callable[[Pointer | None, list[float] | None], None] = lambda *_: None
+        actions: Actions = {
+            "point": self._point,
+            "pick": self._pick,
+            "seek": lambda step: bench.seek(max(int(step), 0)),
+            "back": bench.step_back,
+            "step": bench.step_once,
+            "stop": bench.stop,
+            "toggle": lambda: bench.stop() if bench.running else bench.start(),
+        }
+        self.channel.handlers |= {name: tab.guarded(action) for name, action in actions.items()}
+
+    def _point(self, target: list | None) -> None:
+        self.reporter.pointer = Pointer(*target) if target else None
+        if target:
+            self.channel.send("pointed", pointed=self.reporter.pointed())
+
+    def _pick(self, target: list | None, place: list[float] | None) -> None:
+        bench, pointer = self._bench, Pointer(*target) if target else None
+        if pointer and not 0 <= pointer.index < self._count(pointer.kind):
+            return  # it was meant for a map that has been replaced
+        if bench.stage is None:
+            self.on_pick(pointer, place)
+        elif pointer and pointer.kind == "unit":
+            guess = pointer.index if bench.stage == scenes.INPUT else bench.guess
+            bench.param.update(selected=pointer.index, guess=guess)
+
+    def _count(self, kind: str) -> int:
+        backdrop = self._bench.backdrops[0]
+        return backdrop.lattice.size if kind == "unit" else len(backdrop.sample)

@@ -1,0 +1,1 @@
+"""Explain this step, and the formulas in force."""

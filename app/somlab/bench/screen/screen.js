@@ -1,0 +1,109 @@
+// The map's panes, timeline and status line, fed by the frame channel.
+
+import {followRun} from "../../ui/address.js"
+import {Charts} from "./charts.js"
+import {element, setText} from "../../ui/dom.js"
+import {listenToKeys} from "./keys.js"
+import {listen, send} from "../../runtime/script.js"
+import {Pane} from "./pane.js"
+import {Playback} from "../streaming/playback.js"
+import {publish} from "../../ui/readouts.js"
+import {Timeline} from "./timeline.js"
+
+class Stage {
+  panes = []
+  target = null // [pane, kind, index] of what is pointed at
+
+  constructor(model, el) {
+    this.model = model
+    this.act = (...message) => send(model, ...message)
+    this.row = element("div", {className: "panes"})
+    this.timeline = new Timeline({seek: (step) => this.act("seek", step), back: () => this.act("back")})
+    this.status = element("p", {role: "status"})
+    this.progress = element("progress", {max: 1, ariaLabel: "Replay"})
+    const cancel = element("button", {className: "button quiet", onclick: () => this.act("stop")}, "Cancel")
+    this.replaying = element("div", {className: "row", hidden: true}, "Replaying", this.progress, cancel)
+    this.tooltip = element("div", {className: "tooltip", role: "status", hidden: true})
+    const line = element("div", {className: "line"}, this.status, this.replaying)
+    el.append(this.row, this.timeline.el, line, this.tooltip)
+    this.charts = new Charts(model)
+  }
+
+  show({step, scenes, readouts, event, summary}) {
+    while (this.panes.length > scenes.length) this.panes.pop().el.remove()
+    while (this.panes.length < scenes.length) this.addPane()
+    if (summary.pointed !== this.pointed) this.describe((this.pointed = summary.pointed), false)
+    const captions = summary.explaining ? [] : summary.captions
+    scenes.forEach((scene, at) => this.panes[at].show(scene, summary, captions[at] ?? "", step === 0))
+    this.row.classList.toggle("paired", summary.captions.length > 1 || summary.explaining)
+    this.timeline.show(step, summary)
+    this.charts.show(step, summary)
+    this.replaying.hidden = summary.goal === null
+    if (summary.goal) this.progress.value = step / summary.goal
+    this.status.ariaLive = summary.running && event ? "off" : "polite"
+    setText(this.status, summary.goal === null ? [event, summary.probe, summary.status, summary.sample].join(" ").trim() : "")
+    publish({...readouts, ...summary.readouts})
+    if (summary.address) followRun(summary.address, summary.goal ?? step, summary.running)
+  }
+
+  addPane() {
+    const at = this.panes.length
+    const located = (target) => target && [at, ...target]
+    const pane = new Pane({
+      point: (target, x, y) => this.point(located(target), x, y),
+      pick: (target, place) => this.act("pick", located(target), place),
+      draw: (places) => this.act("draw", places),
+    }, this.model.esm_constants.heat)
+    this.panes.push(pane)
+    this.row.append(pane.el)
+  }
+
+  point(target, x, y) {
+    this.place = [x, y]
+    this.moveTooltip()
+    if (String(target) === String(this.target)) return
+    this.target = target
+    this.act("point", target)
+    if (!target) this.describe(null)
+  }
+
+  describe(pointed, repaint = true) {
+    if (this.target && pointed?.of !== this.target.slice(1).join(" ")) return // the pointer has moved on
+    if (!this.target) pointed = null
+    for (const pane of this.panes) {
+      pane.highlight(pointed?.unit, pointed?.inputs)
+      if (repaint) pane.repaint()
+    }
+    this.tooltip.hidden = !pointed || this.place[0] === undefined
+    if (this.tooltip.hidden) return
+    const values = pointed.values.flatMap(([name, value]) => [element("dt", {}, name), element("dd", {}, value)])
+    this.tooltip.replaceChildren(element("b", {}, pointed.title), element("dl", {}, ...values), pointed.note)
+    this.moveTooltip()
+  }
+
+  moveTooltip() {
+    const [x, y] = this.place
+    const {offsetWidth: width, offsetHeight: height, style} = this.tooltip
+    style.left = `${Math.max(x + 24 + width < innerWidth ? x + 24 : x - 24 - width, 4)}px`
+    style.top = `${Math.max(Math.min(y + 24, innerHeight - height - 4), 4)}px`
+  }
+}
+
+export function render({model, el}) {
+  const stage = new Stage(model, el)
+  const life = new AbortController()
+  const {signal} = life
+  const playback = new Playback(model, (frame) => signal.aborted || stage.show(frame))
+  listen(model, {frames: (message) => playback.receive(message), pointed: ({pointed}) => stage.describe(pointed)})
+  listenToKeys(stage.act, signal)
+  // Inputs that the page lists elsewhere carry their index in `data-input`.
+  addEventListener("pointermove", (event) => {
+    const [under] = event.composedPath()
+    const listed = under.closest?.("[data-input]")
+    if (listed) stage.point([0, "input", Number(listed.dataset.input)])
+    else if (stage.target && under.tagName !== "CANVAS") stage.point(null)
+  }, {signal})
+  addEventListener("scroll", () => stage.point(null), {signal})
+  model.on("remove", () => life.abort())
+  stage.act("hello")
+}

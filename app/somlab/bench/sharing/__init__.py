@@ -1,0 +1,1 @@
+"""Links, saved runs, pictures and scripts."""

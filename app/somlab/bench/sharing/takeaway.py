@@ -1,0 +1,100 @@
+"""Share and save: links, the saved run, pictures and the script."""
+
+import re
+from collections.abc import Callable
+from copy import copy
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from somcore import limits
+from somcore.checks import Refusal
+from somcore.runs import SETTINGS, saved
+from somcore.runs.script import script
+from somlab.bench.sharing import links
+from somlab.bench.state import Bench
+from somlab.templating import render
+from somlab.ui.html import Actions, Html
+from somlab.ui.tab import Tab
+from somlab.views import picture
+
+
+class Takeaway:
+    def __init__(self, tab: Tab, bench: Bench, open_run: Callable[[saved.SavedRun], None]) -> None:
+        self._tab, self._bench = tab, bench
+        self._obstacle, self._hideable = "", dict[str, str]()
+        actions: Actions = {
+            "hiding": self._offer_hiding,
+            "save": self._save,
+            "open": lambda _, content: tab.jobs.run(_unpack, content, then=open_run),
+            "png": self._png,
+            "gif": self._gif,
+            "script": self._script,
+        }
+        self.view = Html(tab, actions=actions)
+
+    def show(self, obstacle: str) -> None:
+        """`obstacle` says why the run does not fit in a link, if it does not."""
+        self._obstacle = obstacle
+        self.view.html = render(
+            "bench/sharing/takeaway.html",
+            obstacle=obstacle,
+            hideable=self._hideable,
+            suffix=saved.SUFFIX,
+            limit=limits.SAVED_RUN_BYTES,
+        )
+
+    def _offer_hiding(self, _: bool) -> None:
+        """Only on request, since these boxes have the same names as the controls themselves."""
+        self._hideable = links.HIDEABLE
+        self.show(self._obstacle)
+
+    def download(
+        self, ending: str, job: Callable[..., bytes], *arguments: Any, lengthy: bool = False
+    ) -> None:
+        bench = self._bench
+        words = bench.data.title.rsplit(".", 1)[0] if bench.source == links.OWN else bench.source
+        name = "-".join(["som", *re.findall(r"\w+", words[:40])]) + f"-step-{bench.step}{ending}"
+        self._tab.notify(f"Preparing {name}…")
+        self._tab.jobs.run(job, *arguments, then=partial(self._tab.download, name), lengthy=lengthy)
+
+    def _save(self) -> None:
+        bench = self._bench
+        run = saved.SavedRun(
+            tuple(bench.runs), bench.destination, links.display_keys(bench.display)
+        )
+        self.download(saved.SUFFIX, saved.pack, run)
+
+    def _png(self) -> None:
+        bench = self._bench
+        maps = [copy(history.map) for history in bench.histories]  # the run may move on meanwhile
+        self.download(".png", picture.png, bench.runs, maps, bench.display)
+
+    def _gif(self) -> None:
+        bench = self._bench
+        if not bench.step:
+            raise Refusal("The GIF shows the run up to the present step. Press Start first.")
+        self.download(".gif", picture.gif, bench.runs, bench.step, bench.display, lengthy=True)
+
+    def _script(self) -> None:
+        bench, run = self._bench, self._bench.history.run
+        self.download(
+            ".py", _script, run, bench.step, bench.source if links.is_as_shipped(bench) else None
+        )
+
+
+def _script(*arguments: Any) -> bytes:
+    return script(*arguments).encode()
+
+
+def _unpack(content: bytes) -> saved.SavedRun:
+    opened = saved.unpack(content)
+    opened.check_limits()
+    first = opened.runs[0]
+    shared = {
+        name: value for name, value in vars(first.settings).items() if not SETTINGS[name].live
+    }
+    for run in opened.runs:
+        if replace(run.settings, **shared) != run.settings:
+            raise Refusal("This saved run compares two maps that do not share their start.")
+    return opened

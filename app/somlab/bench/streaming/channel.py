@@ -1,0 +1,48 @@
+"""The one way by which pictures reach the browser: short lists of frames, each acknowledged."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import param
+
+from somlab.bench.streaming.encoding import Encoder
+from somlab.runtime.script import Script
+from somlab.views import palette
+
+
+class Channel(Script):
+    """The browser half plays the frames on canvases, and reports pointing, picking and keys."""
+
+    module = "bench/screen/screen.js"
+    charts = param.List(doc="The ids of the plots of α and σ, and of the errors.")
+    frequent = ("played",)
+    constants = {"heat": palette.HEAT[::15].tolist()}  # noqa: RUF012
+
+    def __init__(self, **params: Any) -> None:
+        super().__init__(**params)
+        self.listening = False
+        self._encoder = Encoder()
+        self._sent = self._played = self._first = 0
+
+    @property
+    def in_flight(self) -> int:
+        return self._sent - self._played
+
+    def begin(self) -> None:
+        """A browser that knows nothing yet is listening."""
+        self._encoder, self.listening = Encoder(), True
+        self._played, self._first = self._sent, self._sent + 1
+
+    def acknowledge(self, number: int) -> None:
+        self._played = min(max(number, self._played), self._sent)
+
+    def play(self, frames: Sequence[dict[str, Any]], seconds: float, cut: bool) -> None:
+        """Have the frames shown over `seconds`; with `cut`, in place of any that still wait.
+
+        Needs the document's lock.
+        """
+        encoded = self._encoder.encode(frames)
+        self._sent += 1
+        first, gap = self._sent == self._first, round(1000 * seconds / len(frames))
+        self.post("frames", number=self._sent, first=first, cut=cut, gap=gap, frames=encoded)
+        self.flush()

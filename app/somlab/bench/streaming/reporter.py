@@ -1,0 +1,142 @@
+"""What the browser is told about a bench: a frame for each picture, a summary for each message."""
+
+from collections.abc import Callable
+from time import perf_counter
+from typing import Any
+
+import numpy as np
+
+from somcore.runs import SETTINGS, Run, Settings
+from somcore.runs.history import History
+from somlab import views
+from somlab.bench.explaining.scenes import draw_stage
+from somlab.bench.screen import pointing, status
+from somlab.bench.state import Bench
+from somlab.templating import number
+
+_CURVE_POINTS = 100
+_RUNNING_STATUS_SECONDS = 2
+
+
+class Reporter:
+    def __init__(self, bench: Bench, address: Callable[[], str]) -> None:
+        self._bench, self._address = bench, address
+        self.pointer: pointing.Pointer | None = None
+        #: What to write over each of two compared maps; by default, the settings that differ.
+        self.captions: list[str] = []
+        self.judges = True  # whether the status line says how the run has turned out
+        self._about_runs: tuple[object, dict[str, Any]] = (None, {})
+        self._status = (0.0, "")
+
+    def frame(self) -> dict[str, Any]:
+        bench = self._bench
+        snapshots, som = bench.snapshots(), bench.history.map
+        row, event = None, ""
+        if bench.stage is not None:
+            row, record = bench.history.replay.preview()
+            snapshot = snapshots[bench.active]
+            snapshot.record = snapshot.probe = None
+            scenes = draw_stage(bench.display.views[0], snapshot, record, bench.stage)
+        else:
+            scenes = views.draw_all(bench.display.views, snapshots)
+            if bench.marked:
+                row, record = bench.marked[bench.active]
+                event = status.step_taken(bench.data, som.lattice, row, record)
+        coming = som.step + 1
+        readouts = {
+            "step": f"Step: {bench.step}",
+            "alpha": f"α = {number(som.parameters.alpha(coming))}",
+            "sigma": f"σ = {number(som.parameters.sigma(coming))}",
+            "input": str(row),
+        }
+        return {"step": bench.step, "scenes": scenes, "readouts": readouts, "event": event}
+
+    def summary(self) -> dict[str, Any]:
+        bench = self._bench
+        furthest = max(bench.goal or 0, *(history.furthest for history in bench.histories))
+        duration = max(run.settings.duration for run in bench.runs)
+        if bench.pause_at < np.inf:
+            duration = int(bench.pause_at)
+        horizon = min(duration << (max(furthest - 1, 0) // duration).bit_length(), bench.last_step)
+        key = (bench.runs, horizon, self.captions)
+        if key != self._about_runs[0]:
+            self._about_runs = (key, self._describe_runs(horizon))
+        errors = [self._error_curve(history) for history in bench.histories]
+        return self._about_runs[1] | {
+            "address": self._address(),
+            "running": bench.running,
+            "goal": bench.goal,
+            "errors": errors,
+            "readouts": {
+                "quantization": " / ".join(number(curve[-1, 1]) for curve in errors),
+                "dashes": "Solid lines are map A, dashed ones map B." * (len(errors) > 1),
+                "topographic": " / ".join(f"{curve[-1, 2]:.0%}" for curve in errors),
+            },
+            "status": self._current_status(),
+            "sample": bench.backdrops[0].sample_note,
+            "pointed": self.pointed(),
+            "drawing": bench.drawing and bench.stage is None,
+            "probe": status.probed(bench.probe, bench.histories),
+            "explaining": bench.stage is not None,
+        }
+
+    def pointed(self) -> dict[str, Any] | None:
+        return pointing.describe(self._bench, self.pointer) if self.pointer else None
+
+    def _error_curve(self, history: History) -> np.ndarray:
+        """It ends on the present step while that stays long enough to be read."""
+        bench = self._bench
+        curve = history.errors[history.errors[:, 0] <= history.step]
+        at_rest = bench.marked or not bench.moving
+        return np.vstack([curve, history.measured()]) if at_rest else curve
+
+    def _current_status(self) -> str:
+        bench = self._bench
+        if bench.goal is not None or not self.judges:
+            self._status = (0.0, "")
+        elif not bench.running or perf_counter() - self._status[0] > _RUNNING_STATUS_SECONDS:
+            self._status = (perf_counter(), status.verdict(bench.histories, bench.backdrops))
+        return self._status[1]
+
+    def _describe_runs(self, horizon: int) -> dict[str, Any]:
+        runs = self._bench.runs
+        return {
+            "horizon": horizon,
+            "units": self._bench.history.map.lattice.size,
+            "factors": [_factor_curves(run, horizon) for run in runs],
+            "edits": [
+                (edit.step, f"Step {edit.step:,}: {_describe(edit.name, edit.value)}")
+                for run in runs
+                for edit in run.edits
+            ],
+            "captions": self.captions or _differences(runs),
+        }
+
+
+def _factor_curves(run: Run, horizon: int) -> np.ndarray:
+    """Rows of (step, α, σ), with a jump at each edit."""
+    starts = [start for start in run.periods if start < horizon]
+    rows = []
+    for start, end in zip(starts, [*starts[1:], horizon], strict=True):
+        parameters = run.periods[start].parameters(run.data)
+        t = np.linspace(start, end, 2 + _CURVE_POINTS * (end - start) // horizon).round()
+        rows.append(np.column_stack([t, parameters.alpha.over(t), parameters.sigma.over(t)]))
+    return np.concatenate(rows)
+
+
+def _describe(name: str, value: Any) -> str:
+    if name not in SETTINGS:
+        return "input chosen"
+    words = number(value, 6) if isinstance(value, float) else value
+    return f"{SETTINGS[name].label} {(SETTINGS[name].choices or {}).get(value, words)}"
+
+
+def _differences(runs: list[Run]) -> list[str]:
+    if len(runs) < 2:
+        return []
+    latest: list[Settings] = [[*run.periods.values()][-1] for run in runs]
+    names = latest[0].differences(latest[1])
+    fallback = "Same settings" if runs[0] == runs[1] else "Different edits"
+    return [
+        ", ".join(_describe(name, getattr(it, name)) for name in names) or fallback for it in latest
+    ]

@@ -1,0 +1,166 @@
+"""Experiments: predict, run a prepared comparison, and read why it came out so."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+from urllib.parse import quote
+
+import numpy as np
+
+from somcore import checks
+from somcore.runs import SETTINGS
+from somlab.bench.console import STYLESHEETS, Console
+from somlab.bench.sharing import links
+from somlab.bench.state import Bench, new_seed
+from somlab.experiments.experiment import Experiment, experiments
+from somlab.experiments.measures import MEASURES
+from somlab.experiments.sweep import SweepPanel
+from somlab.templating import number, render
+from somlab.ui import widgets
+from somlab.ui.html import Actions, Html
+from somlab.ui.page import Page
+from somlab.ui.tab import Tab
+from somlab.views.snapshot import Display
+
+_SPEED = 500
+
+
+class ExperimentsPage(Page):
+    view: Html
+
+    def __init__(self, tab: Tab, query: Mapping[str, str]) -> None:
+        self._tab, self.bench = tab, Bench(panes=1, speed=_SPEED)
+        self._name, self._seed, self._prediction = next(iter(experiments())), 0, 0
+        self.console = Console(tab, self.bench, self._address, reset=self._reseed)
+        self._sweep = SweepPanel(tab)
+        actions: Actions = {
+            "predict": lambda option: self._predict(int(option)),
+            "open": self._open,
+            "again": self._again,
+        }
+        self._question, self._outcome = Html(tab, actions=actions), Html(tab, actions=actions)
+        titles = {
+            name: f"{at}. {it.title}" for at, (name, it) in enumerate(experiments().items(), 1)
+        }
+        controls = self.console.controls
+        controls.bind(
+            "experiment", widgets.select("Experiment", titles), lambda: self._name, self._open
+        )
+        slots = controls.slots | {
+            "question": self._question,
+            "outcome": self._outcome,
+            "progress": self._sweep.progress,
+            "plot": self._sweep.plot,
+        }
+        self.view = Html(tab, render("experiments/page.html"), slots, stylesheets=STYLESHEETS)
+        self.bench.param.watch(self._conclude_comparison, "changed")
+        self._open_link(query)
+
+    @property
+    def _experiment(self) -> Experiment:
+        return experiments()[self._name]
+
+    def _open_link(self, query: Mapping[str, str]) -> None:
+        reader = links.Reader(query)
+        reader.check_keys(["experiment", "seed", "prediction", "step"])
+        with reader.trying("experiment"):
+            self._name = checks.one_of(
+                "experiment", query.get("experiment", self._name), experiments()
+            )
+        self._seed = reader.whole("seed", 0, 0, 2**31)  # with room for a map's offset
+        self._prediction = reader.whole("prediction", 0, 0, len(self._experiment.options))
+        self._prepare(reader.whole("step", 0, 0, self._experiment.runs(0)[0].last_step))
+        if reader.problems:
+            self._tab.warn(reader.report())
+
+    def _address(self) -> str:
+        keys = f"experiment={quote(self._name)}&seed={self._seed}&prediction={self._prediction}"
+        return f"page=experiments&v={links.VERSION}&{keys}"
+
+    def enter(self) -> None:
+        if self._experiment.sweep:
+            self._tab.set_address(self._address())
+            if self._prediction and not self._outcome.html:
+                self._predict(self._prediction)
+
+    def leave(self) -> None:
+        self._sweep.cancel()
+        self.console.player.close()
+
+    def _open(self, name: str) -> None:
+        self._name = checks.one_of("experiment", name, experiments())
+        self._seed = self._prediction = 0
+        self._prepare()
+        self.enter()
+
+    def _prepare(self, step: int = 0) -> None:
+        experiment = self._experiment
+        self._sweep.cancel()
+        self._outcome.html = ""
+        self._ask()
+        self.view.hidden_parts = ["maps" if experiment.sweep else "sweep"]
+        self.console.reporter.captions = [side.label for side in experiment.maps]
+        self.console.reporter.judges = False  # that would give the explanation away
+        self.bench.pause_at = experiment.steps
+        runs = experiment.runs(self._seed)[:2]
+        self.bench.load(
+            experiment.net, runs, step * (not experiment.sweep), Display((experiment.view,))
+        )
+        if experiment.sweep:
+            self._sweep.show(experiment.sweep)
+
+    def _ask(self) -> None:
+        self._question.html = render(
+            "experiments/question.html",
+            experiment=self._experiment,
+            prediction=self._prediction,
+            finished=bool(self._outcome.html),
+        )
+
+    def _predict(self, option: int) -> None:
+        experiment = self._experiment
+        self._prediction = checks.whole("The prediction", option, 1, len(experiment.options))
+        self._ask()
+        if experiment.sweep:
+            self._tab.set_address(self._address())
+            self._sweep.start(self._name, experiment.sweep, self._conclude_sweep)
+        elif not self.bench.running:
+            self.bench.start()
+
+    def _reseed(self) -> None:
+        self._seed = new_seed()
+        self._prepare()
+
+    def _again(self) -> None:
+        self._reseed()
+        self.bench.start()
+
+    def _conclude_comparison(self, *_: Any) -> None:
+        bench, experiment = self.bench, self._experiment
+        if bench.step >= experiment.steps and bench.goal is None and not experiment.sweep:
+            measured = experiment.measured(bench.runs, [history.map for history in bench.histories])
+            rows = [
+                (MEASURES[name].title, [MEASURES[name].spell(value) for value in values])
+                for name, values in measured.items()
+            ]
+            self._conclude("AB", rows)
+
+    def _conclude_sweep(self, shares: np.ndarray) -> None:
+        if sweep := self._experiment.sweep:
+            label = SETTINGS[sweep.setting].label
+            rows = [
+                (f"{label} {number(value)}", [f"{share:.0%}"])
+                for value, share in zip(sweep.values, shares, strict=True)
+            ]
+            self._conclude(["Untwisted"], rows)
+
+    def _conclude(self, headings: Sequence[str], rows: list[tuple[str, list[str]]]) -> None:
+        names = [*experiments(), ""]
+        self._outcome.html = render(
+            "experiments/outcome.html",
+            experiment=self._experiment,
+            prediction=self._prediction,
+            headings=headings,
+            rows=rows,
+            following=names[names.index(self._name) + 1],
+        )
+        self._ask()

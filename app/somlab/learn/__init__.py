@@ -1,0 +1,1 @@
+"""Learn: three nets, three sliders and a short lesson."""

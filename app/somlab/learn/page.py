@@ -1,0 +1,60 @@
+"""Learn: three nets, three sliders and a short lesson."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from somcore.data.examples import hex_code
+from somlab.bench.console import STYLESHEETS
+from somlab.bench.page import BenchPage
+from somlab.templating import content, render
+from somlab.ui.html import Actions, Html
+
+
+@dataclass(frozen=True)
+class Net:
+    inputs: dict[str, str]  # catalog names and the words for them
+    views: dict[str, str] = field(default_factory=dict)
+
+
+NETS = {
+    "color": Net({"color": "Six colors", "random-colors": "Random colors"}),
+    "space": Net({"space": "Grid of points", "random-points": "Random points"}),
+    "animals": Net({"animals": ""}, {"labels": "Winners", "nearest": "Every unit"}),
+}
+
+
+class LearnPage(BenchPage):
+    name = "learn"
+    sources = tuple(source for net in NETS.values() for source in net.inputs)
+    panes = 1
+
+    def build(self) -> tuple[str, Actions]:
+        actions = {"data": self._open, "view": lambda view: self.bench.show(views=(view,))}
+        self._nets = Html(self.tab, actions=actions)
+        self._inputs = Html(self.tab, actions=actions, stylesheets=STYLESHEETS)
+        self.controls.slots |= {"nets": self._nets, "inputs": self._inputs}
+        lessons = {
+            name: content(f"learn/lesson/{name}.md")
+            for name in ("idea", "rule", "watch", "sources")
+        }
+        return render("learn/page.html", lessons=lessons), {}
+
+    def _open(self, source: str) -> None:
+        if source != self.bench.source and source in self.sources:
+            self.bench.open_example(source)
+
+    def refresh(self, *_: Any) -> None:
+        super().refresh()
+        bench = self.bench
+        current = next(name for name, net in NETS.items() if bench.source in net.inputs)
+        self._nets.html = render(
+            "learn/nets.html", titles={name: name.capitalize() for name in NETS}, current=current
+        )
+        self._inputs.html = render(
+            "learn/inputs.html",
+            net=NETS[current],
+            introduction=content(f"learn/lesson/{current}.md"),
+            bench=bench,
+            hex_code=hex_code,
+        )
+        self._inputs.hidden_parts = self.view.hidden_parts

@@ -1,1 +1,0 @@
-"""The places in the header that are built around the bench."""

@@ -1,0 +1,37 @@
+"""The addresses that SOM Lab adds to a Bokeh server's."""
+
+from functools import cache
+
+import panel.io.server  # noqa: F401  (it rewrites Bokeh's lists, and has to do so first)
+from bokeh.server.urls import per_app_patterns, toplevel_patterns
+from tornado.web import RedirectHandler, StaticFileHandler
+
+from somlab.runtime.static import KINDS, PACKAGE, STATIC_URL
+
+_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
+
+
+class _StaticFiles(StaticFileHandler):
+    def get_cache_time(self, *_: object) -> int:
+        return self.CACHE_MAX_AGE
+
+    def get_content_type(self) -> str:  # Windows' registry may call a script plain text
+        return _TYPES["." + self.path.rpartition(".")[2]]
+
+
+class _WithoutSlash(RedirectHandler):
+    """The page names its files relative to /app, so /app/ would find none of them."""
+
+    def initialize(self, **_: object) -> None:  # type: ignore[override]
+        super().initialize("../app", permanent=False)
+
+
+@cache
+def add() -> None:
+    """Call this before the server is made. `panel serve` has no public way to add an address."""
+    files = rf"/{STATIC_URL}/([\w/-]+\.(?:{'|'.join(KINDS)}))"
+    toplevel_patterns[:0] = [
+        (files, _StaticFiles, {"path": str(PACKAGE)}),
+        ("/", RedirectHandler, {"url": "app", "permanent": False}),  # Bokeh's drops the query
+    ]
+    per_app_patterns.insert(0, ("/", _WithoutSlash))

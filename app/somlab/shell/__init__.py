@@ -1,0 +1,1 @@
+"""The header, and the choice of the page under it."""

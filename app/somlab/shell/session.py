@@ -1,0 +1,84 @@
+"""A visitor's session: the header, and the page that is open under it."""
+
+import panel as pn
+from bokeh.document import Document
+from panel.io.state import set_curdoc
+
+from somcore.runs.saved import SavedRun
+from somlab.experiments.page import ExperimentsPage
+from somlab.lab.page import LabPage
+from somlab.learn.page import LearnPage
+from somlab.runtime import process
+from somlab.runtime.server import ServerHost
+from somlab.runtime.static import STATIC_URL
+from somlab.templating import render
+from somlab.ui.html import Html
+from somlab.ui.page import Page
+from somlab.ui.tab import Tab
+from somlab.ui.widgets import holder
+from somlab.worksheet.page import WorksheetPage
+
+PAGES: dict[str, type[Page]] = {
+    "learn": LearnPage,
+    "lab": LabPage,
+    "experiments": ExperimentsPage,
+    "worksheet": WorksheetPage,
+}
+
+
+class Shell:
+    def __init__(self, tab: Tab, query: dict[str, str]) -> None:
+        self.tab = tab
+        self.pages: dict[str, Page] = {}
+        self.current = ""
+        self._header = Html(tab, actions={"open": self.open})
+        self._content = holder()
+        slots = {"header": self._header, "page": self._content, "tab": tab}
+        self.view = Html(tab, render("shell/shell.html"), slots)
+        name = query.get(
+            "page", "learn" if query.get("net") in (None, *LearnPage.sources) else "lab"
+        )
+        if name not in PAGES:
+            tab.warn(f"The link's “page” was left out. Choose from: {', '.join(PAGES)}.")
+        self.open(name if name in PAGES else "learn", query | {"page": name})
+
+    def open(self, name: str, query: dict[str, str] | None = None) -> Page:
+        if name == self.current:
+            return self.pages[name]
+        if name not in self.pages:
+            self.pages[name] = page = PAGES[name](self.tab, query or {})
+            if isinstance(page, LearnPage):
+                page.hand_over = self._open_in_lab
+        if self.current:
+            self.pages[self.current].leave()
+            self.tab.set_address(f"page={name}")
+        self.current = name
+        self._header.html = render("shell/header.html", pages=PAGES, current=name)
+        self._content.objects = [self.pages[name].view]
+        self.pages[name].enter()
+        return self.pages[name]
+
+    def _open_in_lab(self, opened: SavedRun) -> None:
+        lab = self.open("lab")
+        assert isinstance(lab, LabPage)
+        lab.open_saved(opened)
+
+    def disconnect(self) -> None:
+        self.tab.disconnect()
+        self.pages[self.current].leave()
+
+
+def open_session(document: Document) -> None:
+    """Fill the document of the tab that is being opened."""
+    process.prepare()
+    with set_curdoc(document), document.models.freeze():
+        pn.extension()
+        arguments = pn.state.session_args.items()
+        shell = Shell(
+            Tab(ServerHost(document)),
+            {key: it[-1].decode(errors="replace") for key, it in arguments},
+        )
+        shell.view.server_doc(document, title="SOM Lab", location=False)
+    document.template = render("shell/document.html", static=STATIC_URL)
+    document.on_event("connection_lost", lambda _: shell.disconnect())
+    document.on_session_destroyed(lambda _: process.collect_when_idle())

@@ -1,0 +1,85 @@
+// The browser's side of ui/html.py.
+
+import {copyLink} from "./address.js"
+import {setText} from "./dom.js"
+import {send, sendFile} from "../runtime/script.js"
+import {dismiss, notify} from "./notices.js"
+import {subscribe} from "./readouts.js"
+import {limits} from "./tab.js"
+
+async function upload(model, {do: action, limit = limits.upload}, file) {
+  const megabytes = (bytes) => `${(bytes / 1e6).toLocaleString("en", {maximumFractionDigits: 2})} MB`
+  if (!file) return
+  if (file.size > limit) {
+    notify(`${file.name} has ${megabytes(file.size)}, which is past the limit of ${megabytes(limit)}.`, true)
+  } else {
+    dismiss()
+    await sendFile(model, action, file.name, file)
+      .catch(() => notify(`The browser could not read ${file.name}.`, true))
+  }
+}
+
+function forwardEvents(model, el) {
+  const act = ({dataset}, ...values) =>
+    send(model, dataset.do, ...("value" in dataset ? [dataset.value] : []), ...values)
+  el.addEventListener("click", (event) => {
+    if (event.target.matches("[data-copy-link]")) {
+      copyLink([...el.querySelectorAll("[name=hide]:checked")].map((box) => box.value))
+    }
+    const target = event.target.closest("button[data-do], a[data-do]")
+    if (!target || event.ctrlKey || event.metaKey) return
+    event.preventDefault()
+    const box = el.getRootNode().getElementById(target.dataset.send)
+    if (box) upload(model, target.dataset, new File([box.value], box.ariaLabel))
+    else act(target)
+  })
+  for (const type of ["change", "input"]) {
+    el.addEventListener(type, ({target}) => {
+      if (!target.dataset.do || (type === "input") !== ("live" in target.dataset)) return
+      if (target.type !== "file") return act(target, target.type === "checkbox" ? target.checked : target.value)
+      // Emptied afterward, so that the same file can be chosen again.
+      upload(model, target.dataset, target.files[0]).then(() => (target.value = ""))
+    })
+  }
+  el.addEventListener("toggle", ({target}) => target.dataset.do && act(target, target.open), true)
+}
+
+function replaceHtml(el, html) {
+  const identity = ({id, dataset}) => id || `${dataset.do} ${dataset.value}`
+  const focused = el.getRootNode().activeElement
+  const folds = [...el.querySelectorAll("details[id]")]
+  const scrolled = [...el.querySelectorAll(".scrolls[id]")].map((box) => [box.id, box.scrollTop, box.scrollLeft])
+  el.innerHTML = html
+  const find = (id) => el.getRootNode().getElementById(id)
+  for (const {id, open} of folds) find(id)?.toggleAttribute("open", open)
+  for (const [id, top, left] of scrolled) find(id)?.scrollTo(left, top)
+  if (!focused) return
+  const successor = [...el.querySelectorAll("[id], [data-do]")].find((it) => identity(it) === identity(focused))
+  successor?.focus({preventScroll: true})
+}
+
+export function render({model, el}) {
+  const hide = () => {
+    for (const part of el.querySelectorAll("[data-part]")) {
+      part.hidden = model.hidden_parts.includes(part.dataset.part)
+    }
+  }
+  let [readouts, inputs] = [[], []]
+  const showReadouts = subscribe(model, (latest) => {
+    for (const target of readouts) setText(target, latest[target.dataset.readout] ?? "")
+    for (const target of inputs) target.classList.toggle("current", target.dataset.input === latest.input)
+  })
+  const show = () => {
+    replaceHtml(el, model.html)
+    ;[readouts, inputs] = ["[data-readout]", "[data-input]"].map((selector) => el.querySelectorAll(selector))
+    showReadouts()
+    model.get_child("slots").forEach((child, index) => {
+      el.querySelector(`[data-slot="${model.slot_names[index]}"]`)?.append(child)
+    })
+    hide()
+  }
+  show()
+  model.on("html", show)
+  model.on("hidden_parts", hide)
+  forwardEvents(model, el)
+}

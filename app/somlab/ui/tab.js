@@ -1,0 +1,63 @@
+// The browser's side of ui/tab.py, and the way back after a lost connection.
+
+import {setAddress, write} from "./address.js"
+import {element} from "./dom.js"
+import {connection, listen, send, sendFile, sentFiles, toBase64} from "../runtime/script.js"
+import {area, dismissOnNextAttempt, notify} from "./notices.js"
+import {keep, keepOversized, recall} from "./storage.js"
+
+const RETRY_MS = 1500
+
+const whileConnected = new AbortController()
+
+export const limits = {upload: 0}
+
+function download({name, content}) {
+  const href = URL.createObjectURL(new Blob([content]))
+  element("a", {href, download: name}).click()
+  setTimeout(() => URL.revokeObjectURL(href), 60_000)
+}
+
+// Bokeh cannot resume a session that the server has dropped, but the address holds the run.
+async function comeBack() {
+  if (!connection.open) return
+  connection.open = false
+  whileConnected.abort()
+  write()
+  addEventListener("beforeinput", (event) => event.preventDefault(), true) // it could not be kept
+  notify("The connection to the server was lost. The page is paused, and will come back by itself.", true)
+  for (;;) {
+    await new Promise((resolve) => setTimeout(resolve, RETRY_MS * (0.5 + Math.random())))
+    const probe = new URL("static/js/bokeh.min.js", location.href)
+    const options = {method: "HEAD", cache: "no-store", signal: AbortSignal.timeout(3000)}
+    if ((await fetch(probe, options).catch(() => null))?.ok) break
+  }
+  keep("reconnected", "yes")
+  location.reload()
+}
+
+export function render({model, el}) {
+  limits.upload = model.upload_limit
+  el.append(area)
+  dismissOnNextAttempt(whileConnected.signal)
+  listen(model, {
+    notice: ({text, problem}) => notify(text, problem),
+    download,
+    address: ({query}) => setAddress(query),
+    keep: ({key, content}) => keep(key, content),
+    keepSent: ({key, name}) => toBase64(sentFiles.get(name)).then((content) => keep(key, content, true), () => {}),
+    recall({key}) {
+      const bytes = Uint8Array.from(atob(recall(key)), (character) => character.charCodeAt(0))
+      sendFile(model, `recalled ${key}`, key, new Blob([bytes]))
+    },
+  })
+  model.document.on_event("connection_lost", comeBack)
+  addEventListener("pagehide", write)
+  addEventListener("beforeunload", (event) => {
+    write()
+    if (!keepOversized()) event.preventDefault() // the browser asks before the work is lost
+  })
+  if (recall("reconnected")) notify("The connection is back, and so is your work.")
+  keep("reconnected", "")
+  send(model, "ready")
+}
