@@ -4,6 +4,7 @@ Both loops do the same operations in the same order, so they agree to the last b
 the same run on any installation. Set SOMCORE_NUMBA=0 to stay with NumPy.
 """
 
+import logging
 import os
 from collections.abc import Callable
 from functools import cache
@@ -24,10 +25,13 @@ def load() -> None:
     """Make `loop` ready, if Numba is there. Training may go on in other threads meanwhile."""
     global loop
     if os.environ.get("SOMCORE_NUMBA") != "0" and find_spec("numba"):
-        import numba
-
         signature = "intp(f8[:, ::1], f8[:, ::1], f8[:, ::1], f8[:, ::1])"
-        loop = numba.njit(signature, cache=True, nogil=True)(_fused_loop)
+        try:
+            import numba
+
+            loop = numba.njit(signature, cache=True, nogil=True)(_fused_loop)
+        except Exception as error:  # a mismatched NumPy, a missing library, a read-only cache
+            logging.getLogger(__name__).warning("Training goes on without Numba: %s", error)
 
 
 def _fused_loop(w: Floats, inputs: Floats, by_row: Floats, by_column: Floats) -> int:

@@ -2,11 +2,10 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import fields, replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import ArrayLike
-from PIL import Image
 
 from somcore import batch, checks, metrics, rule, starts, training
 from somcore.checks import Floats, Indices, Refusal
@@ -14,6 +13,9 @@ from somcore.heatmaps import heatmap
 from somcore.lattice import Lattice
 from somcore.parameters import Parameters
 from somcore.randomness import Stream, generator
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
 
 Coords = tuple[int, ...]
 
@@ -64,7 +66,7 @@ class Map:
 
     def sample(self, n: int) -> Indices:
         """n random flat indices, drawn with replacement."""
-        return self._sampler.integers(self.lattice.size, size=checks.whole("n", n))
+        return self._sampler.integers(self.lattice.size, checks.whole("n", n))
 
     def distances(self, cue: ArrayLike) -> Floats:
         """Each unit's distance to the cue, lattice-shaped."""
@@ -151,7 +153,7 @@ class Map:
 
     def neuron_heatmap(
         self, axes: Sequence[int] = (0, 1), lower: float | None = None, upper: float | None = None
-    ) -> Image.Image:
+    ) -> "Image":
         """A gray picture of the vectors, summed over their components and the other axes."""
         return heatmap(self.neurons.sum(axis=-1), axes, lower, upper)
 
@@ -161,7 +163,7 @@ class Map:
         axes: Sequence[int] = (0, 1),
         lower: float | None = None,
         upper: float | None = None,
-    ) -> Image.Image:
+    ) -> "Image":
         """A gray picture of `distances(cue)`, summed over the other axes."""
         return heatmap(self.distances(cue), axes, lower, upper)
 

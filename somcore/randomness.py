@@ -6,6 +6,7 @@ from functools import lru_cache
 import numpy as np
 
 from somcore.checks import Floats, Indices
+from somcore.draws import Draws
 
 ORDERS = ("random", "shuffled", "sequential")
 _BLOCK = 1024  # Stored runs replay through these streams: changing this changes every one.
@@ -20,8 +21,8 @@ class Stream(IntEnum):
     DATA = 5
 
 
-def generator(seed: int, stream: Stream, block: int = 0) -> np.random.Generator:
-    return np.random.default_rng(np.random.SeedSequence(seed, spawn_key=(stream, block)))
+def generator(seed: int, stream: Stream, block: int = 0) -> Draws:
+    return Draws(seed, branch=(stream, block))
 
 
 @lru_cache(maxsize=256)

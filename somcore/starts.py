@@ -10,7 +10,8 @@ from somcore.randomness import Stream, generator
 
 def random(parameters: Parameters) -> Floats:
     size = (parameters.lattice.size, parameters.dimension)
-    return generator(parameters.seed, Stream.START).uniform(0.05, 0.95, size).T.copy()
+    low, high = 0.05, 0.95
+    return (low + (high - low) * generator(parameters.seed, Stream.START).random(size)).T.copy()
 
 
 def samples(parameters: Parameters, rows: Floats) -> Floats:

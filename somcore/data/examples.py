@@ -121,8 +121,5 @@ def spiral(seed: int) -> Dataset:
 
 
 def clusters(seed: int) -> Dataset:
-    centers = np.array([(0.22, 0.75), (0.75, 0.8), (0.3, 0.22), (0.78, 0.3)])
-    member = np.arange(_SHAPE_POINTS) % len(centers)
-    scatter = generator(0, Stream.DATA).normal(0, 0.055, (_SHAPE_POINTS, 2))
-    labels = {"cluster": tuple("ABCD"[index] for index in member)}
-    return replace(points("Clusters", centers[member] + scatter), labels=labels)
+    """Four normal clumps with a deviation of 0.055, stored since NumPy's `normal` may change."""
+    return shipped("clusters", kind="points")

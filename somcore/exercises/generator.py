@@ -10,6 +10,7 @@ import numpy as np
 
 from somcore import checks
 from somcore.checks import Refusal
+from somcore.draws import Draws
 from somcore.exercises.exercise import Exercise
 from somcore.exercises.numerals import plain
 from somcore.exercises.solution import records
@@ -28,7 +29,7 @@ _CLEAR_LEAD = 0.05
 
 def generate(level: str, seed: int) -> Exercise:
     checks.one_of("level", level, LEVELS)
-    random = np.random.default_rng([checks.whole("The seed", seed), list(LEVELS).index(level)])
+    random = Draws([checks.whole("The seed", seed), list(LEVELS).index(level)])
 
     def pick(*choices: Any) -> Any:
         return choices[random.integers(len(choices))]
@@ -56,19 +57,19 @@ def generate(level: str, seed: int) -> Exercise:
 
 def variants(exercise: Exercise, count: int, seed: int) -> list[Exercise]:
     """The exercise itself, then others with its lattice and rules but numbers of their own."""
-    random = np.random.default_rng(checks.whole("The seed", seed))
+    random = Draws(checks.whole("The seed", seed))
     others = checks.whole("The number of variants", count, 1) - 1
     # A note may speak of the original's numbers.
     return [exercise, *islice(_renumbered(replace(exercise, note=""), random), others)]
 
 
-def _renumbered(pattern: Exercise, random: np.random.Generator) -> Iterator[Exercise]:
+def _renumbered(pattern: Exercise, random: Draws) -> Iterator[Exercise]:
     vectors = np.array([*pattern.nodes.values(), *pattern.inputs], dtype=float)
     count, values = len(pattern.nodes), _tidy_values(vectors, len(pattern.nodes))
     seen = {vectors.tobytes()}
     while True:
         for _ in range(_DRAWS):
-            drawn = random.choice(values, vectors.shape)
+            drawn = values[random.integers(len(values), vectors.shape)]
             first = drawn[: count + min(len(pattern.inputs), 2)]
             if drawn.tobytes() in seen or len(np.unique(first, axis=0)) < len(first):
                 continue

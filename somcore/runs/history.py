@@ -2,6 +2,7 @@
 
 import time
 from bisect import bisect_right
+from functools import lru_cache
 
 import numpy as np
 
@@ -16,6 +17,7 @@ CHECKPOINT_BYTES = 3_500_000  # a tab holds up to five histories
 _MOST_CHECKPOINTS = 400
 _DENSE_STEPS = 10_000  # checkpoints thin out in proportion to the step only after this
 _MEASUREMENTS_PER_CHECKPOINT = 2
+_FEWEST_SAMPLED, _MOST_SAMPLED = 20, 2000
 
 
 def sample_rows(run: Run) -> Indices:
@@ -23,8 +25,12 @@ def sample_rows(run: Run) -> Indices:
     euclidean = all(settings.metric == "euclidean" for settings in run.periods.values())
     units = run.weight_count // len(run.data.features)
     affordable = min((20_000_000 if euclidean else 2_000_000) // run.weight_count, 10**6 // units)
-    shuffled = generator(0, Stream.DATA).permutation(len(run.data))
-    return np.sort(shuffled[: np.clip(affordable, 20, 2000)])
+    return np.sort(_shuffled(len(run.data))[: max(affordable, _FEWEST_SAMPLED)])
+
+
+@lru_cache(maxsize=32)
+def _shuffled(rows: int) -> Indices:
+    return generator(0, Stream.DATA).permutation(rows)[:_MOST_SAMPLED].copy()
 
 
 class History:

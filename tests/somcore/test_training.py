@@ -134,6 +134,25 @@ def test_a_long_training_loads_numba_by_itself(switch, steps, loaded, numba_loop
     assert printed.strip() == str(loaded)
 
 
+@pytest.mark.parametrize(
+    "numba",
+    ["raise ImportError('needs another NumPy')", "def njit(*_, **__): raise OSError('read-only')"],
+)
+def test_a_broken_numba_changes_nothing(numba, tmp_path):
+    (tmp_path / "numba.py").write_text(numba)
+    code = (
+        f"import sys; sys.path.insert(0, {str(tmp_path)!r}); import somcore;"
+        "som = somcore.Map(somcore.Parameters((2,), 1)); som.train([7], 5000);"
+        "print(round(som.neurons.max(), 6), 'PIL' in sys.modules)"
+    )
+    environment = os.environ | {"SOMCORE_NUMBA": "1"}
+    done = subprocess.run(
+        [sys.executable, "-c", code], env=environment, text=True, capture_output=True, check=True
+    )
+    assert done.stdout.split() == ["7.0", "False"]
+    assert "without Numba" in done.stderr
+
+
 def test_a_million_steps_stay_finite_with_no_warning(each_loop):
     with np.errstate(all="raise"):
         weights = trained(Parameters((3, 4), 2), 1_000_000)
