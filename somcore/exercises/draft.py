@@ -1,6 +1,5 @@
 """An exercise as the text of a form, which is how a printed question is typed in."""
 
-import json
 import re
 from dataclasses import dataclass
 from itertools import pairwise
@@ -8,45 +7,49 @@ from typing import Any
 
 from somcore import checks, limits
 from somcore.checks import Refusal
-from somcore.exercises.exercise import Exercise, FieldError, blaming
-from somcore.exercises.numerals import (
+from somcore.exercises.exercise import Exercise, FieldError, blaming, plain
+from somcore.notation.edges import (
+    QUOTED,
+    not_an_edge,
+    read_name,
+    read_paths,
+    written_name,
+    written_paths,
+)
+from somcore.notation.reading import (
     CHARACTERS_PER_NUMBER,
-    DASHES,
-    in_full,
-    plain,
     read_list,
     read_number,
     read_whole,
     readings,
-    vector_in_full,
 )
-from somcore.exercises.question import paths
+from somcore.notation.writing import in_full, vector_in_full
 
-_QUOTED = r'"(?:[^"\\]|\\["\\])*"'
-_NODE = re.compile(rf"({_QUOTED}|\w+\(\w+\)(?= *[:=])|[^:=(\[]+(?=[:=(\[])|\S+)\s*[:=]?(.*)")
+_NODE = re.compile(rf"({QUOTED}|\w+\(\w+\)(?= *[:=])|[^:=(\[]+(?=[:=(\[])|\S+)\s*[:=]?(.*)")
 _INPUT_LABEL = re.compile(r"^[^\W\d][\w()]* *[:=]")  # such as "x1 ="
-_EDGE_PART = re.compile(rf"{_QUOTED}|[{DASHES},;\n]|[^{DASHES},;\s][^{DASHES},;\n]*")
 
 
 @dataclass(frozen=True)
 class Draft:
-    title: str
-    note: str
-    nodes: str  # a line each, such as "A: (−1, 2)"
-    layout: str  # which of the next two counts
-    edges: str  # such as "A–B–C, A–D"
-    shape: str  # such as "2 × 3"
-    inputs: str  # a line each
-    metric: str
-    rate: str
-    rate_factor: str
-    epochs: str
-    kernel: str
-    neighborhood: str  # the kernel's table, radius or σ
+    """With its defaults, it is a blank form."""
+
+    title: str = ""
+    note: str = ""
+    nodes: str = ""  # a line each, such as "A: (−1, 2)"
+    layout: str = "edges"  # which of the next two counts
+    edges: str = ""  # such as "A–B–C, A–D"
+    shape: str = ""  # such as "2 × 3"
+    inputs: str = ""  # a line each
+    metric: str = "euclidean"
+    rate: str = "0.5"
+    rate_factor: str = "1"
+    epochs: str = "1"
+    kernel: str = "table"
+    neighborhood: str = "1, 0.5"  # the kernel's table, radius or σ
 
     @classmethod
     def of(cls, exercise: Exercise) -> "Draft":
-        names = [_spelled(name) for name in exercise.names]
+        names = [written_name(name) for name in exercise.names]
         edges = exercise.edges
         if edges is None:
             edges = [[exercise.names[end] for end in edge] for edge in exercise.lattice.edges]
@@ -59,7 +62,7 @@ class Draft:
                 for name, weights in zip(names, exercise.nodes.values(), strict=True)
             ),
             layout="edges" if exercise.shape is None else "shape",
-            edges=paths(list(map(_spelled, edge)) for edge in edges),
+            edges=written_paths(list(map(written_name, edge)) for edge in edges),
             shape=" × ".join(map(str, exercise.shape or [len(names)])),
             inputs="\n".join(map(vector_in_full, exercise.inputs)),
             metric=exercise.metric,
@@ -111,24 +114,16 @@ def _lines(text: str) -> list[str]:
     return [line.strip() for line in text.split("\n") if line.strip()]
 
 
-def _spelled(name: str) -> str:
-    """A name, in quotes if part of it could be taken for punctuation."""
-    return name if re.fullmatch(r"\w+( \w+)*", name) else json.dumps(name, ensure_ascii=False)
-
-
-def _name(text: str) -> str:
-    text = text.strip()
-    return json.loads(text, strict=False) if re.fullmatch(_QUOTED, text) else text
-
-
 def _named_lines(text: str) -> dict[str, str]:
     lines, nodes = _lines(text), {}
+    if not lines:
+        raise Refusal("Give at least one node, such as A: (−1, 2).")
     limits.check("nodes", len(lines), limits.EXERCISE_NODES)
     for line in lines:
         match = _NODE.fullmatch(line)
         if not match or not match[2].strip() or re.fullmatch(r"[(\[:=].*|[^\"]*[,;]", match[1]):
             raise Refusal(f"{checks.shown(line)} needs a name and weights, as in A: (−1, 2).")
-        name = _name(match[1])
+        name = read_name(match[1])
         if name in nodes:
             raise Refusal(f"Two nodes are named {checks.shown(name)}.")
         nodes[name] = match[2]
@@ -158,18 +153,9 @@ def _shape(text: str) -> list[int]:
 
 
 def _edges(text: str) -> list[list[str]]:
-    paths: list[list[str]] = [[]]
-    for part in _EDGE_PART.findall(text):
-        if part in (",", ";", "\n"):
-            paths.append([])
-        else:
-            paths[-1].append(part)
-    edges = []
-    for path in filter(None, paths):
-        ends, joints = path[::2], path[1::2]
-        if len(path) < 3 or len(ends) == len(joints) or set(joints) - set(DASHES):
-            raise Refusal(
-                f"{checks.shown(''.join(path))} is not an edge. Join names by dashes: A–B, B–C–D."
-            )
-        edges += [list(edge) for edge in pairwise(map(_name, ends))]
+    edges: list[list[str]] = []
+    for path in read_paths(text):
+        if len(path) == 1:  # the nodes are listed elsewhere, so this lacks its dash
+            raise not_an_edge(path[0])
+        edges += map(list, pairwise(path))
     return edges

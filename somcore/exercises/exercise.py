@@ -1,6 +1,7 @@
 """A pen-and-paper exercise, and what makes one valid."""
 
 import math
+import re
 import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -70,7 +71,8 @@ class Exercise:
     def __post_init__(self) -> None:
         for field in ("title", "note"):
             with blaming(field):
-                _check_text("It", getattr(self, field), _TEXT_LENGTH, allowed="\n\t")
+                _check_text("It", getattr(self, field), _TEXT_LENGTH, allowed="\r\n\t")
+            vars(self)[field] = re.sub(r"\r\n?", "\n", getattr(self, field))  # as Windows wrote it
         with blaming("nodes"):
             self._check_nodes()
         with blaming("edges" if self.shape is None else "shape"):
@@ -183,6 +185,11 @@ class Exercise:
             checks.number("The radius", self.reach, 0)
         else:
             checks.positive("σ", self.reach)
+
+
+def plain(value: float) -> float:
+    """2 rather than 2.0, for a saved file."""
+    return int(value) if value.is_integer() and abs(value) < 1e15 else value
 
 
 def _listed(what: str, value: Any) -> Sequence[Any]:

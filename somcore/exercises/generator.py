@@ -11,8 +11,7 @@ import numpy as np
 from somcore import checks
 from somcore.checks import Refusal
 from somcore.draws import Draws
-from somcore.exercises.exercise import Exercise
-from somcore.exercises.numerals import plain
+from somcore.exercises.exercise import Exercise, plain
 from somcore.exercises.solution import records
 
 LEVELS = {
@@ -59,8 +58,7 @@ def variants(exercise: Exercise, count: int, seed: int) -> list[Exercise]:
     """The exercise itself, then others with its lattice and rules but numbers of their own."""
     random = Draws(checks.whole("The seed", seed))
     others = checks.whole("The number of variants", count, 1) - 1
-    # A note may speak of the original's numbers.
-    return [exercise, *islice(_renumbered(replace(exercise, note=""), random), others)]
+    return [exercise, *islice(_renumbered(exercise, random), others)]
 
 
 def _renumbered(pattern: Exercise, random: Draws) -> Iterator[Exercise]:

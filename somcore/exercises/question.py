@@ -1,10 +1,9 @@
 """The question in words, for the terminal, the page and the printed sheet."""
 
-from collections.abc import Iterable, Sequence
-
 from somcore.checks import counted
 from somcore.exercises.exercise import Exercise
-from somcore.exercises.numerals import in_full
+from somcore.notation.edges import written_paths
+from somcore.notation.writing import in_full
 
 _WINNERS = {
     "euclidean": "The node at the smallest Euclidean distance wins",
@@ -17,16 +16,6 @@ GAUSSIANS = {"gaussian": "2", "gaussian-narrow": ""}
 
 def listed(items: list[str]) -> str:
     return f"{', '.join(items[:-1])} and {items[-1]}" if len(items) > 1 else items[0]
-
-
-def paths(edges: Iterable[Sequence[str]]) -> str:
-    """The edges in order, run together where one starts at the end of the last: A–B–C, A–D."""
-    found: list[list[str]] = []
-    for start, end in edges:
-        if not found or found[-1][-1] != start:
-            found.append([start])
-        found[-1].append(end)
-    return ", ".join(map("–".join, found))
 
 
 def rules(exercise: Exercise) -> dict[str, str]:
@@ -72,7 +61,7 @@ def neighborhood_rule(exercise: Exercise) -> str:
 
 def _lattice(exercise: Exercise) -> str:
     if exercise.edges is not None:
-        edges = paths(exercise.edges)
+        edges = written_paths(exercise.edges)
         return f"Edges {edges}." if edges else "No edges."
     shape = exercise.lattice.shape
     if len(shape) == 1:

@@ -2,14 +2,17 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from decimal import Decimal
 
 import numpy as np
 
 from somcore.checks import Floats, counted
 from somcore.exercises import question
 from somcore.exercises.exercise import Exercise
-from somcore.exercises.numerals import is_exact, written, written_vector
 from somcore.exercises.solution import tied
+from somcore.notation import lines
+from somcore.notation.calculation import Calculation, stated
+from somcore.notation.writing import spelled, written
 from somcore.rule import Step
 
 _MEASURES = {
@@ -42,26 +45,31 @@ def heading(exercise: Exercise, step: Step) -> str:
     """Such as "Step 6 (epoch 2, input 2): x = (0, 1), α = 0.3"."""
     epoch, place = divmod(step.t - 1, len(exercise.inputs))
     when = f" (epoch {epoch + 1:,}, input {place + 1:,})" if exercise.epochs > 1 else ""
-    return f"Step {step.t:,}{when}: x {_vector(step.input)}, α {_number(step.alpha)}"
+    return f"Step {step.t:,}{when}: {given('x', step.input)}, {given('α', step.alpha)}"
+
+
+def given(symbol: str, value: float | Floats) -> str:
+    """Such as "α = 0.3" or "x ≈ (0.3333, 1)"."""
+    return str(Line(symbol, stated(value).terms))
 
 
 def stages(exercise: Exercise, step: Step) -> list[Stage]:
-    def lines(symbol: str, rows: Iterable[tuple[list[str], str]]) -> list[Line]:
+    def per_node(symbol: str, rows: Iterable[tuple[Calculation, str]]) -> list[Line]:
         return [
-            Line(symbol.format(name), terms, remark, node == step.winner)
-            for node, (name, (terms, remark)) in enumerate(zip(exercise.names, rows, strict=True))
+            Line(symbol.format(name), found.terms, remark, node == step.winner)
+            for node, (name, (found, remark)) in enumerate(zip(exercise.names, rows, strict=True))
         ]
 
     measure = "x · w({})" if exercise.metric == "dot" else "d({})"
     return [
-        Stage(*_MEASURES[exercise.metric], lines(measure, _measures(exercise, step))),
+        Stage(*_MEASURES[exercise.metric], per_node(measure, _measures(exercise, step))),
         Stage("Winner", _verdict(exercise, step), []),
         Stage(
             "Neighborhood",
             question.neighborhood_rule(exercise),
-            lines("h({})", _influences(exercise, step)),
+            per_node("h({})", _influences(exercise, step)),
         ),
-        Stage("New weights", "w′ = w + α · h · (x − w)", lines("w′({})", _updates(step))),
+        Stage("New weights", "w′ = w + α · h · (x − w)", per_node("w′({})", _updates(step))),
     ]
 
 
@@ -74,27 +82,12 @@ def scores(exercise: Exercise, step: Step) -> Floats:
     return -step.distances if exercise.metric == "dot" else step.distances
 
 
-def _measures(exercise: Exercise, step: Step) -> Iterator[tuple[list[str], str]]:
-    x = step.input
+def _measures(exercise: Exercise, step: Step) -> Iterator[tuple[Calculation, str]]:
     for w, score in zip(step.before, scores(exercise, step), strict=True):
-        gaps, pairs = x - w, list(zip(x, w, strict=True))
-        differences = [f"{written(a)} − {_operand(b)}" for a, b in pairs]
         if exercise.metric == "dot":
-            products = " + ".join(f"{_operand(a)} · {_operand(b)}" for a, b in pairs)
-            terms = [_term(products, *x, *w), _term(_sum(x * w), *(x * w))]
-        elif exercise.metric == "manhattan":
-            sizes = " + ".join(f"|{difference}|" for difference in differences)
-            terms = [_term(sizes, *x, *w), _term(_sum(abs(gaps)), *gaps)]
+            yield lines.dot_product(step.input, w, score), ""
         else:
-            squares = " + ".join(f"({difference})²" for difference in differences)
-            terms = [
-                _term(f"√({squares})", *x, *w),
-                _term(f"√({_sum(gaps**2)})", *gaps**2),
-                _term(f"√{written(score**2)}", score**2),
-            ]
-        if len(x) == 1:  # a sum of one would repeat itself
-            del terms[1]
-        yield [*terms, _number(score)], ""
+            yield lines.distance(exercise.metric, step.input, w, score), ""
 
 
 def _verdict(exercise: Exercise, step: Step) -> str:
@@ -110,61 +103,33 @@ def _verdict(exercise: Exercise, step: Step) -> str:
     verdict = f"{winner} has {best}, {value}, so {winner} wins."
     for node in np.argsort(step.distances, kind="stable")[1:2]:
         if written(values[node]) == value:
-            gap = abs(values[node] - values[step.winner])
-            verdict += f" {exercise.names[node]} only looks equal: they differ by {gap:.2g}."
+            gap = Decimal(f"{abs(values[node] - values[step.winner]):.2g}")
+            name = exercise.names[node]
+            verdict += f" {name} only looks equal: they differ by {spelled(gap)}."
     return verdict
 
 
-def _influences(exercise: Exercise, step: Step) -> Iterator[tuple[list[str], str]]:
+def _influences(exercise: Exercise, step: Step) -> Iterator[tuple[Calculation, str]]:
     hops = exercise.lattice.hops(step.winner)
     squares = exercise.lattice.squared_distances(step.winner)
     for h, edges, square in zip(step.influence, hops, squares, strict=True):
-        terms = [_number(h)]
+        found = stated(h)
         if np.isinf(edges):
-            yield terms, "not connected to the winner"
+            yield found, "not connected to the winner"
             continue
         if exercise.kernel in question.GAUSSIANS:
-            twice = "2 · " if question.GAUSSIANS[exercise.kernel] else ""
-            terms.insert(0, f"= exp(−{written(square)} / ({twice}{written(step.sigma)}²))")
+            found = lines.influence(exercise.kernel, square, step.sigma, h)
         if not edges:
-            yield terms, "the winner"
+            yield found, "the winner"
         elif exercise.kernel == "table" or square == edges**2:
-            yield terms, f"{counted(int(edges), 'edge')} away"
+            yield found, f"{counted(int(edges), 'edge')} away"
         else:
-            yield terms, f"r = √{written(square)}"
+            yield found, f"r = √{written(square)}"
 
 
-def _updates(step: Step) -> Iterator[tuple[list[str], str]]:
-    x = step.input
+def _updates(step: Step) -> Iterator[tuple[Calculation, str]]:
     for w, h, moved in zip(step.before, step.influence, step.after, strict=True):
-        if not h:
-            yield [_vector(moved)], "unchanged, as h = 0"
-            continue
-        start, share = written_vector(w), step.alpha * h
-        factors = f"{written(step.alpha)} · {_operand(h)}"
-        terms = [
-            _term(f"{start} + {factors} · ({written_vector(x)} − {start})", *w, *x, step.alpha, h),
-            _term(f"{start} + {_operand(share)} · {written_vector(x - w)}", *w, *x, share),
-        ]
-        yield [*terms, _vector(moved)], ""
-
-
-def _term(text: str, *values: float) -> str:
-    return f"{'=' if is_exact(*values) else '≈'} {text}"
-
-
-def _number(value: float) -> str:
-    return _term(written(value), value)
-
-
-def _vector(values: Floats) -> str:
-    return _term(written_vector(values), *values)
-
-
-def _operand(value: float) -> str:
-    text = written(value)
-    return f"({text})" if text.startswith("−") else text
-
-
-def _sum(values: Floats) -> str:
-    return " + ".join([written(values[0]), *map(_operand, values[1:])])
+        if h:
+            yield lines.update(step.input, w, step.alpha, h, moved), ""
+        else:
+            yield stated(moved), "unchanged, as h = 0"

@@ -11,6 +11,8 @@ from somcore import checks, limits
 from somcore.checks import Refusal
 from somcore.data.dataset import Dataset
 from somcore.lattice import Graph
+from somcore.notation.edges import read_paths
+from somcore.notation.reading import read_list
 from somcore.parameters import Parameters
 from somcore.runs.learning_rules import LEARNING_RULES, LearningRule
 from somcore.schedules import Constant, Exponential, InverseTime, Linear, PerEpoch, Schedule
@@ -256,19 +258,19 @@ SETTINGS: dict[str, Setting] = {it.name: it.metadata["setting"] for it in fields
 
 @lru_cache(maxsize=64)
 def _graph(text: str) -> Graph:
-    paths = [[name.strip() for name in path.split("-")] for path in text.strip(", ").split(",")]
+    paths = read_paths(text)
     nodes = dict.fromkeys(name for path in paths for name in path)
-    if "" in nodes:
+    if not nodes:
         raise Refusal("Edges must be paths through named nodes, as in A-B-C, B-D.")
     limits.check("nodes", len(nodes), limits.GRAPH_NODES)
     return Graph(nodes, [edge for path in paths for edge in itertools.pairwise(path)])
 
 
+@lru_cache(maxsize=64)
 def _table(text: str) -> tuple[float, ...]:
+    if not text.strip():
+        return ()  # refused only by a map that uses the table
     try:
-        words = text.replace("−", "-").replace(";", " ").split()
-        return tuple(float(word.rstrip(",").replace(",", ".")) for word in words)
-    except ValueError:
-        raise Refusal(
-            f"The influence table must be numbers between spaces, not {checks.shown(text)}."
-        ) from None
+        return tuple(map(float, read_list(text, length=1)))  # a bare 0,5 is one half
+    except Refusal as error:
+        raise Refusal(f"The influence table must be numbers, as in 1 0.5. {error}") from None

@@ -44,6 +44,14 @@ def test_nearly_right_weights_are_wrong(text):
     assert (verdict.outcome, verdict.part, verdict.node) == ("wrong", "weights", 2)
 
 
+@pytest.mark.parametrize(
+    ("text", "outcome"),
+    [("6.08", "right"), ("√37 ≈ 6.083", "right"), ("≈6.082", "right"), ("6.09", "wrong")],
+)
+def test_a_value_is_rounded_or_cut_but_not_raised(text, outcome):
+    assert judged(distances=[*DISTANCES[:4], text, "3.61"]).outcome == outcome
+
+
 def test_a_rounded_gaussian_h_may_be_carried_along():
     # With h = 0.61 and 0.37.
     weights = {"A": "0.5915, 0.261", "B": "0.3925, 0.6445", "C": "0.85, 0.5", "D": "0.522, 0.3305"}
@@ -85,6 +93,10 @@ def test_the_farthest_node_wins():
         ({"C": "2.5, -3", "E": "2.75, 0.5", "F": "3.5, -1.75"}, "h-from-weights"),
         (WEIGHTS | {"D": "7, 7"}, ""),
         ({"B": "0.5, 2", "C": "2.5, -3"}, ""),
+        ({"C": "2.5, -3"}, ""),
+        ({"B": "1, 0", "C": "2, -4", "D": "0, -3.5"}, "no-rate"),
+        ({"B": "1, 0", "C": "2.5, -3", "D": "0, -3.5"}, "no-influence"),
+        ({"B": "1, 0"}, ""),  # either of the two
     ],
 )
 def test_slips_in_the_update(weights, slip):
@@ -142,10 +154,7 @@ def test_variants_keep_the_rules_and_differ_in_their_numbers(name):
     assert found[0] == original
     assert len({str([each.nodes, each.inputs]) for each in found}) == 20
     for each in found:
-        assert (
-            replace(each, nodes=original.nodes, inputs=original.inputs, note=original.note)
-            == original
-        )
+        assert replace(each, nodes=original.nodes, inputs=original.inputs) == original
 
 
 def test_variants_that_run_out_are_refused():

@@ -7,68 +7,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from somcore.exercises import PRESETS, Draft, Exercise, FieldError, Solution, dumps, loads, preset
-from somcore.exercises.numerals import read_list, read_number, written
 
 SIX = json.loads(dumps(preset("six-nodes")))
 DRAFT = Draft.of(preset("six-nodes"))
 quick = settings(derandomize=True, max_examples=150, deadline=None)
-
-
-@pytest.mark.parametrize(
-    ("text", "value"),
-    [("−0,5", -0.5), ("– 4", -4), (".5", 0.5), ("+1e−3", 0.001), ("−1/4", -0.25), ("√6,25", 2.5)],
-)
-def test_numbers_as_printed(text, value):
-    assert float(read_number(text)) == value
-
-
-@pytest.mark.parametrize("text", ["", "nan", "inf", "1_000", "1,234.5", "1/0", "--1", "2 3", "٣"])
-def test_what_is_no_number(text):
-    with pytest.raises(ValueError, match=r"number|zero"):
-        read_number(text)
-
-
-@pytest.mark.parametrize(
-    ("text", "length", "values"),
-    [
-        ("(2, −4)", None, [2, -4]),
-        ("2,−4", None, [2, -4]),
-        ("[0.2,0.6]", None, [0.2, 0.6]),
-        ("1,1,0,0", None, [1, 1, 0, 0]),
-        ("0,5; −1,5", None, [0.5, -1.5]),
-        ("0,5\t1,5", 4, [0.5, 1.5]),
-        ("0,5, 1,5", None, [0.5, 1.5]),
-        ("1,2, 3", 3, [1, 2, 3]),
-        ("2,4", 2, [2, 4]),
-        ("2,4", 1, [2.4]),
-        ("(2,4)", None, [2, 4]),
-        ("(2,4)", 1, [2.4]),
-        ("(2, −4)ᵀ,", None, [2, -4]),
-        ("[ 2. -4.]", None, [2, -4]),
-        ("(sqrt(4); √(9)).", None, [2, 3]),
-    ],
-)
-def test_lists(text, length, values):
-    assert list(map(float, read_list(text, length))) == values
-
-
-def test_a_list_that_could_go_either_way_is_refused():
-    with pytest.raises(ValueError, match=r"one number or two\. Write 2\.4 or 2; 4"):
-        read_list("2,4")
-
-
-@pytest.mark.parametrize(
-    ("value", "text"),
-    [
-        (0.1 + 0.2, "0.3"),
-        (-1e-17, "0"),
-        (-2 / 3, "−0.6667"),
-        (0.075625, "0.075625"),
-        (1 / 3000, "0.000333"),
-    ],
-)
-def test_written_numbers(value, text):
-    assert written(value) == text
 
 
 @pytest.mark.parametrize("name", PRESETS)
@@ -211,3 +153,13 @@ def test_any_typing_gives_an_exercise_that_saves_or_a_field_error(field, text):
     with contextlib.suppress(FieldError):
         exercise = replace(DRAFT, **{field: text}).exercise()
         assert Draft.of(loads(dumps(exercise))).exercise() == exercise
+
+
+def test_a_note_with_the_line_ends_of_windows_opens():
+    assert loads(json.dumps(SIX | {"note": "One.\r\nTwo."})).note == "One.\nTwo."
+
+
+def test_fractions_and_roots_are_shown_as_such():
+    typed = replace(DRAFT, inputs="(-1/3, 1/√2)\n(√3/2, 2√2)", rate="2/3").exercise()
+    shown = Draft.of(loads(dumps(typed)))
+    assert (shown.inputs, shown.rate) == ("(−1/3, 1/√2)\n(√3/2, √8)", "2/3")

@@ -102,7 +102,7 @@ def test_manhattan_narrow_gaussian_and_a_node_without_edges():
     )
     lines = written_out(exercise)
     assert "d(A) = |2 − (−1)| + |−4 − 2| = 3 + 6 = 9" in lines
-    assert "h(B) = exp(−1 / (2²)) ≈ 0.7788   [1 edge away]" in lines
+    assert "h(B) = exp(−1 / 2²) ≈ 0.7788   [1 edge away]" in lines
     assert "h(D) = 0   [not connected to the winner]" in lines
 
 

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from somcore.exercises import Exercise, Solution, loads, question, records, working
-from somcore.exercises.numerals import vector_in_full, written_vector
+from somcore.notation.writing import vector_in_full, written_vector
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -8,8 +8,8 @@ import numpy as np
 
 from somcore.checks import Floats
 from somcore.exercises import Exercise
-from somcore.exercises.numerals import in_full
 from somcore.lattice import Graph
+from somcore.notation.writing import in_full
 from somlab.views.lettering import shortened
 
 Point = list[float]

@@ -19,7 +19,7 @@ from somcore.exercises import (
     preset,
 )
 from somcore.exercises.exercise import blaming
-from somcore.exercises.numerals import read_whole
+from somcore.notation.reading import read_whole
 from somlab.ui.page import Page
 from somlab.ui.tab import Tab
 from somlab.worksheet import paper, sheets

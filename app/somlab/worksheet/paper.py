@@ -3,16 +3,17 @@
 from pathlib import Path
 from typing import Any
 
-from somcore.exercises import Exercise, Solution, numerals, question, working
+from somcore.exercises import Exercise, Solution, question, working
 from somcore.exercises.exercise import METRICS, NEIGHBORHOODS
 from somcore.exercises.generator import STEPS_BY_HAND
+from somcore.notation import writing
 from somlab import templating
 from somlab.worksheet import diagrams
 
 _WEIGHTS_AT_ONCE = 200
 _HELPERS = {
     "diagrams": diagrams,
-    "numerals": numerals,
+    "writing": writing,
     "question": question,
     "working": working,
     "metrics": METRICS,

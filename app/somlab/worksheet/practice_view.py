@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from somcore.exercises import Attempt, Solution, Verdict, check
-from somcore.exercises.numerals import read_whole
+from somcore.notation.reading import read_whole
 from somlab.ui.tab import Tab
 from somlab.worksheet import paper
 from somlab.worksheet.desk import Desk

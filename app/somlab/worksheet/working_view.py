@@ -2,7 +2,7 @@
 
 from somcore import checks
 from somcore.exercises import Solution
-from somcore.exercises.numerals import read_whole
+from somcore.notation.reading import read_whole
 from somlab.ui.tab import Tab
 from somlab.worksheet import paper
 from somlab.worksheet.pane import is_small, pane, redraw, work

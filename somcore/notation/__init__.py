@@ -1,0 +1,1 @@
+"""Numbers, edges and lines of arithmetic as people type and read them."""
