@@ -10,6 +10,7 @@ from somcore.checks import Floats, Indices
 from somcore.exercises.exercise import Exercise, FieldError
 from somcore.map import Map
 from somcore.rule import Step
+from somcore.runs.checkpoints import Checkpoints
 
 _STEPS_PER_CHECKPOINT = 100
 _LAST_BITS = 32 * np.finfo(float).eps
@@ -21,18 +22,19 @@ class Solution:
     def __init__(self, exercise: Exercise) -> None:
         self.exercise = exercise
         self.winners: list[str] = []
-        self._checkpoints: list[Floats] = []
+        self._checkpoints = Checkpoints()
         for step in records(exercise):
             if len(self.winners) % _STEPS_PER_CHECKPOINT == 0:
-                self._checkpoints.append(step.before)
+                self._checkpoints.keep(step.t - 1, step.before)
             self.winners.append(exercise.names[step.winner])
         self.weights = dict(zip(exercise.names, step.after.tolist(), strict=True))
 
     def steps(self, first: int, count: int) -> list[Step]:
         """The records of up to `count` steps from step `first` on. Steps count from 1."""
         checks.whole("The step", first, 1, self.exercise.steps)
-        checkpoint, beyond = divmod(first - 1, _STEPS_PER_CHECKPOINT)
-        replay = records(self.exercise, first - 1 - beyond, self._checkpoints[checkpoint])
+        done = self._checkpoints.latest(first - 1)
+        replay = records(self.exercise, done, self._checkpoints[done])
+        beyond = first - 1 - done
         return list(islice(replay, beyond, beyond + count))
 
     def step(self, t: int) -> Step:

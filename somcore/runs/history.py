@@ -1,7 +1,6 @@
 """A replay that can go back. It keeps some weights on the way, and measures its errors."""
 
 import time
-from bisect import bisect_right
 from functools import lru_cache
 
 import numpy as np
@@ -10,12 +9,10 @@ from somcore import analysis
 from somcore.checks import Floats, Indices
 from somcore.map import Map
 from somcore.randomness import Stream, generator
+from somcore.runs.checkpoints import Checkpoints
 from somcore.runs.replay import Replay
 from somcore.runs.run import Run
 
-CHECKPOINT_BYTES = 3_500_000  # a tab holds up to five histories
-_MOST_CHECKPOINTS = 400
-_DENSE_STEPS = 10_000  # checkpoints thin out in proportion to the step only after this
 _MEASUREMENTS_PER_CHECKPOINT = 2
 _FEWEST_SAMPLED, _MOST_SAMPLED = 20, 2000
 
@@ -37,7 +34,7 @@ class History:
     def __init__(self, run: Run) -> None:
         self.replay = Replay(run)
         self.furthest = 0
-        self.checkpoints: dict[int, Floats] = {0: self.map.planes}  # in the order of their steps
+        self.checkpoints = Checkpoints({0: self.map.planes})
         #: Rows of (step, quantization error, topographic error), up to the furthest step.
         self.errors = np.empty((0, 3), np.float32)
         self.branch(run)
@@ -58,7 +55,7 @@ class History:
         """Go on with a run that agrees with this one up to here, and forget what came after."""
         self.replay = Replay(run, self.map)
         self.furthest = self.step
-        self.checkpoints = {at: w for at, w in self.checkpoints.items() if at <= self.step}
+        self.checkpoints = self.checkpoints.up_to(self.step)
         self.errors = self.errors[self.errors[:, 0] < self.step]
         self.sample = sample_rows(run)
         self._sampled = run.data.inputs[self.sample]
@@ -67,8 +64,7 @@ class History:
     def move(self, goal: int, deadline: float = np.inf) -> bool:
         """Head for a step, and say whether it was reached by the `time.perf_counter` deadline."""
         if goal < self.furthest or self.step < self.furthest:
-            known = list(self.checkpoints)
-            nearest = known[bisect_right(known, goal) - 1]
+            nearest = self.checkpoints.latest(goal)
             if not nearest <= self.step <= goal:
                 self.replay.jump(nearest, self.checkpoints[nearest])
         stretch = min(max(300_000 // self.run.step_cost, 1), 100)  # about a millisecond's work
@@ -81,7 +77,7 @@ class History:
                 if self.step == measure_at:
                     self._measure()
                     if self.step % (spacing * _MEASUREMENTS_PER_CHECKPOINT) == 0:
-                        self._keep_checkpoint()
+                        self.checkpoints.keep(self.step, self.map.planes)
             if time.perf_counter() > deadline:
                 break
         return self.step == goal
@@ -98,11 +94,3 @@ class History:
 
     def _measure(self) -> None:
         self.errors = np.vstack([self.errors, self.measured()], dtype=np.float32)
-
-    def _keep_checkpoint(self) -> None:
-        self.checkpoints[self.step] = self.map.planes
-        room = np.clip(CHECKPOINT_BYTES // self.map.planes.nbytes, 2, _MOST_CHECKPOINTS)
-        if len(self.checkpoints) > room:
-            steps = np.array(list(self.checkpoints))
-            gap_without = (steps[2:] - steps[:-2]) / np.maximum(steps[1:-1], _DENSE_STEPS)
-            del self.checkpoints[int(steps[1 + gap_without.argmin()])]

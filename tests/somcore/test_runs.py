@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from somcore import Exponential, Map, Parameters
 from somcore.catalog import CATALOG
 from somcore.data import Dataset
-from somcore.runs import SETTINGS, Edit, Replay, Run, Settings, history, map_at, saved
+from somcore.runs import SETTINGS, Edit, Replay, Run, Settings, map_at, saved
 from somcore.runs.history import History
 from somcore.runs.script import script
 
@@ -77,7 +77,7 @@ def test_a_change_in_the_past_branches_from_there():
 
 def test_history_stays_within_its_room_and_dense_at_the_start(monkeypatch):
     run = varied(rows=3, columns=3)
-    monkeypatch.setattr(history, "CHECKPOINT_BYTES", 100 * 9 * 2 * 8)
+    monkeypatch.setattr("somcore.runs.checkpoints.CHECKPOINT_BYTES", 100 * 9 * 2 * 8)
     past = History(run)
     past.move(200_000)
     steps = np.array(list(past.checkpoints))
