@@ -69,7 +69,7 @@ def test_the_exam_question_is_drawn_and_can_be_retyped(visit):
     sees(page, "= (2.125, 2.375)")
     field(page, "Example").select_option("dot-product")
     sees(page, "largest dot product, 4.5")
-    field(page, "Example").select_option("own")
+    field(page, "Example").select_option(label="Edited: Six nodes, one input")
     expect(field(page, "Inputs")).to_have_value("(−0,5; 3,5)")
     field(page, "Rate").fill("0,2")
     sees(page, "x = (−0.5, 3.5), α = 0.2")

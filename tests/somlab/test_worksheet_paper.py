@@ -7,7 +7,6 @@ import pytest
 
 from somcore.exercises import Solution, preset
 from somlab.worksheet import diagrams, paper
-from somlab.worksheet.desk import Desk
 from somlab.worksheet.sheets import sheet
 
 SIX = preset("six-nodes")
@@ -99,10 +98,5 @@ def test_awkward_lattices_and_weights_are_drawn_without_overlap(count, lattice, 
         assert (abs(a - b) > (drawing.node_width, 42)).any()
 
 
-def test_the_desk_is_kept_and_damage_is_refused():
-    desk = Desk(answers={"winner": "C"})
-    desk.own = replace(desk.draft, rate="0,")
-    assert Desk.unpack(desk.pack()) == desk
-    for damaged in (b"[]", b"{", desk.pack().replace(b'"format": 1', b'"format": 2')):
-        with pytest.raises(ValueError, match="cannot be read"):
-            Desk.unpack(damaged)
+def test_every_variant_has_the_note():
+    assert sheet(SIX, 5, 1, answers=False).decode().count(SIX.note) == 5

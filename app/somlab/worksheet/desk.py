@@ -1,32 +1,102 @@
 """Everything that a visitor has typed or chosen on the Worksheet, in a form that can be kept."""
 
 import json
-from dataclasses import asdict, dataclass, field
+from collections import Counter
+from dataclasses import asdict, dataclass, field, replace
+from hashlib import sha256
+from itertools import count
+from typing import Any
 
+from somcore import checks, limits
 from somcore.checks import Refusal
-from somcore.exercises import PRESETS, Draft, preset
+from somcore.exercises import PRESETS, Draft, Exercise, dumps, preset
 
-_FORMAT = 1
+_FORMAT = 2
+_MOST_QUESTIONS = 100
 _CHOICES = {
     "panel": "question",
     "mode": "working",
-    "example": PRESETS[0],  # a preset, "own", or "" for a file or a generated question
     "level": "easy",
     "seed": "",  # of the next new question
     "variants": "1",
     "variant_seed": "1",
-    "step": "1",  # the one being practiced
 }
 
 
 @dataclass
+class Question:
+    draft: Draft
+    valid: Draft | None = None  # the last draft that had no problem
+    origin: str = "given"  # or "edited" from a given one, or "typed" into a blank form
+    step: int = 1  # the one being practiced
+    other_neighborhood: str = ""  # the table while a radius or σ is in use, and the reverse
+
+
+def _example(name: str) -> Question:
+    return Question(Draft.of(preset(name)))
+
+
+def fingerprint(exercise: Exercise) -> str:
+    """The same for all exercises that differ only in their title and note."""
+    return sha256(dumps(replace(exercise, title="", note="")).encode()).hexdigest()[:16]
+
+
+@dataclass
 class Desk:
-    draft: Draft = field(default_factory=lambda: Draft.of(preset(PRESETS[0])))
-    valid: Draft | None = None  # while the draft has a problem, the last one that had none
-    own: Draft | None = None  # the visitor's edits, once another question has taken their place
+    #: An example is filed under its name, and any other question under a number.
+    questions: dict[str, Question] = field(
+        default_factory=lambda: {PRESETS[0]: _example(PRESETS[0])}
+    )
+    current: str = PRESETS[0]
     choices: dict[str, str] = field(default_factory=_CHOICES.copy)
-    #: By step and cell, such as "1 distances 0" → "6.71".
-    answers: dict[str, str] = field(default_factory=dict)
+    #: By an exercise's fingerprint, then by step and cell, such as "1 distances 0" → "6.71".
+    answers: dict[str, dict[str, str]] = field(default_factory=dict)
+
+    @property
+    def question(self) -> Question:
+        return self.questions[self.current]
+
+    def own_titles(self) -> dict[str, str]:
+        """What the menu calls each question that is not an example."""
+        titles, seen = {}, Counter[str]()
+        for key, question in self.questions.items():
+            if key not in PRESETS:
+                title = question.draft.title.strip() or "Untitled"
+                if question.origin == "edited":
+                    title = f"Edited: {title}"
+                seen[title] += 1
+                titles[key] = title if seen[title] == 1 else f"{title} ({seen[title]})"
+        return titles
+
+    def turn_to(self, key: str) -> None:
+        if key in PRESETS:
+            self.questions.setdefault(key, _example(key))
+        self.current = checks.one_of("question", key, self.questions)
+
+    def add(self, question: Question) -> None:
+        """Turn to a new question, or to the same one if it is here already."""
+        for key, known in self.questions.items():
+            if (known.draft, known.origin) == (question.draft, question.origin):
+                self.current = key
+                return
+        self._file(question)
+
+    def edit(self, name: str, text: str) -> None:
+        """Change a field. A given question stays as it was, and a copy takes the change."""
+        if self.question.origin == "given":
+            self._file(replace(self.question, origin="edited"))
+        question = self.question
+        draft = replace(question.draft, **{name: text})
+        if (draft.kernel == "table") != (question.draft.kernel == "table"):  # a table is no radius
+            usual = Draft.neighborhood if draft.kernel == "table" else "1"
+            draft = replace(draft, neighborhood=question.other_neighborhood or usual)
+            question.other_neighborhood = question.draft.neighborhood
+        question.draft = draft
+
+    def remove(self) -> None:
+        """Drop the current question, and turn to the first example."""
+        del self.questions[self.current]
+        self.turn_to(PRESETS[0])
 
     def pack(self) -> bytes:
         return json.dumps({"format": _FORMAT, **asdict(self)}).encode()
@@ -35,15 +105,35 @@ class Desk:
     def unpack(cls, content: bytes) -> "Desk":
         try:
             kept = json.loads(content)
-            if kept.pop("format") != _FORMAT:
+            if kept["format"] != _FORMAT or kept["current"] not in kept["questions"]:
                 raise ValueError
-            parts = {
-                name: {key: str(value) for key, value in part.items()}
-                for name, part in kept.items()
-                if part is not None
-            }
-            drafts = {name: Draft(**parts[name]) for name in ("valid", "own") if name in parts}
-            choices = _CHOICES | parts["choices"]
-            return cls(Draft(**parts["draft"]), **drafts, choices=choices, answers=parts["answers"])
+            return cls(
+                {key: _question(question) for key, question in kept["questions"].items()},
+                kept["current"],
+                _CHOICES | _texts(kept["choices"]),
+                {key: _texts(cells) for key, cells in kept["answers"].items()},
+            )
         except (ValueError, TypeError, KeyError, AttributeError, RecursionError):
             raise Refusal("What this tab had kept of the Worksheet cannot be read.") from None
+
+    def _file(self, question: Question) -> None:
+        drafts = [kept.draft for kept in [*self.questions.values(), question]]
+        characters = sum(len(text) for draft in drafts for text in vars(draft).values())
+        if len(drafts) > _MOST_QUESTIONS or characters > limits.UPLOAD_BYTES:
+            raise Refusal("There is no room for another question. Remove one of yours under Edit.")
+        self.current = next(key for key in map(str, count(1)) if key not in self.questions)
+        self.questions[self.current] = question
+
+
+def _question(kept: dict[str, Any]) -> Question:
+    return Question(
+        Draft(**_texts(kept["draft"])),
+        Draft(**_texts(kept["valid"])) if kept["valid"] else None,
+        str(kept["origin"]),
+        checks.whole("The step", kept["step"], 1),
+        str(kept["other_neighborhood"]),
+    )
+
+
+def _texts(kept: dict[str, Any]) -> dict[str, str]:
+    return {key: str(value) for key, value in kept.items()}

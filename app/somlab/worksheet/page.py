@@ -2,105 +2,43 @@
 
 import random
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
 from functools import partial
 
 from somcore import checks
-from somcore.checks import Refusal
-from somcore.exercises import (
-    LEVELS,
-    PRESETS,
-    Draft,
-    FieldError,
-    Solution,
-    dumps,
-    generate,
-    loads,
-    preset,
-)
+from somcore.exercises import LEVELS, PRESETS, Draft, FieldError, generate, preset
 from somcore.exercises.exercise import blaming
 from somcore.notation.reading import read_whole
 from somlab.ui.page import Page
 from somlab.ui.tab import Tab
-from somlab.worksheet import paper, sheets
-from somlab.worksheet.desk import Desk
-from somlab.worksheet.pane import is_small, pane, redraw, work
+from somlab.worksheet import jobs, paper
+from somlab.worksheet.desk import Desk, Question
+from somlab.worksheet.jobs import LABELS, Solved
+from somlab.worksheet.pane import pane, redraw, work
 from somlab.worksheet.practice_view import PracticeView
-from somlab.worksheet.working_view import WorkingView, opening
+from somlab.worksheet.working_view import WorkingView
 
 _KEY = "worksheet"
 _TYPING_PAUSE_SECONDS = 0.35
-_SMALL_TEXT = 5_000
 _SWITCHES = {
     "panel": {"question": "Question", "edit": "Edit", "print": "Save & print"},
     "mode": {"working": "Working", "practice": "Practice"},
 }
-_LABELS = {
-    "nodes": "Nodes",
-    "edges": "Edges",
-    "shape": "Grid",
-    "inputs": "Inputs",
-    "metric": "Metric",
-    "rate": "Rate",
-    "epochs": "Epochs",
-    "rate_factor": "Rate factor",
-    "neighborhood": "Neighborhood",
-    "title": "Title",
-    "note": "Note",
-}
-
-
-@dataclass(frozen=True)
-class _Solved:
-    solution: Solution
-    question: str
-    opening: str
-
-
-def _solve(draft: Draft) -> _Solved | FieldError:
-    try:
-        solution = Solution(draft.exercise())
-    except FieldError as error:
-        return error
-    return _Solved(
-        solution, paper.render("question", exercise=solution.exercise), opening(solution)
-    )
-
-
-def _is_quick(draft: Draft) -> bool:
-    try:
-        return sum(map(len, vars(draft).values())) < _SMALL_TEXT and is_small(draft.exercise())
-    except FieldError:
-        return True
-
-
-def _read(name: str, content: bytes) -> Draft:
-    try:
-        return Draft.of(loads(content))
-    except Refusal as error:
-        raise Refusal(f"{name} cannot be opened. {error}") from None
-
-
-def _saved(draft: Draft) -> bytes:
-    return dumps(draft.exercise()).encode()
-
-
-def _printed(draft: Draft, count: int, seed: int, answers: bool) -> bytes:
-    return sheets.sheet(draft.exercise(), count, seed, answers)
 
 
 class WorksheetPage(Page):
     def __init__(self, tab: Tab, query: Mapping[str, str]) -> None:
         self._tab, self._desk = tab, Desk()
+        self._solved: Solved | None = None
         self._working, self._practice = WorkingView(tab), PracticeView(tab, self._keep)
         self._toolbar = pane(
             tab,
-            example=self._open_example,
+            turn=self._turn_to,
             open=self._open_file,
             choose=self._choose,
             new=self._new_question,
         )
         self._editor = pane(tab, edit=self._edit)
+        self._filing = pane(tab, blank=partial(self._add, Draft(), "typed"), remove=self._remove)
         self._printing = pane(tab, choose=self._choose, save=self._save, print=self._print)
         self._question, self._problem = pane(tab), pane(tab)
         self._switches = {name: pane(tab, switch=self._switch) for name in _SWITCHES}
@@ -108,6 +46,7 @@ class WorksheetPage(Page):
             "toolbar": self._toolbar,
             "question": self._question,
             "problem": self._problem,
+            "filing": self._filing,
             "editor": self._editor,
             "printing": self._printing,
             "practice": self._practice.view,
@@ -141,74 +80,79 @@ class WorksheetPage(Page):
 
     def _edit(self, field: str, text: str) -> None:
         desk = self._desk
-        draft = replace(desk.draft, **{field: text})
-        if (draft.kernel == "table") != (desk.draft.kernel == "table"):  # a table is no radius
-            draft = replace(draft, neighborhood="1, 0.5" if text == "table" else "1")
-        desk.draft = draft
-        if desk.choices["example"] != "own":
-            desk.choices["example"], desk.own = "own", None
-            self._draw_toolbar()
+        menu = desk.own_titles()
+        desk.edit(field, text)
+        self._keep()
+        if desk.own_titles() != menu:
+            self._draw_menu()
         if field in ("layout", "kernel"):
             self._draw_editor()
-        self._keep()
+        draft = desk.question.draft
 
         def after_pause() -> None:
-            if draft is self._desk.draft:
+            if draft is self._desk.question.draft:
                 self._apply(draft)
 
         self._tab.host.call_later(self._tab.guarded(after_pause), _TYPING_PAUSE_SECONDS)
 
-    def _open_example(self, name: str) -> None:
-        if name != "own":
-            self._load(Draft.of(preset(name)), name)
-        elif self._desk.own:
-            self._load(self._desk.own, name)
+    def _turn_to(self, key: str) -> None:
+        self._desk.turn_to(key)
+        self._keep_and_draw()
 
     def _open_file(self, name: str, content: bytes) -> None:
-        work(self._tab, len(content) < _SMALL_TEXT, _read, name, content, then=self._load)
+        work(self._tab, len(content) < jobs.SMALL_TEXT, jobs.read, name, content, then=self._add)
 
     def _new_question(self) -> None:
         choices = self._desk.choices
         with blaming("Seed"):
             seed = read_whole(choices["seed"].strip() or str(random.randrange(1, 10_000)))
-        self._load(Draft.of(generate(choices["level"], seed)))
+        choices["seed"] = ""
+        self._add(Draft.of(generate(choices["level"], seed)))
 
-    def _load(self, draft: Draft, example: str = "") -> None:
-        desk = self._desk
-        if desk.choices["example"] == "own":
-            desk.own = desk.draft
-        desk.draft, desk.answers = draft, {}
-        desk.choices.update(example=example, seed="", step="1")
+    def _add(self, draft: Draft, origin: str = "given") -> None:
+        self._desk.add(Question(draft, origin=origin))
+        self._keep_and_draw()
+
+    def _remove(self) -> None:
+        self._desk.remove()
+        self._keep_and_draw()
+
+    def _keep_and_draw(self) -> None:
         self._keep()
-        self._draw_forms()
-        self._apply(draft)
+        self._draw_desk()
 
     def _apply(self, draft: Draft) -> None:
-        quick = _is_quick(draft)
+        quick = jobs.is_quick(draft)
         if not quick:
             self._problem.html = paper.render("busy")
-        work(self._tab, quick, _solve, draft, then=partial(self._show, draft))
+        work(self._tab, quick, jobs.solve, draft, then=partial(self._show, draft))
 
-    def _show(self, draft: Draft, outcome: _Solved | FieldError) -> None:
-        desk = self._desk
-        if draft is not desk.draft and draft is not desk.valid:
+    def _show(self, draft: Draft, outcome: Solved | FieldError) -> None:
+        question = self._desk.question
+        if draft is not question.draft and draft is not question.valid:
             return
         problem = outcome if isinstance(outcome, FieldError) else None
-        if isinstance(outcome, _Solved):
-            if desk.valid not in (None, draft):
-                desk.answers = {}
-            desk.valid, self._solution = draft, outcome.solution
+        if isinstance(outcome, Solved):
+            question.valid, self._solved = draft, outcome
             self._question.html = outcome.question
             self._working.show(outcome.solution, outcome.opening)
-            self._draw_practice()
-        if draft is desk.draft:
+        elif question.valid is None:
+            self._solved = None
+            self._question.html = paper.render("unsolved")
+        self._draw_switches()
+        self._draw_practice()
+        if draft is question.draft:
+            if draft == Draft():  # nothing is wrong with a form that is still blank
+                problem = None
             flagged = problem and problem.field
-            self._editor.hidden_parts = [field for field in _LABELS if field != flagged]
-            self._problem.html = paper.render("problem", problem=problem, labels=_LABELS)
+            self._editor.hidden_parts = [field for field in LABELS if field != flagged]
+            self._problem.html = paper.render(
+                "problem", problem=problem, labels=LABELS, has_working=bool(question.valid)
+            )
 
     def _save(self) -> None:
-        draft, then = self._desk.draft, partial(self._tab.download, "exercise.json")
-        work(self._tab, _is_quick(draft), _saved, draft, then=then)
+        draft, then = self._desk.question.draft, partial(self._tab.download, "exercise.json")
+        work(self._tab, jobs.is_quick(draft), jobs.saved, draft, then=then)
 
     def _print(self, kind: str) -> None:
         desk, answers = self._desk, kind == "answers"
@@ -217,13 +161,12 @@ class WorksheetPage(Page):
         with blaming("Seed of the variants"):
             seed = read_whole(desk.choices["variant_seed"])
         then = partial(self._tab.download, "answer-key.html" if answers else "questions.html")
-        small = count == 1 and _is_quick(desk.draft)
+        small = count == 1 and jobs.is_quick(desk.question.draft)
         self._tab.notify("Setting the pages…")
-        work(self._tab, small, _printed, desk.draft, count, seed, answers, then=then)
+        work(self._tab, small, jobs.printed, desk.question.draft, count, seed, answers, then=then)
 
     def _draw_desk(self) -> None:
-        desk = self._desk
-        valid, draft = desk.valid, desk.draft
+        valid, draft = self._desk.question.valid, self._desk.question.draft
         if valid and valid != draft:
             self._apply(valid)
         self._apply(draft)
@@ -236,26 +179,28 @@ class WorksheetPage(Page):
             self._switches[name].html = paper.render(
                 "switch", name=name, options=options, chosen=choices[name]
             )
-        self._layout.hidden_parts = [
+        hidden = [
             part for name, parts in _SWITCHES.items() for part in parts if part != choices[name]
         ]
+        self._layout.hidden_parts = [*hidden, "unsolved" if self._solved else "solved"]
 
     def _draw_practice(self) -> None:
-        if self._desk.choices["mode"] == "practice":
-            self._practice.show(self._solution, self._desk)
+        if self._solved and self._desk.choices["mode"] == "practice":
+            self._practice.show(self._solved, self._desk)
 
     def _draw_forms(self) -> None:
-        self._draw_toolbar()
+        self._draw_menu()
         self._draw_editor()
         redraw(self._printing, paper.render("printing", choices=self._desk.choices))
 
-    def _draw_toolbar(self) -> None:
+    def _draw_menu(self) -> None:
         examples = {name: preset(name).title for name in PRESETS}
         redraw(
             self._toolbar,
             paper.render("toolbar", desk=self._desk, examples=examples, levels=LEVELS),
         )
+        redraw(self._filing, paper.render("filing", own=self._desk.current not in PRESETS))
 
     def _draw_editor(self) -> None:
-        html = paper.render("editor", draft=self._desk.draft, labels=_LABELS)
+        html = paper.render("editor", draft=self._desk.question.draft, labels=LABELS)
         redraw(self._editor, html)

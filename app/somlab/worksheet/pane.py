@@ -17,7 +17,7 @@ def pane(tab: Tab, html: str = "", slots: Mapping[str, Any] | None = None, **act
 
 def redraw(form: Html, html: str) -> None:
     """Show `html` even if it was sent before, for the visitor may have typed over it since."""
-    form.html = html + " " * (form.html == html)
+    form.html = f"{html} " if form.html == html else html
 
 
 def is_small(exercise: Exercise) -> bool:

@@ -7,6 +7,7 @@ from somcore.notation.reading import read_whole
 from somlab.ui.tab import Tab
 from somlab.worksheet import paper
 from somlab.worksheet.desk import Desk
+from somlab.worksheet.jobs import Solved
 from somlab.worksheet.pane import is_small, pane, redraw, work
 
 
@@ -41,9 +42,9 @@ class PracticeView:
         }
         self.view = pane(tab, paper.render("practice"), slots, check=self._check)
 
-    def show(self, solution: Solution, desk: Desk) -> None:
-        self._solution, self._desk = solution, desk
-        self._t = min(max(read_whole(desk.choices["step"]), 1), solution.exercise.steps)
+    def show(self, solved: Solved, desk: Desk) -> None:
+        self._solved, self._solution, self._desk = solved, solved.solution, desk
+        self._t = min(desk.question.step, solved.solution.exercise.steps)
         self._draw_working("")
         self._tell(None)
         self._work(_form, self._answers(), then=lambda html: redraw(self._form, html))
@@ -53,7 +54,7 @@ class PracticeView:
 
     def _answers(self) -> dict[str, str]:
         """What was typed for the step on show."""
-        step, typed = f"{self._t} ", self._desk.answers
+        step, typed = f"{self._t} ", self._desk.answers.get(self._solved.fingerprint, {})
         return {key.removeprefix(step): typed[key] for key in typed if key.startswith(step)}
 
     def _work(self, job: Callable, argument: object, then: Callable) -> None:
@@ -67,12 +68,12 @@ class PracticeView:
         work(self._tab, is_small(self._solution.exercise), job, *asked, argument, then=finish)
 
     def _go(self, step: str) -> None:
-        self._desk.choices["step"] = str(read_whole(step))
+        self._desk.question.step = max(read_whole(step), 1)
         self._keep()
-        self.show(self._solution, self._desk)
+        self.show(self._solved, self._desk)
 
     def _answer(self, cell: str, text: str) -> None:
-        self._desk.answers[f"{self._t} {cell}"] = text
+        self._desk.answers.setdefault(self._solved.fingerprint, {})[f"{self._t} {cell}"] = text
         self._keep()
         self._tell(None)
 
