@@ -1,4 +1,4 @@
-"""`training.numpy_loop` compiled with Numba, where the extra `fast` is installed.
+"""`loop.numpy_loop` compiled with Numba, where the extra `fast` is installed.
 
 Both loops do the same operations in the same order, so they agree to the last bit and a run is
 the same run on any installation. Set SOMCORE_NUMBA=0 to stay with NumPy.
@@ -13,11 +13,16 @@ from importlib.util import find_spec
 import numpy as np
 
 from somcore.checks import Floats
+from somcore.loop import MEASURES
+from somcore.pulls import Lookup
 
 #: Shorter trainings do not wait for Numba to start.
 WORTH_LOADING = 2000
 
-loop: Callable[[Floats, Floats, Floats, Floats], int] | None = None
+_SQUARED, _EUCLIDEAN, _MANHATTAN, _CHEBYSHEV, _COSINE, _DOT = range(len(MEASURES))
+_ALL_BUT_SIGN = 2**63 - 1
+
+loop: Callable[..., tuple[Floats, int]] | None = None
 
 
 @cache
@@ -25,44 +30,91 @@ def load() -> None:
     """Make `loop` ready, if Numba is there. Training may go on in other threads meanwhile."""
     global loop
     if os.environ.get("SOMCORE_NUMBA") != "0" and find_spec("numba"):
-        signature = "intp(f8[:, ::1], f8[:, ::1], f8[:, ::1], f8[:, ::1])"
         try:
             import numba
 
-            loop = numba.njit(signature, cache=True, nogil=True)(_fused_loop)
+            line, table = numba.float64[::1], numba.float64[:, ::1]
+            lookup = numba.types.NamedUniTuple(numba.intp[::1], 3, Lookup)
+            signature = (table, table, line, numba.intp, table, table, lookup, lookup)
+            loop = numba.njit(signature, cache=True, nogil=True, error_model="numpy")(_fused_loop)
         except Exception as error:  # a mismatched NumPy, a missing library, a read-only cache
             logging.getLogger(__name__).warning("Training goes on without Numba: %s", error)
 
 
-def _fused_loop(w: Floats, inputs: Floats, by_row: Floats, by_column: Floats) -> int:
+def _fused_loop(
+    w: Floats,
+    inputs: Floats,
+    lengths: Floats,
+    measure: int,
+    by_row: Floats,
+    by_column: Floats,
+    rows: Lookup,
+    columns: Lookup,
+) -> tuple[Floats, int]:
     """Each update also sums the next input's distances, so a step reads the weights once."""
+    w = w.copy()
     features, units = w.shape
-    rows, columns = (by_row.shape[1] + 1) // 2, (by_column.shape[1] + 1) // 2
-    distances, pull = np.zeros(units), np.empty(units)
-    for feature in range(features):
-        for unit in range(units):
-            gap = inputs[0, feature] - w[feature, unit]
-            distances[unit] += gap * gap
+    height, width = len(rows.places), len(columns.places)
+    # A missing cell takes the second line of each: it has no pull, and its sums go unread.
+    pulls, totals, squares = np.zeros((2, units)), np.zeros((2, units)), np.zeros((2, units))
+    pull, distances, norms, across = pulls[0], totals[0], squares[0], np.empty(width)
     ranks = distances.view(np.int64)  # in the same order, and a minimum of integers vectorizes
+    entries, places = columns.entries.view(np.uintp), columns.places.view(np.uintp)
     winner = 0
-    for t in range(len(inputs)):
+    for t in range(len(inputs) + 1):  # the first round only measures, and the last only moves
+        for unit in range(units):
+            distances[unit] = 0
+        if measure == _COSINE:
+            for unit in range(units):
+                norms[unit] = 0
+        for f in range(features):
+            x = inputs[t - 1, f] if t > 0 else np.nan
+            x_next = inputs[t, f] if t < len(inputs) else np.nan
+            x, now = (0.0, 1) if np.isnan(x) else (x, 0)
+            later = 1 if np.isnan(x_next) else 0
+            if measure in (_SQUARED, _EUCLIDEAN):
+                for unit in range(units):
+                    w[f, unit] = moved = w[f, unit] + (x - w[f, unit]) * pulls[now, unit]
+                    totals[later, unit] += (x_next - moved) * (x_next - moved)
+            elif measure == _MANHATTAN:
+                for unit in range(units):
+                    w[f, unit] = moved = w[f, unit] + (x - w[f, unit]) * pulls[now, unit]
+                    totals[later, unit] += abs(x_next - moved)
+            elif measure == _CHEBYSHEV:
+                for unit in range(units):
+                    w[f, unit] = moved = w[f, unit] + (x - w[f, unit]) * pulls[now, unit]
+                    gap, widest = x_next - moved, totals[later, unit]
+                    totals[later, unit] = abs(gap if abs(gap) > widest else widest)  # max is slower
+            else:
+                for unit in range(units):
+                    w[f, unit] = moved = w[f, unit] + (x - w[f, unit]) * pulls[now, unit]
+                    totals[later, unit] -= x_next * moved
+                    squares[later, unit] += moved * moved
+        if t == len(inputs):
+            break
+
+        if measure == _EUCLIDEAN:
+            for unit in range(units):
+                distances[unit] = np.sqrt(distances[unit])
+        elif measure == _COSINE:
+            for unit in range(units):
+                both = lengths[t] * np.sqrt(norms[unit])
+                distances[unit] = min(max(1 + distances[unit] / (both if both > 0 else 1), 0), 2)
+        elif measure == _DOT:  # the bits of negative floats count the wrong way
+            for unit in range(units):
+                ranks[unit] = ranks[unit] ^ _ALL_BUT_SIGN if ranks[unit] < 0 else ranks[unit]
         winner, nearest = 0, ranks[0]
         for unit in range(units):
             nearest = min(nearest, ranks[unit])
         while ranks[winner] != nearest:
             winner += 1
-        down = by_row[t, rows - 1 - winner // columns :]
-        across = by_column[t, columns - 1 - winner % columns :]
-        for row in range(rows):
-            line, factor = pull[row * columns :], down[row]
-            for column in range(columns):
-                line[column] = factor * across[column]
-        distances[:] = 0
-        for feature in range(features):
-            x, x_next = inputs[t, feature], inputs[min(t + 1, len(inputs) - 1), feature]
-            plane = w[feature]
-            for unit in range(units):
-                moved = plane[unit] + (x - plane[unit]) * pull[unit]
-                plane[unit] = moved
-                distances[unit] += (x_next - moved) * (x_next - moved)
-    return winner
+
+        origin = np.uintp(columns.origins[winner])
+        for column in range(width):
+            across[column] = by_column[t, entries[origin + places[column]]]
+        for row in range(height):
+            factor = by_row[t, rows.entries[rows.origins[winner] + rows.places[row]]]
+            first = np.uintp(row * width)
+            for column in range(width):
+                pull[first + np.uintp(column)] = factor * across[column]
+    return w, winner

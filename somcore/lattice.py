@@ -45,6 +45,15 @@ class Lattice(ABC):
     def hops(self, a: Units, b: Units | slice = EVERY_UNIT) -> Floats:
         """The number of edges on the shortest path."""
 
+    def pair_codes(self) -> tuple[Indices, Indices]:
+        """Two numbers per unit. Pairs with the same first[a] + second[b] are equally far apart."""
+        units = np.arange(self.size)
+        return units * self.size, units
+
+    def corners(self) -> Indices:
+        """Units whose pairs with all the others have every code that there is."""
+        return np.arange(self.size)
+
     def adjacent(self, a: Units, b: Units, diagonals: bool = True) -> np.ndarray:
         return self.squared_distances(a, b) == 1
 
@@ -77,6 +86,10 @@ class Regular(Lattice):
         gap = np.abs(difference)
         return np.minimum(gap, self.shape[axis] - gap) if self.wrap else gap
 
+    def _units_at(self, *places: Sequence[int]) -> Indices:
+        """The units at each combination of the given places along the axes."""
+        return np.unique(np.ravel_multi_index(np.ix_(*places), self.shape, mode="wrap"))
+
     def _pairs(self, moves: Iterable[Sequence[int]]) -> Indices:
         ends = [
             np.ravel_multi_index(tuple(self.coords + np.c_[list(move)]), self.shape, mode="wrap")
@@ -105,6 +118,14 @@ class Rectangular(Regular):
 
     def hops(self, a: Units, b: Units | slice = EVERY_UNIT) -> Floats:
         return self._gaps(a, b).sum(axis=0)
+
+    def pair_codes(self) -> tuple[Indices, Indices]:
+        # On a lattice twice as large, the difference of two flat indices tells the offset.
+        places = np.ravel_multi_index(tuple(self.coords), [2 * side - 1 for side in self.shape])
+        return places.max() - places, places
+
+    def corners(self) -> Indices:
+        return self._units_at(*[(0, -1)] * len(self.shape))
 
     def adjacent(self, a: Units, b: Units, diagonals: bool = True) -> np.ndarray:
         return self._gaps(a, b).max(axis=0) == 1 if diagonals else super().adjacent(a, b)
@@ -141,6 +162,14 @@ class Hexagonal(Regular):
     def hops(self, a: Units, b: Units | slice = EVERY_UNIT) -> Floats:
         rows, across = self._gaps(a, b)
         return rows + np.maximum(0, across - rows / 2)
+
+    def pair_codes(self) -> tuple[Indices, Indices]:
+        row, column = self.coords
+        places = row * 4 * self.shape[1] + 2 * column + row % 2  # across, in half units
+        return places.max() - places, places
+
+    def corners(self) -> Indices:
+        return self._units_at((0, 1, -2, -1), (0, -1))
 
     def _possible_edges(self) -> Indices:
         return self._pairs([(0, 1), (1, -1), (1, 0), (1, 1)])

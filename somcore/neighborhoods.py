@@ -11,10 +11,13 @@ from somcore.lattice import Lattice, Units
 Neighborhood = str | Sequence[float]
 Size = float | Floats
 
+SMALLEST_SIZE = 1e-100
+
 
 def _ratio(squared: Floats, size: Size) -> Floats:
     """d²/σ², kept finite so that as σ reaches 0 the winner alone is left."""
-    return np.minimum(squared / np.maximum(size, 1e-100) ** 2, 1e4)
+    # Unlike **, float_power rounds one σ as it does an array of them.
+    return np.minimum(squared / np.float_power(np.maximum(size, SMALLEST_SIZE), 2), 1e4)
 
 
 def gaussian(squared: Floats, size: Size) -> Floats:
@@ -30,7 +33,8 @@ def bubble(squared: Floats, size: Size) -> Floats:
 
 
 def mexican_hat(squared: Floats, size: Size) -> Floats:
-    return (1 - _ratio(squared, size)) * gaussian(squared, size)
+    ratio = _ratio(squared, size)
+    return (1 - ratio) * np.exp(-0.5 * ratio)
 
 
 KERNELS: dict[str, Callable[[Floats, Size], Floats]] = {
@@ -39,6 +43,8 @@ KERNELS: dict[str, Callable[[Floats, Size], Floats]] = {
     "bubble": bubble,
     "mexican-hat": mexican_hat,
 }
+#: The c of each h = exp(c · d²/σ²).
+GAUSSIANS = {"gaussian": -0.5, "gaussian-narrow": -1.0}
 
 
 def checked(neighborhood: Neighborhood) -> Neighborhood:
@@ -57,5 +63,9 @@ def influence(neighborhood: Neighborhood, lattice: Lattice, winner: Units, size:
     if isinstance(neighborhood, str):
         with np.errstate(under="ignore"):
             return KERNELS[neighborhood](lattice.squared_distances(winner), size)
-    hops = np.minimum(lattice.hops(winner), len(neighborhood)).astype(int)
-    return np.array([*neighborhood, 0.0])[hops]
+    return listed(neighborhood, lattice.hops(winner))
+
+
+def listed(table: Sequence[float], hops: Floats) -> Floats:
+    """h from a table by the number of edges, and 0 beyond its end."""
+    return np.array([*table, 0.0])[np.minimum(hops, len(table)).astype(int)]

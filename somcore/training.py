@@ -1,8 +1,4 @@
-"""Many steps of the rule at once, with a fast loop for the common kind of map.
-
-On a chain or a grid the Gaussian is a row factor times a column factor, so a step needs one
-exponential per row and column instead of one per unit.
-"""
+"""Many steps of the online rule at once, prepared a chunk at a time for the fast loops."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -13,20 +9,26 @@ import numpy as np
 from somcore import checks, compiled, randomness, rule
 from somcore.checks import Floats, Indices, Refusal
 from somcore.lattice import Rectangular
-from somcore.neighborhoods import KERNELS
+from somcore.loop import MEASURES, numpy_loop
+from somcore.neighborhoods import GAUSSIANS
 from somcore.parameters import Parameters
+from somcore.pulls import DistancePulls, SplitPulls
 
-# Smaller factors move nothing, and their products are subnormal floats, which are very slow.
-_NEGLIGIBLE = 1e-100
-_NUMBERS_PER_CHUNK = 20_000  # few enough to stay in the cache
+_NUMBERS_PER_CHUNK = 16_000  # few enough to stay in the cache
+_FEWEST_PER_CHUNK = 64
+_MOST_AXES = 6  # each axis doubles the size of the lookup
 
 
 class Diverged(Refusal):
     """Learning drove the weights toward infinity."""
 
 
+def is_bounded(w: Floats) -> bool:
+    return bool(np.abs(w).max() <= checks.LARGEST)
+
+
 def check_bounded(w: Floats, t: int) -> Floats:
-    if not np.abs(w).max() <= checks.LARGEST:
+    if not is_bounded(w):
         raise Diverged(
             f"The weights diverge by step {t:,}, so the map was left as it was. Negative "
             "influence, as in the Mexican hat, pushes units away without end: lower the "
@@ -59,23 +61,10 @@ class OnlineTrainer:
     ) -> None:
         self._chosen = chosen or {}
         self.parameters, self.rows = parameters, np.ascontiguousarray(rows)
-        numbers_per_step = sum(parameters.shape) + parameters.dimension // 8
-        self._chunk = max(1, _NUMBERS_PER_CHUNK // numbers_per_step)
+        self._pulls, self._measure = _fast_plan(parameters, rows)
+        numbers_per_step = (self._pulls.width if self._pulls else 1) + parameters.dimension // 8
+        self._chunk = max(_FEWEST_PER_CHUNK, _NUMBERS_PER_CHUNK // numbers_per_step)
         self._ahead, self._prepared = min(ahead, self._chunk), range(0)
-        lattice = parameters.lattice
-        self._gaps: list[Indices] = []
-        if (
-            isinstance(lattice, Rectangular)
-            and len(lattice.shape) <= 2
-            and parameters.neighborhood in ("gaussian", "gaussian-narrow")
-            and parameters.metric == "euclidean"
-            and not parameters.temperature
-            and not np.isnan(rows).any()
-        ):
-            # Per axis, the gap at each offset from the winner. A chain is a grid of one row.
-            gaps = [lattice.gap(axis, np.arange(1 - n, n)) for axis, n in enumerate(lattice.shape)]
-            self._gaps = [np.zeros(1, np.intp), *gaps][-2:]
-            self._squared_gaps = np.arange(max(lattice.shape), dtype=float) ** 2
 
     def upcoming(self, done: int, count: int = 1) -> Indices:
         """The rows shown at the `count` steps after step `done`."""
@@ -96,7 +85,7 @@ class OnlineTrainer:
 
     def run(self, w: Floats, done: int, steps: int) -> Floats:
         """New vectors: `w` after `steps` more steps."""
-        if self._gaps and steps >= compiled.WORTH_LOADING:
+        if self._pulls and steps >= compiled.WORTH_LOADING:
             compiled.load()
         for start in range(done, done + steps, self._chunk):
             w, _ = self._show(w, start, min(self._chunk, done + steps - start))
@@ -108,46 +97,49 @@ class OnlineTrainer:
             self._prepare(done, max(count, self._ahead))
         part = slice(done - self._prepared.start, done - self._prepared.start + count)
         inputs = self._inputs[part]
-        with np.errstate(under="ignore"):
-            if self._gaps:
-                w = w.copy()
+        inputs, pulls = self._inputs[part], self._pulls
+        with np.errstate(all="ignore"):
+            if pulls:
                 loop = compiled.loop or numpy_loop
-                winner = loop(w, inputs, self._by_row[part], self._by_column[part])
-                return w, winner
+                shown = (inputs, self._lengths[part], self._measure)
+                tables = (self._by_row[part], self._by_column[part])
+                moved, winner = loop(
+                    np.ascontiguousarray(w), *shown, *tables, pulls.rows, pulls.columns
+                )
+                if self.parameters.neighborhood in GAUSSIANS or is_bounded(moved):
+                    return moved, winner
+            # Weights that diverged come here too, to find the step at which they did.
             for t, x in enumerate(inputs, done + 1):
                 record = rule.step(self.parameters, w, x, t)
                 w = check_bounded(record.after.T, t)
         return w, record.winner
 
     def _prepare(self, done: int, count: int) -> None:
-        if self._gaps:
-            with np.errstate(under="ignore"):
-                self._by_row, self._by_column = self._axis_factors(done, count)
         self._inputs = self.rows.take(self.upcoming(done, count), axis=0)
+        self._lengths = np.empty(0)
+        with np.errstate(under="ignore"):
+            if self._pulls:
+                factors = self.parameters.factors(done, count)
+                self._by_row, self._by_column = self._pulls.tables(*factors)
+            if self.parameters.metric == "cosine":
+                self._lengths = np.sqrt(np.nansum(self._inputs**2, axis=1))
         self._prepared = range(done, done + count)
 
-    def _axis_factors(self, done: int, count: int) -> tuple[Floats, Floats]:
-        """Per step, α·h at each row offset from the winner and h at each column offset."""
-        alpha, sigma = self.parameters.factors(done, count)
-        h = KERNELS[str(self.parameters.neighborhood)](self._squared_gaps, sigma[:, None])
-        pull = alpha[:, None] * h
-        h[h < _NEGLIGIBLE] = pull[pull < _NEGLIGIBLE] = 0
-        return pull.take(self._gaps[0], axis=1), h.take(self._gaps[1], axis=1)
 
-
-def numpy_loop(w: Floats, inputs: Floats, by_row: Floats, by_column: Floats) -> int:
-    """Update `w` in place for each input, and return the last winner."""
-    rows, columns = (by_row.shape[1] + 1) // 2, (by_column.shape[1] + 1) // 2
-    difference, squares = np.empty_like(w), np.empty_like(w)
-    distances, pull = np.empty(rows * columns), np.empty(rows * columns)
-    pull_grid = pull.reshape(rows, columns)
-    subtract, multiply, add, total = np.subtract, np.multiply, np.add, np.add.reduce
-    for x, down, across in zip(inputs[:, :, None], by_row[:, :, None], by_column, strict=True):
-        subtract(x, w, difference)
-        multiply(difference, difference, squares)
-        winner = int(total(squares, 0, out=distances).argmin())
-        top, left = rows - 1 - winner // columns, columns - 1 - winner % columns
-        multiply(down[top : top + rows], across[left : left + columns], pull_grid)
-        multiply(difference, pull, difference)
-        add(w, difference, w)
-    return winner
+def _fast_plan(
+    parameters: Parameters, rows: Floats
+) -> tuple[DistancePulls | SplitPulls | None, int]:
+    """The pulls and the measure for the fast loops. Without pulls, a map takes the plain rule."""
+    lattice, neighborhood, metric = parameters.lattice, parameters.neighborhood, parameters.metric
+    if callable(metric) or parameters.temperature > 0 or len(lattice.shape) > _MOST_AXES:
+        return None, 0
+    # Stored runs replay only if each kind of map keeps its way of rounding.
+    if (
+        isinstance(lattice, Rectangular)
+        and len(lattice.shape) <= 2
+        and neighborhood in GAUSSIANS
+        and metric == "euclidean"
+        and not np.isnan(rows).any()
+    ):
+        return SplitPulls(lattice, str(neighborhood)), MEASURES.index("squared")
+    return DistancePulls(lattice, neighborhood), MEASURES.index(metric)

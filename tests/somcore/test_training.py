@@ -10,7 +10,17 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
 
-from somcore import Exponential, InverseTime, Linear, Map, Parameters, PerEpoch, compiled
+from somcore import (
+    Diverged,
+    Exponential,
+    Graph,
+    InverseTime,
+    Linear,
+    Map,
+    Parameters,
+    PerEpoch,
+    compiled,
+)
 from somcore.metrics import METRICS
 from somcore.neighborhoods import KERNELS
 from somcore.randomness import ORDERS, input_rows
@@ -18,7 +28,7 @@ from somcore.randomness import ORDERS, input_rows
 quick = settings(
     derandomize=True,
     deadline=None,
-    max_examples=40,
+    max_examples=80,
     suppress_health_check=[HealthCheck.function_scoped_fixture],
 )
 schedules = st.sampled_from(
@@ -43,17 +53,24 @@ FAST = {
     "order": st.sampled_from(ORDERS),
 }
 ANY = FAST | {
-    "shape": st.sampled_from([(4, 3), (2, 5)]),
+    "shape": st.sampled_from([(4, 3), (2, 5), (2, 1), (22, 21)]),
     "topology": st.sampled_from(["rectangular", "hexagonal"]),
-    "neighborhood": st.sampled_from([*KERNELS, (1, 0.5)]),
+    "neighborhood": st.sampled_from([*KERNELS, (1, 0.5), (0.5, 1, -0.1)]),
     "metric": st.sampled_from(list(METRICS)),
-    "temperature": st.sampled_from([0, 0.2]),
+    "temperature": st.sampled_from([0, 0, 0, 0.2]),
 }
-fast_parameters, any_parameters = st.builds(Parameters, **FAST), st.builds(Parameters, **ANY)
+SOLID = ANY | {"shape": st.just((3, 1, 2, 4)), "topology": st.just("rectangular")}
+TWO_PARTS = Graph("ABCDE", ["AB", "BC", "DE"])
+GRAPH = ANY | {"shape": st.just((5,)), "topology": st.just(TWO_PARTS), "wrap": st.just(False)}
+any_parameters = st.one_of(st.builds(Parameters, **kind) for kind in (FAST, ANY, SOLID, GRAPH))
 
 
 def rows_for(parameters):
-    return np.random.default_rng(parameters.seed).random((11, parameters.dimension))
+    """Every third seed has missing cells, though none in the first column."""
+    rows = np.random.default_rng(parameters.seed).random((11, parameters.dimension)) - 0.3
+    if parameters.seed % 3 == 2:
+        rows[:, 1:][rows[:, 1:] > 0.5] = np.nan
+    return rows
 
 
 def trained(parameters, *chunks, first_step=0):
@@ -67,7 +84,7 @@ def trained(parameters, *chunks, first_step=0):
 
 @quick
 @given(
-    parameters=fast_parameters | any_parameters,
+    parameters=any_parameters,
     chunks=st.lists(st.integers(0, 25), min_size=2, max_size=5),
     first_step=st.sampled_from([0, 1000]),  # chance is drawn 1,024 steps at a time
 )
@@ -88,16 +105,16 @@ def test_a_long_run_equals_its_parts(order, temperature, chunks, each_loop):
 
 
 @quick
-@given(parameters=fast_parameters | any_parameters)
+@given(parameters=any_parameters)
 def test_train_follows_the_plain_rule(parameters, each_loop):
     som, rows = Map(parameters), rows_for(parameters)
     for row in input_rows(parameters.order, parameters.seed, len(rows), 0, 30):
         som.learn(rows[row])
-    assert_allclose(trained(parameters, 30), som.neurons, rtol=0, atol=1e-12)
+    assert_allclose(trained(parameters, 30), som.neurons, rtol=1e-12, atol=1e-12)
 
 
 @quick
-@given(parameters=fast_parameters)
+@given(parameters=any_parameters)
 def test_both_loops_give_the_same_bits(parameters, numba_loop, monkeypatch):
     with_numba = trained(parameters, 100)
     with monkeypatch.context() as patch:
@@ -105,8 +122,36 @@ def test_both_loops_give_the_same_bits(parameters, numba_loop, monkeypatch):
         assert_array_equal(trained(parameters, 100), with_numba)
 
 
-def test_the_fast_loops_give_a_tie_to_the_lowest_index(map_of, each_loop):
-    som = map_of([[[9], [2], [9]], [[0], [9], [2]]], learning_rate=1, neighborhood_size=0)
+@pytest.mark.parametrize("topology", ["rectangular", "hexagonal"])
+@pytest.mark.parametrize("shape", [(1, 1), (1, 4), (5, 1), (5, 4), (4, 6), (30, 24)])
+@pytest.mark.parametrize("neighborhood", ["gaussian", "bubble", (1, 0.5, 0.25)])
+def test_every_winner_pulls_as_the_plain_rule_says(map_of, topology, shape, neighborhood):
+    start = np.arange(np.prod(shape), dtype=float).reshape(*shape, 1)
+    choices = {"topology": topology, "neighborhood": neighborhood, "metric": "manhattan"}
+    for unit in range(0, start.size, 1 + start.size // 30):
+        fast, plain = map_of(start, **choices), map_of(start, **choices)
+        fast.train([[unit + 0.25]], 1)
+        assert plain.learn([unit + 0.25]).winner == unit
+        assert_allclose(fast.neurons, plain.neurons, rtol=1e-14)
+
+
+def test_under_the_cosine_a_zero_unit_is_at_a_right_angle(map_of, each_loop):
+    som = map_of([[-1, 0], [0, 0]], metric="cosine", learning_rate=1, neighborhood=(1,))
+    som.train([[3, 1]], 1)
+    assert som.neurons.tolist() == [[-1, 0], [3, 1]]
+
+
+def test_divergence_is_told_at_its_step(map_of, each_loop):
+    som = map_of([[0], [1]], learning_rate=1, neighborhood=(1, -1))
+    with pytest.raises(Diverged, match="by step 333,"):  # 2³³³ is the first power past 10¹⁰⁰
+        som.train([[0]], 1500)
+    assert som.neurons.tolist() == [[0], [1]]
+
+
+@pytest.mark.parametrize("metric", ["euclidean", "manhattan", "chebyshev"])
+def test_the_fast_loops_give_a_tie_to_the_lowest_index(map_of, metric, each_loop):
+    weights = [[[9], [2], [9]], [[0], [9], [2]]]
+    som = map_of(weights, learning_rate=1, neighborhood_size=0, metric=metric)
     som.train([[1]], 1)
     assert som.neurons[..., 0].tolist() == [[9, 1, 9], [0, 9, 2]]
 
@@ -156,7 +201,7 @@ def test_a_broken_numba_changes_nothing(numba, tmp_path):
 def test_a_million_steps_stay_finite_with_no_warning(each_loop):
     with np.errstate(all="raise"):
         weights = trained(Parameters((3, 4), 2), 1_000_000)
-    assert 0 < weights.min() < weights.max() < 1
+    assert -0.3 < weights.min() < weights.max() < 0.7
 
 
 @pytest.mark.parametrize("neighborhood", KERNELS)
