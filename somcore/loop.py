@@ -72,27 +72,27 @@ def _search(measure: str, w: Floats, difference: Floats, lengths: Floats) -> Nea
     total, largest = add.reduce, maximum.reduce
 
     def squared(t: int, x: Floats, gaps: np.ndarray | None) -> np.intp:
-        return total(multiply(difference, difference, terms), 0, None, totals).argmin()
+        return total(multiply(difference, difference, terms), 0, out=totals).argmin()
 
     def euclidean(t: int, x: Floats, gaps: np.ndarray | None) -> np.intp:
-        total(multiply(difference, difference, terms), 0, None, totals)
+        total(multiply(difference, difference, terms), 0, out=totals)
         return sqrt(totals, totals).argmin()
 
     def manhattan(t: int, x: Floats, gaps: np.ndarray | None) -> np.intp:
-        return total(absolute(difference, terms), 0, None, totals).argmin()
+        return total(absolute(difference, terms), 0, out=totals).argmin()
 
     def chebyshev(t: int, x: Floats, gaps: np.ndarray | None) -> np.intp:
-        return largest(absolute(difference, terms), 0, None, totals).argmin()
+        return largest(absolute(difference, terms), 0, out=totals).argmin()
 
     def dot(t: int, x: Floats, gaps: np.ndarray | None) -> np.intp:
-        return total(multiply(x, w, terms), 0, None, totals).argmax()
+        return total(multiply(x, w, terms), 0, out=totals).argmax()
 
     def cosine(t: int, x: Floats, gaps: np.ndarray | None) -> np.intp:
-        total(multiply(x, w, terms), 0, None, totals)
+        total(multiply(x, w, terms), 0, out=totals)
         multiply(w, w, terms)
         if gaps is not None:
             terms[gaps] = 0
-        multiply(sqrt(total(terms, 0, None, norms), norms), lengths[t], norms)
+        multiply(sqrt(total(terms, 0, out=norms), norms), lengths[t], norms)
         norms[norms == 0] = 1
         subtract(1, divide(totals, norms, totals), totals)
         return minimum(maximum(totals, 0, out=totals), 2, out=totals).argmin()
