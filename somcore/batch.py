@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from somcore import neighborhoods, search
-from somcore.checks import Floats
+from somcore import limits, neighborhoods, search
+from somcore.checks import Floats, Indices
 from somcore.parameters import Parameters
 from somcore.training import check_bounded
 
@@ -25,19 +25,31 @@ def epoch(parameters: Parameters, w: Floats, rows: Floats, t: int) -> Floats:
     lattice = parameters.lattice
     sigma = parameters.sigma_at(t)
     won = search.best_units(parameters.metric, w, rows)[:, 0]
-    # Rows that share a winner share h, so each winner's rows are summed first.
-    order = won.argsort(kind="stable")
-    winners, firsts = np.unique(won[order], return_index=True)
-    grouped = rows[order]
-    missing = np.isnan(grouped)
-    grouped[missing] = 0
-    sums = np.add.reduceat(grouped, firsts).T
-    counts = np.add.reduceat(~missing, firsts, dtype=float).T
+    winners, sums, counts = _grouped(rows, won, w.size)
 
-    pulled, total = np.zeros_like(w), np.zeros_like(w)
+    pulled, total = np.zeros_like(w), np.zeros((len(counts), lattice.size))
     for block in search.blocks(len(winners), lattice.size):
         h = neighborhoods.influence(parameters.neighborhood, lattice, winners[block, None], sigma)
         h[np.abs(h) < 1e-290] = 0  # subnormal floats have too few digits to weigh a mean
         pulled += sums[:, block] @ h
         total += counts[:, block] @ h
     return np.divide(pulled, total, out=w.copy(), where=total != 0)
+
+
+def _grouped(rows: Floats, won: Indices, weights: int) -> tuple[Indices, Floats, Floats]:
+    """The winners, and for each a column of its rows' sums and a column of their counts.
+
+    Rows that share a winner share h, so they need not be weighed one by one.
+    """
+    order = won.argsort(kind="stable")
+    winners, firsts, sizes = np.unique(won[order], return_index=True, return_counts=True)
+    # This way is quicker, but rounds differently, and the batch rule can make much of a last bit.
+    # So it is kept for jobs too large for a link or a run that the page opens.
+    if len(rows) * weights > limits.BATCH_ROWS_TIMES_WEIGHTS and not np.isnan(rows).any():
+        sums = [rows.take(group, axis=0).sum(axis=0) for group in np.split(order, firsts[1:])]
+        return winners, np.array(sums).T, sizes[None].astype(float)
+    grouped = rows[order]
+    missing = np.isnan(grouped)
+    grouped[missing] = 0
+    counts = np.add.reduceat(~missing, firsts, dtype=float)
+    return winners, np.add.reduceat(grouped, firsts).T, counts.T

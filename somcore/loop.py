@@ -45,7 +45,7 @@ def numpy_loop(
         return rows.around(winner)[:, None], columns.around(winner)
 
     missing = np.isnan(inputs)
-    has_gaps = missing.any(axis=1).tolist()
+    has_gaps = np.any(missing, axis=1).tolist()
     one_row = len(rows.places) == 1
     with np.errstate():  # restores the buffer's size
         if w.shape[1] >= _LONG_ROW:

@@ -27,21 +27,24 @@ def euclidean(x: Floats, w: Floats) -> Floats:
 
 
 def manhattan(x: Floats, w: Floats) -> Floats:
-    return np.abs(difference(x, w)).sum(axis=0)
+    gaps = difference(x, w)
+    return np.abs(gaps, out=gaps).sum(axis=0)
 
 
 def chebyshev(x: Floats, w: Floats) -> Floats:
-    return np.abs(difference(x, w)).max(axis=0)
+    gaps = difference(x, w)
+    return np.abs(gaps, out=gaps).max(axis=0)
 
 
 def dot(x: Floats, w: Floats) -> Floats:
-    return -np.nansum(x * w, axis=0)
+    return -(np.where(np.isnan(x), 0.0, x) * w).sum(axis=0)
 
 
 def cosine(x: Floats, w: Floats) -> Floats:
     """1 − cos of the angle. A unit of zero length counts as being at a right angle."""
-    w = np.where(np.isnan(x), 0.0, w)
-    lengths = np.sqrt(np.nansum(x**2, axis=0)) * np.sqrt((w**2).sum(axis=0))
+    if (missing := np.isnan(x)).any():
+        x, w = np.where(missing, 0.0, x), np.where(missing, 0.0, w)
+    lengths = np.sqrt((x**2).sum(axis=0)) * np.sqrt((w**2).sum(axis=0))
     return np.clip(1 + dot(x, w) / np.where(lengths > 0, lengths, 1), 0, 2)
 
 

@@ -8,6 +8,7 @@ from somcore import metrics
 from somcore.checks import Floats, Indices
 
 _NUMBERS_PER_BLOCK = 250_000
+_WORTH_ESTIMATING = 30_000
 
 
 def blocks(count: int, numbers_each: int) -> Iterator[slice]:
@@ -19,8 +20,13 @@ def best_units(metric: metrics.MetricChoice, w: Floats, rows: Floats, count: int
     """For each row, the `count` nearest columns of `w`, nearest first. Ties go to the lowest."""
     best = np.empty((len(rows), count), np.intp)
     unsure = np.arange(len(rows))
-    if metric == "euclidean" and len(rows) * w.size > 30_000:
-        unsure = _estimate(w, rows, best)
+    if metric == "euclidean":
+        # Each way is slower and finer than the last, and takes only the rows that are left.
+        for precision in (np.float32, np.float64):
+            if len(unsure) * w.size > _WORTH_ESTIMATING:
+                left = rows if len(unsure) == len(rows) else rows[unsure]
+                best[unsure], sure = _estimate(w, left, count, precision)
+                unsure = unsure[~sure]
     measure = metrics.resolve(metric)
     for block in blocks(len(unsure), w.size):
         x = rows[unsure[block]].T.copy()  # features first, as in w: the sums run faster
@@ -29,27 +35,42 @@ def best_units(metric: metrics.MetricChoice, w: Floats, rows: Floats, count: int
     return best
 
 
-def _estimate(w: Floats, rows: Floats, best: Indices) -> Indices:
-    """Fill `best` using |x − w|² = |x|² − 2x·w + |w|², a fast matrix product that loses digits.
+@np.errstate(all="ignore")  # a row that overflows is not sure
+def _estimate(w: Floats, rows: Floats, count: int, precision: type) -> tuple[Indices, np.ndarray]:
+    """Rank by |x − w|² = |x|² − 2x·w + |w|², a fast matrix product that loses digits.
 
-    Returns the rows whose ranking is too close to trust.
+    Also says for each row whether the ranking is clear enough to trust.
     """
+    features, units = w.shape
     center = w.mean(axis=1)
     w = w - center[:, None]
-    squares, minus_twice = w**2, -2 * w
+    squares = w**2
     lengths = squares.sum(axis=0)
-    unsure = np.empty(len(rows), bool)
-    for block in blocks(len(rows), max(w.shape)):
-        x = rows[block] - center
+    longest = np.sqrt(lengths.max())
+    factors: np.ndarray = np.vstack([-2 * w, lengths], dtype=precision)  # for (x, 1) · (−2w, |w|²)
+    kind: np.finfo = np.finfo(precision)
+
+    best, sure = np.empty((len(rows), count), np.intp), np.empty(len(rows), bool)
+    # Long rows go in larger blocks, since the product repacks all of `factors` for each.
+    for block in blocks(len(rows), max(w.shape) // min(1 + features // 100, 4)):
+        padded: np.ndarray = np.empty((len(rows[block]), features + 1), precision)
+        padded[:, -1] = 1
+        x = np.subtract(rows[block], center, out=padded[:, :-1])
         missing = np.isnan(x)
-        x[missing] = 0
-        scores = x @ minus_twice
-        scores += ~missing @ squares if missing.any() else lengths
-        units, values = _smallest(scores, min(best.shape[1] + 1, w.shape[1]))
-        rounding = 1e-14 * len(w) * ((x**2).sum(axis=1) + lengths.max())
-        unsure[block] = (np.diff(values) <= rounding[:, None]).any(axis=1)
-        best[block] = units[:, : best.shape[1]]
-    return np.flatnonzero(unsure)
+        if has_gaps := missing.any():
+            x[missing] = 0
+        scores = padded @ factors
+        if has_gaps:
+            scores -= missing.astype(precision) @ squares.astype(precision)
+        ranked, values = _smallest(scores, min(count + 1, units))
+        length = np.sqrt(np.einsum("ij,ij->i", x, x), dtype=float)
+        lost_here = kind.eps * 2 * longest * (length + longest) + kind.tiny
+        lost_by_metric = 1e-14 * (length**2 + longest**2)
+        rounding = (features + 4) * (lost_here + lost_by_metric)
+        fits = (length + longest) ** 2 < kind.max
+        sure[block] = fits & (np.diff(values) > rounding[:, None]).all(axis=1)
+        best[block] = ranked[:, :count]
+    return best, sure
 
 
 def _smallest(scores: Floats, count: int) -> tuple[Indices, Floats]:

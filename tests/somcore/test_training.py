@@ -227,6 +227,16 @@ def test_the_batch_rule_leaves_missing_cells_out(map_of):
     assert som.neurons.tolist() == [[2, 4], [9, 10]]
 
 
+def test_a_large_batch_takes_the_same_means():
+    rows = np.random.default_rng(0).random((1100, 50))
+    som = Map(Parameters((20, 20), 50, neighborhood_size=2))
+    won = [som.distances(row).argmin() for row in rows]
+    places = np.array(list(np.ndindex(20, 20)))
+    h = np.exp(-((places[:, None] - places[won]) ** 2).sum(axis=2) / 8)
+    som.train_batch(rows, 1)
+    assert_allclose(som.neurons.reshape(400, 50), h @ rows / h.sum(axis=1)[:, None], rtol=1e-12)
+
+
 def test_a_pause_does_not_change_the_batch_rule():
     parameters = Parameters((3, 4), 2, neighborhood_size=Exponential(2, 3))
     paused, straight, data = Map(parameters), Map(parameters), rows_for(parameters)
