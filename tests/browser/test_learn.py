@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 
 import somcore
 from somcore.catalog import CATALOG
+from somcore.notation.writing import written
 from somcore.runs import map_at
 
 ACCENT, INK = (194, 65, 12), (29, 36, 51)
@@ -138,13 +139,14 @@ def test_a_step_is_explained_with_its_own_numbers(bench):
     tab.says(f"Your guess is unit ({row}, {column})")
     tab.press("Reveal the winner")
     tab.says("Your guess was right.")
-    expect(panel).to_contain_text(f"={record.distances.min():.4g}")
+    expect(panel).to_contain_text(f"≈ {written(record.distances.min())}")
     tab.press("Show the influence")
     tab.says("Influence h")
     tab.page.mouse.click(*tab.spot(0.01, 0.01))
-    expect(panel).to_contain_text(re.compile(rf"Unit \(0, 0\).*={record.influence[0]:.4g}", re.S))
+    h = written(record.influence[0])
+    expect(panel).to_contain_text(re.compile(rf"Unit \(0, 0\).*≈ {h}", re.S))
     tab.press("Show the move")
-    expect(panel).to_contain_text(f"{record.before[0, 2]:.4g}{record.after[0, 2]:.4g}")
+    expect(panel).to_contain_text(written(record.after[0, 2]))
     expect(tab.maps).to_have_count(2)
     tab.press("Take this step")
     tab.says("Step 2, explained")

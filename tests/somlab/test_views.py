@@ -14,7 +14,7 @@ from somlab import views
 from somlab.bench.explaining import formulas
 from somlab.bench.explaining.scenes import draw_stage
 from somlab.bench.streaming.encoding import Encoder
-from somlab.templating import formula, number
+from somlab.templating import number
 from somlab.views import painting
 from somlab.views.board import Board
 from somlab.views.scene import Texts
@@ -101,12 +101,9 @@ def test_only_views_that_suit_the_data_are_offered():
 def test_the_formula_shown_is_the_one_in_force():
     space = CATALOG["space"].settings
     printed = replace(space, learning_law="exponential-fast", learning_floor=0.01)
-    assert r"\frac{{t}}{{2 \cdot 1000}}" in formulas.law(space, "alpha", 100)
+    assert r"\frac{t}{{2 \cdot 1000}}" in formulas.law(space, "alpha", 100)
     assert formulas.law(printed, "alpha", 100).startswith(r"\max\left(0.01,")
-    assert r"\frac{{t}}{{1000}}" in formulas.law(printed, "alpha", 100)
-    worked = formulas.worked_distance("euclidean", [2, -4, np.nan], [3, -2, 1])
-    assert worked == r"\sqrt{(2 - 3)^2 + ((-4) - (-2))^2}"
-    assert "<msqrt>" in formula(worked)
+    assert r"\frac{t}{{1000}}" in formulas.law(printed, "alpha", 100)
 
 
 def test_numbers_read_well():

@@ -3,7 +3,9 @@
 from typing import Any
 
 from somcore import checks
+from somcore.notation.writing import written
 from somlab.bench.explaining import formulas, scenes
+from somlab.bench.explaining.worked_unit import WorkedUnit
 from somlab.bench.state import Bench
 from somlab.templating import render
 from somlab.ui.html import Actions, Html
@@ -49,12 +51,6 @@ class Explanation:
         row, record = bench.history.replay.preview()
         som = bench.history.map
         unit = record.winner if bench.selected is None else bench.selected
-        by_table = bench.settings.neighborhood == "table"
-        lattice_distance = (
-            som.lattice.hops(record.winner)[unit]
-            if by_table
-            else som.lattice.squared_distances(record.winner)[unit] ** 0.5
-        )
         self.view.html = render(
             "bench/explaining/explanation.html",
             stage=bench.stage,
@@ -63,7 +59,8 @@ class Explanation:
             unit=unit,
             guess=bench.guess,
             lattice=som.lattice,
-            lattice_distance=lattice_distance,
+            worked=WorkedUnit(som.parameters, record, unit),
+            written=written,
             neighborhood=som.parameters.neighborhood,
             settings=bench.settings,
             data=bench.data,

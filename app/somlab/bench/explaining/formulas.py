@@ -2,8 +2,6 @@
 
 from collections.abc import Sequence
 
-import numpy as np
-
 from somcore.runs import Settings
 from somcore.runs.settings import TIME_CONSTANTS_PER_RUN
 
@@ -18,31 +16,26 @@ UPDATES = {
     "online": r"w \leftarrow w + \alpha(t) \cdot h \cdot (x - w)",
     "batch": r"w \leftarrow \frac{\sum_x h \cdot x}{\sum_x h}",
 }
+_GAUSSIAN = r"\exp\left(-\frac{d^2}{2 \cdot \sigma^2}\right)"
 _INFLUENCES = {
-    "gaussian": r"\exp\left(-\frac{D^2}{2 \cdot S^2}\right)",
-    "gaussian-narrow": r"\exp\left(-\frac{D^2}{S^2}\right)",
-    "bubble": r"\begin{cases} 1 & \text{if } D \le S \\ 0 & \text{otherwise} \end{cases}",
-    "mexican-hat": r"\left(1 - \frac{D^2}{S^2}\right) \exp\left(-\frac{D^2}{2 \cdot S^2}\right)",
+    "gaussian": _GAUSSIAN,
+    "gaussian-narrow": r"\exp\left(-\frac{d^2}{\sigma^2}\right)",
+    "bubble": r"\begin{cases} 1 & \text{if } d \le \sigma \\ 0 & \text{otherwise} \end{cases}",
+    "mexican-hat": rf"\left(1 - \frac{{d^2}}{{\sigma^2}}\right) {_GAUSSIAN}",
 }
 _LAWS = {
-    "exponential": r"A \cdot \exp\left(-\frac{T}{L}\right)",
+    "exponential": r"A \cdot \exp\left(-\frac{t}{L}\right)",
     "constant": "A",
-    "linear": r"A + (F - A) \cdot \min\left(1, \frac{T}{R \cdot L}\right)",
-    "inverse-time": r"\frac{A}{1 + T / L}",
-    "per-epoch": r"A \cdot E^{\left\lfloor (T - 1) / N \right\rfloor}",
+    "linear": r"A + (F - A) \cdot \min\left(1, \frac{t}{R \cdot L}\right)",
+    "inverse-time": r"\frac{A}{1 + t / L}",
+    "per-epoch": r"A \cdot E^{\left\lfloor (t - 1) / N \right\rfloor}",
 }
 
 
-def tex(value: float, digits: int = 4) -> str:
-    mantissa, _, exponent = (
-        f"{value + 0:.{max(digits, len(str(int(value))) * (abs(value) < 1e7))}g}".partition("e")
-    )
+def tex(value: float) -> str:
+    """A setting, with every digit that was typed."""
+    mantissa, _, exponent = f"{value + 0:.12g}".partition("e")
     return rf"{{{mantissa} \times 10^{{{int(exponent)}}}}}" if exponent else mantissa
-
-
-def _term(value: float) -> str:
-    text = tex(value, 3)
-    return f"({text})" if value < 0 or "times" in text else text
 
 
 def _filled(pattern: str, **values: str) -> str:
@@ -50,18 +43,17 @@ def _filled(pattern: str, **values: str) -> str:
     return "".join(f"{{{values[letter]}}}" if letter.isupper() else letter for letter in pattern)
 
 
-def law(settings: Settings, symbol: str, rows: int, t: int | None = None) -> str:
-    """The right side of α(t) or σ(t) with the settings' numbers, for any t or for a given one."""
+def law(settings: Settings, symbol: str, rows: int) -> str:
+    """The right side of α(t) or σ(t) with the settings' numbers."""
     name, start, floor = {
         "alpha": (settings.learning_law, settings.learning_factor, settings.learning_floor),
         "sigma": (settings.distance_law, settings.distance_factor, settings.distance_floor),
     }[symbol]
-    doubled = r"2 \cdot " * (symbol == "alpha" and name == "exponential")
+    doubled = r"2 \cdot " if symbol == "alpha" and name == "exponential" else ""
     text = _filled(
         _LAWS[name.removesuffix("-fast")],
         A=tex(max(start, floor) if name == "linear" else start),
         F=tex(floor),
-        T="t" if t is None else str(t),
         L=doubled + tex(settings.time_constant),
         R=str(TIME_CONSTANTS_PER_RUN),
         E=tex(settings.epoch_factor),
@@ -71,31 +63,7 @@ def law(settings: Settings, symbol: str, rows: int, t: int | None = None) -> str
     return rf"\max\left({tex(floor)}, \; {text}\right)" if floored else text
 
 
-def influence(neighborhood: str | Sequence[float], d: str = "d", sigma: str = r"\sigma") -> str:
+def influence(neighborhood: str | Sequence[float]) -> str:
     if isinstance(neighborhood, str):
-        return _filled(_INFLUENCES[neighborhood], D=d, S=sigma)
-    return rf"\text{{entry }} {d} \text{{ of }} ({', '.join(map(tex, neighborhood))}, 0, \dots)"
-
-
-def terms(metric: str, x: np.ndarray, w: np.ndarray) -> dict[str, np.ndarray]:
-    """What each feature adds to the distance, under its heading."""
-    if metric in ("cosine", "dot"):
-        return {"x · w": x * w}
-    return {"(x − w)²": (x - w) ** 2} if metric == "euclidean" else {"|x − w|": np.abs(x - w)}
-
-
-def worked_distance(metric: str, x: Sequence[float], w: Sequence[float]) -> str:
-    """The distance formula with a few features' numbers in it. Missing cells are left out."""
-    pairs = [(_term(a), _term(b)) for a, b in zip(x, w, strict=True) if a == a]
-    gaps = [f"{a} - {b}" for a, b in pairs]
-    products = " + ".join(rf"{a} \cdot {b}" for a, b in pairs)
-    lengths = " ".join(
-        rf"\sqrt{{{' + '.join(f'{it}^2' for it in side)}}}" for side in zip(*pairs, strict=True)
-    )
-    return {
-        "euclidean": rf"\sqrt{{{' + '.join(f'({gap})^2' for gap in gaps)}}}",
-        "manhattan": " + ".join(f"|{gap}|" for gap in gaps),
-        "chebyshev": rf"\max({', '.join(f'|{gap}|' for gap in gaps)})",
-        "cosine": rf"1 - \frac{{{products}}}{{{lengths}}}",
-        "dot": f"-({products})",
-    }[metric]
+        return _INFLUENCES[neighborhood]
+    return rf"\text{{entry }} d \text{{ of }} ({', '.join(map(tex, neighborhood))}, 0, \dots)"
