@@ -21,7 +21,7 @@ from somcore.notation.terms import (
     total,
     whole,
 )
-from somcore.notation.writing import rounded
+from somcore.notation.writing import is_exact, rounded
 
 
 def distance(metric: str, x: Floats, w: Floats, recorded: float) -> Calculation:
@@ -70,6 +70,8 @@ def influence(kernel: str, squared_distance: float, sigma: float, recorded: floa
 
 
 def lattice_distance(squared: float) -> Calculation:
+    if is_exact(squared**0.5):
+        return stated(squared**0.5)
     return calculate(squared**0.5, lambda pen: [root(pen.number(squared))])
 
 

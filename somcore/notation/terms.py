@@ -114,7 +114,9 @@ def one_if_at_most(term: Term, limit: Term) -> Term:
 
 def _number(value: Decimal) -> Term:
     text = spelled(value)
-    return Term(text, value, Binding.SUM if value < 0 or "×" in text else Binding.WHOLE)
+    if value < 0:
+        return Term(text, value, Binding.SUM)
+    return Term(text, value, Binding.PRODUCT if "×" in text else Binding.WHOLE)
 
 
 def _vector(terms: Sequence[Term]) -> Term:

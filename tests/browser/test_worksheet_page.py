@@ -113,7 +113,7 @@ def test_practice_by_keyboard_on_a_phone(visit):
     field(page, "Level").select_option("hard")
     field(page, "Seed").fill("42")
     press(page, "New question")
-    sees(page, "Hard question 42")
+    expect(page.get_by_role("heading", name="Hard question 42")).to_be_visible()
     expect(field(page, "Seed")).to_have_value("")
     field(page, "Distance of A").fill("0.12")
     press(page, "Next step")
@@ -155,3 +155,45 @@ def test_later_epochs_of_the_largest_exercise_are_drawn_on_demand(visit):
     press(page, "Later")
     sees(page, "Step 10,000 (epoch 5,000, input 2)")
     expect(page.locator(".step")).to_have_count(4)
+
+
+CLIPPED = """elements => elements.filter(it => it.checkVisibility()).flatMap(it => {
+    const {left, right} = it.getBoundingClientRect(), style = getComputedStyle(it)
+    const pen = document.createElement("canvas").getContext("2d")
+    pen.font = `${style.fontSize} ${style.fontFamily}`
+    const room = it.clientWidth - parseFloat(style.paddingLeft) - parseFloat(style.paddingRight)
+    const arrow = 16
+    const cut = it.options
+        ? [...it.options].some(option => pen.measureText(option.text).width + arrow > room)
+        : it.scrollWidth > it.clientWidth + 1
+    return cut || left < 0 || right > innerWidth ? [it.outerHTML.slice(0, 80)] : []
+})"""
+
+
+def test_a_blank_question_is_typed_and_practiced_and_fits_at_every_width(visit):
+    page = visit("page=worksheet")
+    press(page, "Edit")
+    press(page, "Start a blank question")
+    expect(field(page, "Title")).to_have_value("")
+    field(page, "Nodes").fill("Amsterdam: (1/3, -√2)\nCopenhagen: (3√5, 1/√2)")
+    sees(page, "Inputs: Give at least one input")
+    field(page, "Inputs").fill("[0,0]^T\n[1,2]^T")
+    sees(page, "so Amsterdam wins")
+    parts = page.locator("select, .button, .choices, .card, .lines li, .cell")
+    for mode in ("Working", "Practice"):
+        press(page, mode)
+        expect(page.locator(".practice:visible")).to_have_count(int(mode == "Practice"))
+        for width in (360, 390, 501, 700, 861, 1024, 1121, 1200, 1920):
+            page.set_viewport_size({"width": width, "height": 800})
+            assert parts.evaluate_all(CLIPPED) == [], width
+            assert page.evaluate("document.documentElement.scrollWidth") == width
+
+    field(page, "Distance of Amsterdam").fill("≈1.45")
+    field(page, "Distance of Copenhagen").fill("√45.5 = 6.75")
+    page.get_by_role("radio", name="Amsterdam").check()
+    field(page, "New weights of Amsterdam").fill("1/6, -0.7")
+    press(page, "Check")
+    page.get_by_role("button", name="Go on to step 2").press("Enter")
+    expect(page.get_by_role("form", name="Step 2")).to_be_focused()
+    page.keyboard.press("Tab")
+    expect(field(page, "Distance of Amsterdam")).to_be_focused()

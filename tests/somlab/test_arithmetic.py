@@ -57,7 +57,7 @@ def assert_gives(form, result):
 
 
 def assert_comes_out(line):
-    _, *pieces = re.split(" ([=≈]) ", line)
+    _, *pieces = re.split(" ?([=≈]) ", line)
     signs, forms = pieces[2::2], pieces[1::2]
     for form, sign, following in zip(forms, signs, forms[1:], strict=False):
         assert_gives(form, forms[-1])
@@ -112,7 +112,7 @@ def test_every_line_of_an_answer_key_comes_out():
 def explained(tab, stage, unit):
     """The lines and the table's rows of one stage."""
     tab.bench.param.update(stage=stage, selected=unit)
-    shown = tab.widget("explanation").html
+    shown = tab.widget("explanation").html.replace("<wbr>", "")
     lines = re.findall(r'<p class="arithmetic[^>]*>(.*?)</p>', shown)
     rows = re.findall(r'<th scope="row">.*?</th><td>(.*?)</td><td>(.*?)</td><td>(.*?)</td>', shown)
     return list(map(text_of, lines)), rows
@@ -148,8 +148,7 @@ def test_every_line_and_row_of_an_explained_step_comes_out(session, link):
             assert_comes_out(line)
         (alpha, move), rows = explained(tab, 3, unit)
         assert_comes_out(alpha)
-        if not rows:
-            assert_comes_out(move)
+        assert rows
         for x, w, moved in rows:
             assert_gives(move.removeprefix("w ← ").replace("x", x).replace("w", f"({w})"), moved)
         tab.tell("explanation", "take")
@@ -163,7 +162,7 @@ def test_a_missing_cell_is_left_out_of_the_distance_and_does_not_move():
     worked = WorkedUnit(parameters, record, 0)
     assert worked.distance().terms[-2:] == ["= √5", "≈ 2.2361"]
     assert worked.move_columns(worked.move().pen) == {
-        "x": ["2", "−4", "missing"],
+        "input": ["2", "−4", "missing"],
         "w before": ["3", "−2", "1"],
         "w after": ["2.5", "−3", "1"],
     }

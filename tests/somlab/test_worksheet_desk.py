@@ -95,7 +95,7 @@ def test_a_table_and_a_radius_each_wait_while_the_other_is_in_use():
     desk.edit("neighborhood", "2")
     desk.edit("kernel", "table")
     assert desk.question.draft.neighborhood == "1, 0.7, 0.2"
-    desk.edit("kernel", "gaussian")
+    desk.edit("kernel", "bubble")
     assert desk.question.draft.neighborhood == "2"
 
 
@@ -113,7 +113,7 @@ def test_a_full_desk_says_so_and_removing_a_question_makes_room():
 def test_the_desk_is_kept_and_damage_is_refused():
     desk = Desk(answers={"abc": {"1 winner": "C"}})
     valid = Draft.of(preset("dot-product"))
-    desk.add(Question(replace(valid, rate="0,"), valid, "typed", 2, "1, 0"))
+    desk.add(Question(replace(valid, rate="0,"), valid, "typed", 2, {"table": "1, 0"}))
     assert Desk.unpack(desk.pack()) == desk
     for damaged in (b"[]", b"{", desk.pack().replace(b'"current": "1"', b'"current": "9"')):
         with pytest.raises(ValueError, match="cannot be read"):

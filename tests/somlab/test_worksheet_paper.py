@@ -100,3 +100,15 @@ def test_awkward_lattices_and_weights_are_drawn_without_overlap(count, lattice, 
 
 def test_every_variant_has_the_note():
     assert sheet(SIX, 5, 1, answers=False).decode().count(SIX.note) == 5
+
+
+def test_many_long_names_are_numbered_in_the_drawings_and_listed_under_them():
+    nodes = {f"Long name {n}": [n % 4, n // 4] for n in range(12)}
+    exercise = replace(SIX, nodes=nodes, edges=None, shape=[3, 4])
+    step = Solution(exercise).step(1)
+    for a, b in combinations(
+        diagrams.space(exercise, step.input, step.before, step.after).labels, 2
+    ):
+        assert abs(a[0] - b[0]) >= 20 or abs(a[1] - b[1]) >= 15
+    assert "<b>12</b> Long name 11" in paper.worked_steps(Solution(exercise), 1, 1)
+    assert diagrams.tags(SIX) == SIX.names

@@ -79,7 +79,10 @@ export function render({model, el}) {
     hide()
   }
   show()
-  model.on("html", show)
+  model.on("html", () => {
+    show()
+    el.querySelector("[autofocus]")?.focus()
+  })
   model.on("hidden_parts", hide)
   forwardEvents(model, el)
 }

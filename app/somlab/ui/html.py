@@ -17,7 +17,7 @@ class Html(Script):
     """Shows `html`, which must come from `templating.render` so that users' text is escaped.
 
     - `<div data-slot="x">` holds `slots["x"]`. Only HTML without slots may be replaced later;
-      the focus and open `<details id=…>` survive that.
+      the focus and open `<details id=…>` survive that, unless an `[autofocus]` takes the focus.
     - `<button data-do="x" data-value="v">` calls `actions["x"]("v")`; without data-value, `()`.
     - `<input|select|textarea data-do="x">` calls it with the new value (a checkbox: a bool),
       after the data-value if there is one. It does so on commit; with `data-live`, as one types.

@@ -27,13 +27,19 @@ _CHOICES = {
 class Question:
     draft: Draft
     valid: Draft | None = None  # the last draft that had no problem
-    origin: str = "given"  # or "edited" from a given one, or "typed" into a blank form
+    origin: str = "typed"  # into a blank form; or "given", or "edited" from a given one
     step: int = 1  # the one being practiced
-    other_neighborhood: str = ""  # the table while a radius or σ is in use, and the reverse
+    #: What was typed as a table, a radius or σ, while another kind of neighborhood is in use.
+    set_aside: dict[str, str] = field(default_factory=dict)
+
+    @classmethod
+    def given(cls, draft: Draft) -> "Question":
+        """An example, a file or a generated question."""
+        return cls(draft, draft, "given")
 
 
 def _example(name: str) -> Question:
-    return Question(Draft.of(preset(name)))
+    return Question.given(Draft.of(preset(name)))
 
 
 def fingerprint(exercise: Exercise) -> str:
@@ -84,13 +90,13 @@ class Desk:
     def edit(self, name: str, text: str) -> None:
         """Change a field. A given question stays as it was, and a copy takes the change."""
         if self.question.origin == "given":
-            self._file(replace(self.question, origin="edited"))
+            self._file(replace(self.question, origin="edited", set_aside={}))
         question = self.question
         draft = replace(question.draft, **{name: text})
-        if (draft.kernel == "table") != (question.draft.kernel == "table"):  # a table is no radius
+        if name == "kernel":
+            question.set_aside[_kind(question.draft)] = question.draft.neighborhood
             usual = Draft.neighborhood if draft.kernel == "table" else "1"
-            draft = replace(draft, neighborhood=question.other_neighborhood or usual)
-            question.other_neighborhood = question.draft.neighborhood
+            draft = replace(draft, neighborhood=question.set_aside.get(_kind(draft), usual))
         question.draft = draft
 
     def remove(self) -> None:
@@ -125,13 +131,17 @@ class Desk:
         self.questions[self.current] = question
 
 
+def _kind(draft: Draft) -> str:
+    return draft.kernel.removesuffix("-narrow")  # the two Gaussians share their σ
+
+
 def _question(kept: dict[str, Any]) -> Question:
     return Question(
         Draft(**_texts(kept["draft"])),
         Draft(**_texts(kept["valid"])) if kept["valid"] else None,
         str(kept["origin"]),
         checks.whole("The step", kept["step"], 1),
-        str(kept["other_neighborhood"]),
+        _texts(kept["set_aside"]),
     )
 
 

@@ -10,14 +10,14 @@ from somcore.checks import Floats
 from somcore.exercises import Exercise
 from somcore.lattice import Graph
 from somcore.notation.writing import in_full
-from somlab.views.lettering import shortened
 
 Point = list[float]
 
 _GAP = 30
 _LONGEST_ROW = 5
 _CROWD = 16  # more nodes than this get a larger drawing
-_LETTER = 8.5  # about the width of one, in pixels
+_LETTER, _LINE, _DOT_RADIUS = 10, 15, 5  # about this wide, high and large, in pixels
+_ALWAYS_FITS, _LONGEST_NAME, _ALL_LETTERS = 3, 10, 40
 _PLOT = np.array([340, 220])
 _PLOT_CORNER = np.array([40, 8])
 
@@ -42,14 +42,17 @@ class SpaceDrawing:
     labels: list[Point]  # one per node, then the input's
 
 
-def short(name: str) -> str:
-    """Both ends of a long name stay, since names often differ only in the last letters."""
-    return shortened(name, 8, tail=3)
+def tags(exercise: Exercise) -> tuple[str, ...]:
+    """What the drawings call each node: its name, or its number where names would not fit."""
+    longest = max(map(len, exercise.names))
+    if longest <= _ALWAYS_FITS or longest <= min(_LONGEST_NAME, _ALL_LETTERS / len(exercise.names)):
+        return exercise.names
+    return tuple(str(number) for number in range(1, len(exercise.names) + 1))
 
 
 def lattice(exercise: Exercise) -> LatticeDrawing:
     places = _lattice_places(exercise)
-    width = max(62, 14 + _LETTER * max(len(short(name)) for name in exercise.names))
+    width = max(62, 14 + _LETTER * max(map(len, tags(exercise))))
     gaps = np.linalg.norm(places[:, None] - places, axis=2)
     closest = max(gaps[gaps > 0].min(initial=1), 0.25)
     margin = np.array([width / 2 + 2, 30])
@@ -98,7 +101,7 @@ def space(exercise: Exercise, x: Floats, before: Floats, after: Floats) -> Space
     lengths = np.linalg.norm(ends - starts, axis=1)
     labels = _label_places(
         np.vstack([starts, target]),
-        [*map(short, exercise.names), "x"],
+        [*tags(exercise), "x"],
         np.vstack([ends, (starts + ends) / 2]),
     )
     return SpaceDrawing(
@@ -133,11 +136,14 @@ def _label_places(points: Floats, texts: list[str], obstacles: Floats) -> Iterat
     angles = np.radians([-45, -135, 45, 135, -90, 90, 0, 180])
     sides = np.column_stack([np.cos(angles), np.sin(angles)])
     taken = np.vstack([points, obstacles])
+    half_sizes = np.full(taken.shape, _DOT_RADIUS)
     for point, text in zip(points, texts, strict=True):
-        options = point + sides * (11 + _LETTER * len(text) / 2, 16)
-        others = taken[(taken != point).any(axis=1)]
-        room = np.linalg.norm(options[:, None] - others, axis=2).min(axis=1, initial=40)
+        half_size = np.array([_LETTER * len(text), _LINE]) / 2
+        options = point + sides * (half_size + 10)
+        gaps = (np.abs(options[:, None] - taken) - half_sizes - half_size).max(axis=2)
+        room = gaps[:, (taken != point).any(axis=1)].min(axis=1, initial=20)
         taken = np.vstack([taken, options[room.argmax()]])
+        half_sizes = np.vstack([half_sizes, half_size])
         yield _pixels(taken[-1])
 
 

@@ -38,7 +38,7 @@ class WorksheetPage(Page):
             new=self._new_question,
         )
         self._editor = pane(tab, edit=self._edit)
-        self._filing = pane(tab, blank=partial(self._add, Draft(), "typed"), remove=self._remove)
+        self._filing = pane(tab, blank=self._start_blank, remove=self._remove)
         self._printing = pane(tab, choose=self._choose, save=self._save, print=self._print)
         self._question, self._problem = pane(tab), pane(tab)
         self._switches = {name: pane(tab, switch=self._switch) for name in _SWITCHES}
@@ -109,8 +109,12 @@ class WorksheetPage(Page):
         choices["seed"] = ""
         self._add(Draft.of(generate(choices["level"], seed)))
 
-    def _add(self, draft: Draft, origin: str = "given") -> None:
-        self._desk.add(Question(draft, origin=origin))
+    def _start_blank(self) -> None:
+        self._desk.add(Question(Draft()))
+        self._keep_and_draw()
+
+    def _add(self, draft: Draft) -> None:
+        self._desk.add(Question.given(draft))
         self._keep_and_draw()
 
     def _remove(self) -> None:

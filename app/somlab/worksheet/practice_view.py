@@ -11,9 +11,13 @@ from somlab.worksheet.jobs import Solved
 from somlab.worksheet.pane import is_small, pane, redraw, work
 
 
-def _form(solution: Solution, t: int, answers: dict[str, str]) -> str:
+def _form(solution: Solution, t: int, answers: dict[str, str], focus: bool) -> str:
     return paper.render(
-        "practice_form", exercise=solution.exercise, step=solution.step(t), answers=answers
+        "practice_form",
+        exercise=solution.exercise,
+        step=solution.step(t),
+        answers=answers,
+        focus=focus,
     )
 
 
@@ -42,12 +46,12 @@ class PracticeView:
         }
         self.view = pane(tab, paper.render("practice"), slots, check=self._check)
 
-    def show(self, solved: Solved, desk: Desk) -> None:
+    def show(self, solved: Solved, desk: Desk, focus: bool = False) -> None:
         self._solved, self._solution, self._desk = solved, solved.solution, desk
         self._t = min(desk.question.step, solved.solution.exercise.steps)
         self._draw_working("")
         self._tell(None)
-        self._work(_form, self._answers(), then=lambda html: redraw(self._form, html))
+        self._work(_form, self._answers(), focus, then=lambda html: redraw(self._form, html))
 
     def _check(self) -> None:
         self._work(_judged, self._answers(), then=self._tell)
@@ -57,7 +61,7 @@ class PracticeView:
         step, typed = f"{self._t} ", self._desk.answers.get(self._solved.fingerprint, {})
         return {key.removeprefix(step): typed[key] for key in typed if key.startswith(step)}
 
-    def _work(self, job: Callable, argument: object, then: Callable) -> None:
+    def _work(self, job: Callable, *arguments: object, then: Callable) -> None:
         """Call `job` on the step on show, and drop its result if that has changed meanwhile."""
         asked = (self._solution, self._t)
 
@@ -65,12 +69,12 @@ class PracticeView:
             if asked == (self._solution, self._t):
                 then(result)
 
-        work(self._tab, is_small(self._solution.exercise), job, *asked, argument, then=finish)
+        work(self._tab, is_small(self._solution.exercise), job, *asked, *arguments, then=finish)
 
     def _go(self, step: str) -> None:
         self._desk.question.step = max(read_whole(step), 1)
         self._keep()
-        self.show(self._solved, self._desk)
+        self.show(self._solved, self._desk, focus=True)  # the button that was pressed may vanish
 
     def _answer(self, cell: str, text: str) -> None:
         self._desk.answers.setdefault(self._solved.fingerprint, {})[f"{self._t} {cell}"] = text
