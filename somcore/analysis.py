@@ -1,54 +1,59 @@
 """Reading a map: where inputs land, and how well the map fits them."""
 
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Sequence
-from typing import TypeVar
+from collections.abc import Iterable
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from somcore import metrics, search
+from somcore import checks, metrics, search
 from somcore.checks import Floats, Indices, Refusal
 from somcore.lattice import Rectangular
-from somcore.map import Coords, Map
-
-Label = TypeVar("Label", bound=Hashable)
+from somcore.map import Coords, Data, Map
 
 
-def winners(som: Map, data: ArrayLike) -> Indices:
+def winners(som: Map, data: Data) -> Indices:
     """The flat index of each row's nearest unit."""
-    return search.best_units(som.parameters.metric, som.planes, som.checked(data))[:, 0]
+    return _winners(som, som.checked(data))
 
 
-def winner_distances(som: Map, data: ArrayLike, won: Indices | None = None) -> Floats:
+def _winners(som: Map, rows: Floats) -> Indices:
+    return search.best_units(som.parameters.metric, som.planes, rows)[:, 0]
+
+
+def winner_distances(som: Map, data: Data, won: Indices | None = None) -> Floats:
     """Each row's distance to its winner. Pass `won` where the winners are known already."""
     rows = som.checked(data)
-    won = winners(som, rows) if won is None else won
+    return _distances(som, rows, _winners(som, rows) if won is None else won)
+
+
+def _distances(som: Map, rows: Floats, won: Indices) -> Floats:
     measure = metrics.for_reports(som.parameters.metric)
     parts = search.blocks(*rows.shape)
     return np.concatenate([measure(rows[part].T, som.planes[:, won[part]]) for part in parts])
 
 
-def hits(som: Map, data: ArrayLike) -> Indices:
+def hits(som: Map, data: Data) -> Indices:
     """How many rows each unit wins, lattice-shaped."""
     return np.bincount(winners(som, data), minlength=som.lattice.size).reshape(som.shape)
 
 
-def errors(som: Map, data: ArrayLike, diagonals: bool = True) -> tuple[float, float]:
+def errors(som: Map, data: Data, diagonals: bool = True) -> tuple[float, float]:
     """The quantization error and the topographic error, from one search."""
     rows = som.checked(data)
     best = search.best_units(som.parameters.metric, som.planes, rows, min(2, som.lattice.size))
     first, second = best[:, 0], best[:, -1]
     torn = ~som.lattice.adjacent(first, second, diagonals) & (first != second)
-    return float(winner_distances(som, rows, first).mean()), float(torn.mean())
+    return float(_distances(som, rows, first).mean()), float(torn.mean())
 
 
-def quantization_error(som: Map, data: ArrayLike) -> float:
+def quantization_error(som: Map, data: Data) -> float:
     """The mean distance from an input to its winner."""
     return float(winner_distances(som, data).mean())
 
 
-def topographic_error(som: Map, data: ArrayLike, diagonals: bool = True) -> float:
+def topographic_error(som: Map, data: Data, diagonals: bool = True) -> float:
     """The share of inputs whose two best units are not adjacent on the lattice."""
     return errors(som, data, diagonals)[1]
 
@@ -67,20 +72,16 @@ def component_planes(som: Map) -> Floats:
     return som.planes.reshape(-1, *som.shape).copy()
 
 
-def labels_per_unit(
-    som: Map, data: ArrayLike, labels: Sequence[Label]
-) -> dict[Coords, Counter[Label]]:
+def labels_per_unit(som: Map, data: Data, labels: Iterable[Any]) -> dict[Coords, Counter[Any]]:
     """For each unit that wins a row, how often it wins each label."""
     won = winners(som, data)
-    if len(labels) != len(won):
-        raise Refusal(f"There are {len(won)} rows but {len(labels)} labels. Give one per row.")
-    counts: defaultdict[int, Counter[Label]] = defaultdict(Counter)
-    for unit, label in zip(won.tolist(), labels, strict=True):
+    counts: defaultdict[int, Counter[Any]] = defaultdict(Counter)
+    for unit, label in zip(won.tolist(), checks.labels(labels, len(won)), strict=True):
         counts[unit][label] += 1
     return {som.flat_to_coords(unit): counts[unit] for unit in sorted(counts)}
 
 
-def nearest_inputs(som: Map, data: ArrayLike) -> Indices:
+def nearest_inputs(som: Map, data: Data) -> Indices:
     """The row nearest to each unit, lattice-shaped."""
     rows, measure = som.checked(data), metrics.resolve(som.parameters.metric)
     parts = search.blocks(som.lattice.size, rows.size)
@@ -88,25 +89,25 @@ def nearest_inputs(som: Map, data: ArrayLike) -> Indices:
     return np.concatenate(found).reshape(som.shape)
 
 
-def tour(som: Map, data: ArrayLike) -> Indices:
+def tour(som: Map, data: Data) -> Indices:
     """The rows in the order in which a chain or a ring passes them."""
     if not isinstance(som.lattice, Rectangular) or max(som.shape) != som.lattice.size:
         raise Refusal(f"A tour needs a chain or a ring, not this lattice of shape {som.shape}.")
     rows, w = som.checked(data), som.planes.T
-    won = winners(som, rows)
+    won = _winners(som, rows)
     beside = np.take(w, won + np.c_[[-1, 1]], axis=0, mode="wrap" if som.lattice.wrap else "clip")
     # Rows that share a winner follow the direction in which the lattice runs there.
     along = np.nansum((rows - w[won]) * (beside[1] - beside[0]), axis=1)
     return np.lexsort((along, won))
 
 
-def tour_length(som: Map, data: ArrayLike, places: ArrayLike | None = None) -> float:
+def tour_length(som: Map, data: Data, places: ArrayLike | None = None) -> float:
     """The Euclidean length of `tour`, back to its start on a ring.
 
     `places` gives the rows in other units to measure in, such as before scaling.
     """
     order = tour(som, data)
-    stops = som.checked(data if places is None else places)
+    stops = som.checked(data) if places is None else checks.table(places, som.parameters.dimension)
     if len(stops) != len(order):
         raise Refusal(f"There are {len(order)} rows but {len(stops)} places. Give one per row.")
     path = stops[np.append(order, order[0]) if som.lattice.wrap else order]

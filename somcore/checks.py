@@ -1,12 +1,14 @@
 """Checks at the library's boundary. Each error says what is wrong and what is valid."""
 
 import math
-from collections.abc import Collection
+from collections.abc import Collection, Hashable, Sequence
 from numbers import Integral, Real
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
+
+from somcore import containers
 
 Floats = NDArray[np.float64]
 Indices = NDArray[np.intp]
@@ -63,10 +65,12 @@ def _span(low: float, high: float) -> str:
 def floats(name: str, values: ArrayLike, missing: bool = False) -> Floats:
     """`values` as an array of finite floats. With `missing`, NaN may mark an absent cell."""
     try:
-        if np.iscomplexobj(values):
-            raise TypeError("they are complex")
-        array = np.asarray(values, dtype=np.float64)
+        array = containers.as_array(values)
+        if array.dtype.kind in "cmM":
+            raise TypeError("they are complex" if array.dtype.kind == "c" else "they are times")
+        array = array.astype(np.float64, copy=False)
     except (TypeError, ValueError, OverflowError) as error:
+        _check_columns(name, values)
         raise Refusal(f"{name} must be real numbers in rows of one length: {error}") from None
     bad = np.abs(array) > LARGEST if missing else ~(np.abs(array) <= LARGEST)
     if bad.any():
@@ -77,6 +81,49 @@ def floats(name: str, values: ArrayLike, missing: bool = False) -> Floats:
             f"found {array[where]} at index {where}."
         )
     return array
+
+
+def _check_columns(name: str, table: Any) -> None:
+    """Name a column that holds something other than numbers."""
+    for column in containers.column_names(table):
+        try:
+            containers.as_array(table[column]).astype(np.float64)
+        except (TypeError, ValueError):
+            raise Refusal(
+                f"{name} must be real numbers, but the column {shown(column)} holds others. "
+                "Leave it out, or give it as labels."
+            ) from None
+
+
+def by_name(data: Any, names: Sequence[str]) -> Any:
+    """The named columns of `data`, in that order. Without names on both sides, all of it."""
+    given = containers.column_names(data)
+    if not given or not names or given == tuple(names):
+        return data
+    return data[[given[place] for place in places_of(names, given)]]
+
+
+def places_of(names: Sequence[str], given: Sequence[str]) -> list[int]:
+    """Where each of `names` is among the columns that are given."""
+    if tuple(names) == tuple(given):
+        return list(range(len(names)))
+    for name in names:
+        if name not in given:
+            raise Refusal(f"The data has no column {shown(name)}. It has {shown(given)}.")
+        if given.count(name) > 1 or names.count(name) > 1:
+            raise Refusal(f"Two columns are named {shown(name)}, so they cannot be matched.")
+    return [given.index(name) for name in names]
+
+
+def labels(given: Any, rows: int) -> list[Hashable]:
+    """One label for each row, from a list or from a single column."""
+    found = np.asarray(given).tolist() if hasattr(given, "shape") else list(given)
+    if len(found) != rows:
+        raise Refusal(f"There are {rows} rows but {len(found)} labels. Give one per row.")
+    found = [it[0] if isinstance(it, list) and len(it) == 1 else it for it in found]
+    if not all(isinstance(it, Hashable) for it in found):
+        raise Refusal("The labels must be a single column, with one label per row.")
+    return found
 
 
 def shaped(name: str, values: ArrayLike, shape: tuple[int, ...]) -> Floats:
@@ -95,6 +142,11 @@ def table(data: ArrayLike, dimension: int | None = None) -> Floats:
         rows = rows[:, None]
     if rows.ndim != 2:
         raise Refusal(f"The data must be a table of one input per row, not shape {rows.shape}.")
+    check_rows(rows, dimension)
+    return rows
+
+
+def check_rows(rows: Floats, dimension: int | None) -> None:
     if dimension is not None and rows.shape[1] != dimension:
         raise Refusal(
             f"The input has length {rows.shape[1]}, but the map's dimension is {dimension}."
@@ -103,4 +155,3 @@ def table(data: ArrayLike, dimension: int | None = None) -> Floats:
         raise Refusal(
             f"Every cell of input {blank.argmax()} is missing (NaN). It needs at least one number."
         )
-    return rows

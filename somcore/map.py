@@ -9,8 +9,11 @@ from numpy.typing import ArrayLike
 
 from somcore import batch, checks, metrics, rule, starts, training
 from somcore.checks import Floats, Indices, Refusal
+from somcore.containers import column_names
+from somcore.data import Dataset
+from somcore.data.space import InputSpace
 from somcore.heatmaps import heatmap
-from somcore.lattice import Lattice
+from somcore.lattice import Graph, Lattice
 from somcore.parameters import Parameters
 from somcore.randomness import Stream, generator
 
@@ -18,6 +21,7 @@ if TYPE_CHECKING:
     from PIL.Image import Image
 
 Coords = tuple[int, ...]
+Data = ArrayLike | Dataset
 
 
 class Map:
@@ -30,10 +34,22 @@ class Map:
     #: and never writes into it.
     planes: Floats
     step: int
+    #: The features' names and scaling, from the first DataFrame or Dataset that the map learned.
+    space: InputSpace | None
 
     def __init__(self, parameters: Parameters) -> None:
         self.parameters = parameters
         self.reset()
+
+    def __repr__(self) -> str:
+        parameters, t = self.parameters, max(self.step, 1)
+        kind = "graph" if isinstance(self.lattice, Graph) else parameters.topology
+        wrapped = ", wrapped" if parameters.wrap else ""
+        return (
+            f"<Map of {' × '.join(map(str, self.shape))} units ({kind}{wrapped}) and "
+            f"{checks.counted(parameters.dimension, 'feature')}, at step {self.step:,}: "
+            f"α = {parameters.alpha(t):.3g}, σ = {parameters.sigma(t):.3g}>"
+        )
 
     @property
     def lattice(self) -> Lattice:
@@ -100,17 +116,20 @@ class Map:
         )
         self.planes = training.check_bounded(record.after.T, record.t).copy()
         self.step = record.t
+        self._remember(cue)
         return record
 
-    def train(self, data: ArrayLike, steps: int) -> None:
+    def train(self, data: Data, steps: int) -> None:
         """Take `steps` more steps on the rows of `data`."""
         trainer = training.OnlineTrainer(self.parameters, self.checked(data))
         self.advance(trainer, checks.whole("steps", steps))
+        self._remember(data)
 
-    def train_batch(self, data: ArrayLike, epochs: int) -> None:
+    def train_batch(self, data: Data, epochs: int) -> None:
         """Apply the batch rule `epochs` times. Each counts as one step of the σ schedule."""
         trainer = batch.BatchTrainer(self.parameters, self.checked(data))
         self.advance(trainer, checks.whole("epochs", epochs))
+        self._remember(data)
 
     def advance(self, trainer: training.Trainer, steps: int) -> None:
         """Take steps with a trainer that the caller keeps, so that it prepares only once."""
@@ -129,15 +148,27 @@ class Map:
             length, units = (self.parameters.dimension,), np.ndindex(self.shape)
             vectors = [checks.shaped(f"f{at}", np.atleast_1d(f(at)), length) for at in units]
             self.planes = np.column_stack(vectors)
+        self.space = None
+        self._rewind()
+
+    def _rewind(self) -> None:
         self.step = 0
         self._sampler = generator(self.parameters.seed, Stream.SAMPLE)
 
-    def start_from(self, data: ArrayLike, how: str = "samples") -> None:
+    def start_from(self, data: Data, how: str = "samples") -> None:
         """Go back to step 0, with vectors taken from the data: "samples" or "pca"."""
         start = starts.FROM_DATA[checks.one_of("start", how, starts.FROM_DATA)]
-        planes = start(self.parameters, self.checked(data))
-        self.reset()
-        self.planes = planes
+        self.planes = start(self.parameters, self.checked(data))
+        self._rewind()
+        self._remember(data)
+
+    def warm_up(self, **changes: Any) -> None:
+        """Go back to step 0 but keep the weights, so that α and σ are large again.
+
+        `changes` are as for `tune`: a small σ adapts the map to new data and keeps its order.
+        """
+        self.tune(**changes)
+        self._rewind()
 
     def tune(self, **changes: Any) -> None:
         """Change parameters from the next step on, keeping the weights."""
@@ -167,20 +198,39 @@ class Map:
         """A gray picture of `distances(cue)`, summed over the other axes."""
         return heatmap(self.distances(cue), axes, lower, upper)
 
-    def checked(self, data: ArrayLike) -> Floats:
+    def checked(self, data: Data) -> Floats:
         """`data` as rows that this map can take, or an error that says why not."""
-        rows = checks.table(data, self.parameters.dimension)
+        if isinstance(data, Dataset):
+            given = (
+                self.space.matched(data.columns(self.space.names)) if self.space else data.inputs
+            )
+        elif self.space:
+            given = self.space.matched(data)
+        else:
+            given = data
+        rows = checks.table(given, self.parameters.dimension)
+        if self.space and given is data:
+            self.space.check_scaled(rows)
         metrics.check_inputs(self.parameters.metric, rows)
         return rows
 
+    def _remember(self, data: Data) -> None:
+        if self.space is None and isinstance(data, Dataset):
+            self.space = data.space
+        elif self.space is None and len(names := column_names(data)) == self.parameters.dimension:
+            self.space = InputSpace(names)
+
     def _cue(self, cue: ArrayLike) -> Floats:
-        vector = np.atleast_1d(checks.floats("The cue", cue, missing=True))
+        given = self.space.matched(cue) if self.space else cue
+        vector = np.atleast_1d(checks.floats("The cue", given, missing=True))
         if vector.ndim != 1:
             raise Refusal(
                 f"A cue is one vector of length {self.parameters.dimension}, "
                 f"not an array of shape {vector.shape}."
             )
-        return self.checked(vector[None])[0]
+        checks.check_rows(vector[None], self.parameters.dimension)
+        metrics.check_inputs(self.parameters.metric, vector[None])
+        return vector
 
     def _per_unit(self, name: str, values: ArrayLike) -> Floats:
         array = checks.floats(name, values)

@@ -1,7 +1,7 @@
 """Inputs together with their names, labels and scaling."""
 
 import zlib
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
@@ -9,7 +9,9 @@ import numpy as np
 
 from somcore import checks
 from somcore.checks import Floats, Refusal
+from somcore.containers import column_names
 from somcore.data.scaling import Scaling
+from somcore.data.space import InputSpace, Unscaled
 
 #: What a row stands for, which decides how it can be drawn.
 KINDS = ("table", "colors", "points", "attributes", "pictures")
@@ -28,7 +30,10 @@ class Dataset:
     inputs: Floats = field(init=False, repr=False)  # the scaled values, which a map learns from
 
     def __post_init__(self) -> None:
-        values = checks.table(self.values)
+        is_reordered = sorted(column_names(self.values)) == sorted(self.features)
+        values = checks.table(
+            checks.by_name(self.values, self.features) if is_reordered else self.values
+        )
         rows, width = values.shape
         if len(self.features) != width:
             raise Refusal(f"There are {width} features but {len(self.features)} names.")
@@ -38,8 +43,8 @@ class Dataset:
         needed = {"colors": 3, "points": 2, "pictures": round(width**0.5) ** 2}
         if needed.get(checks.one_of("kind of data", self.kind, KINDS), width) != width:
             raise Refusal(f"Rows of {width} features cannot be {self.kind}.")
-        scale = Scaling.fit(values, self.scaling)
-        vars(self).update(values=values, scale=scale, inputs=scale.apply(values))
+        scale = replace(Scaling.fit(values, self.scaling), names=tuple(self.features))
+        vars(self).update(values=values.view(Unscaled), scale=scale, inputs=scale.apply(values))
 
     def __len__(self) -> int:
         return len(self.values)
@@ -47,6 +52,17 @@ class Dataset:
     @cached_property
     def checksum(self) -> str:
         return f"{zlib.crc32(np.ascontiguousarray(self.values).data):08x}"
+
+    @cached_property
+    def space(self) -> InputSpace:
+        if self.scaling == "none":
+            return InputSpace(tuple(self.features))
+        bounds = np.nanmin(self.inputs, axis=0), np.nanmax(self.inputs, axis=0)
+        return InputSpace(tuple(self.features), self.scale, bounds)
+
+    def columns(self, names: Sequence[str]) -> Floats:
+        """The values of the named features, in that order."""
+        return self.values[:, checks.places_of(names, self.features)]
 
     def rescaled(self, scaling: str) -> "Dataset":
         return self if scaling == self.scaling else replace(self, scaling=scaling)

@@ -82,6 +82,7 @@ class Run:
         som = Map(self.settings.parameters(self.data))
         if self.settings.start != "random":
             som.start_from(self.data.inputs[:: self.start_stride], self.settings.start)
+        som.space = self.data.space
         return som
 
     @property

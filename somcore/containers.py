@@ -1,0 +1,42 @@
+"""Getting numbers and names out of DataFrames and masked, sparse and structured arrays.
+
+They are known by what they can do, so that the library needs neither pandas nor SciPy.
+"""
+
+import sys
+from typing import Any
+
+import numpy as np
+from numpy.lib.recfunctions import structured_to_unstructured
+from numpy.ma import MaskedArray
+
+
+def as_array(values: Any) -> np.ndarray:
+    """A plain array, with NaN for each cell that is masked or NA."""
+    if type(values) is np.ndarray and values.dtype == np.float64:
+        return values
+    if hasattr(values, "toarray"):
+        return values.toarray()
+    if isinstance(values, list | tuple) and any(isinstance(it, MaskedArray) for it in values):
+        return np.array([as_array(it) for it in values])
+    array = np.asanyarray(values)
+    if array.dtype.names:
+        array = structured_to_unstructured(array)
+    if np.ma.is_masked(array):
+        array = np.where(np.ma.getmaskarray(array), np.nan, np.asarray(array))
+    if array.dtype == object and (pandas := sys.modules.get("pandas")):
+        array = np.where(pandas.isna(array), np.nan, array)
+    return np.asarray(array)
+
+
+def column_names(values: Any) -> tuple[str, ...]:
+    """The names of a table's columns, or of one row's cells. None, unless all are text."""
+    if isinstance(values, np.ndarray | np.void):
+        return values.dtype.names or ()
+    if hasattr(values, "columns"):
+        names = tuple(values.columns)
+    elif hasattr(values, "iloc"):
+        names = tuple(values.index)
+    else:
+        return ()
+    return names if all(isinstance(name, str) for name in names) else ()
