@@ -1,137 +1,210 @@
-"""Training speed beside MiniSom and NumbaSOM, as ratios of CPU time in one run.
+"""The library's speed beside MiniSom, NumbaSOM and XPySom, as ratios of CPU time in one run.
 
 pip install -e ".[benchmarks]"
-python benchmarks/training.py
+python benchmarks/training.py --seed 0
 """
+
+from timing import Job, best_seconds, chosen_seed, print_table  # isort: skip
 
 import contextlib
 import io
-import os
-import time
-from collections.abc import Callable
-from dataclasses import dataclass
-from functools import partial
+import math
+import random
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
 from unittest import mock
-
-# Idle BLAS threads spin, which would count as CPU time. NumPy reads this as it loads.
-os.environ["OPENBLAS_NUM_THREADS"] = "1"
 
 import numbasom
 import numpy as np
 from minisom import MiniSom
+from xpysom import XPySom
 
-from somcore import Map, Parameters, compiled
-from somcore.training import OnlineTrainer
+import somcore
+from somcore import Exponential, Map, Parameters, compiled
 
-REPEATS = 5
-STEPS_PER_FRAME = 3
-EPOCHS = 2
+EPOCHS = 4
 
-Job = Callable[[], object]
+#: Our choices, and MiniSom's for the same map. It has no missing cells, and gets the full rows.
+PATHS: dict[str, tuple[dict[str, Any], dict[str, Any]]] = {
+    "Hexagons": ({"topology": "hexagonal"}, {"topology": "hexagonal"}),
+    "Bubble": ({"neighborhood": "bubble"}, {"neighborhood_function": "bubble"}),
+    "Mexican hat": (
+        {"neighborhood": "mexican-hat", "learning_rate": 0.002},  # or it diverges
+        {"neighborhood_function": "mexican_hat", "learning_rate": 0.002},
+    ),
+    "Manhattan": ({"metric": "manhattan"}, {"activation_distance": "manhattan"}),
+    "Chebyshev": ({"metric": "chebyshev"}, {"activation_distance": "chebyshev"}),
+    "Cosine": ({"metric": "cosine"}, {"activation_distance": "cosine"}),
+    "Missing cells": ({}, {}),
+}
+
+# What `somlab train` does, as a user of MiniSom would write it.
+MINISOM_SCRIPT = """
+import sys, numpy, minisom
+rows = numpy.loadtxt(sys.argv[1], delimiter=",", skiprows=1)
+rows = (rows - rows.mean(axis=0)) / rows.std(axis=0)
+side, steps = map(int, sys.argv[2:])
+som = minisom.MiniSom(side, side, rows.shape[1], side / 2, 0.25)
+som.random_weights_init(rows)
+som.train_random(rows, steps)
+print(som.quantization_error(rows), som.topographic_error(rows))
+"""
 
 
 @dataclass(frozen=True)
 class Case:
     """A square map, on random rows."""
 
-    name: str
     side: int
     dimension: int
-    rows: int
-    steps: int
+    rows: int = 300
+    seed: int = 0
+    ours: dict[str, Any] = field(default_factory=dict)
+    theirs: dict[str, Any] = field(default_factory=dict)
+
+    def __str__(self) -> str:
+        return f"{self.side} × {self.side} × {self.dimension}"
+
+    @property
+    def steps(self) -> int:
+        return min(5000, 300_000_000 // (self.side**2 * self.dimension))
 
     def data(self) -> np.ndarray:
-        return np.random.default_rng(0).random((self.rows, self.dimension))
+        return np.random.default_rng(self.seed).random((self.rows, self.dimension))
 
-    def parameters(self) -> Parameters:
-        return Parameters((self.side, self.side), self.dimension)
+    def som(self, **more: Any) -> Map:
+        shape = (self.side, self.side)
+        return Map(Parameters(shape, self.dimension, seed=self.seed, **self.ours, **more))
 
     def minisom(self) -> MiniSom:
-        return MiniSom(self.side, self.side, self.dimension, self.side / 2, 0.25, random_seed=0)
+        choices = {"sigma": self.side // 2, "learning_rate": 0.25} | self.theirs
+        return MiniSom(self.side, self.side, self.dimension, random_seed=self.seed, **choices)
 
 
-CASES = [
-    Case("Color 40×40×3", 40, 3, rows=6, steps=5000),
-    Case("Space 10×10×2", 10, 2, rows=100, steps=5000),
-    Case("Animals 10×10×13", 10, 13, rows=14, steps=5000),
-    Case("20×20×64", 20, 64, rows=1000, steps=5000),
-    Case("30×30×784", 30, 784, rows=300, steps=500),
-]
+def ratio(theirs: float, ours: float) -> str:
+    return f"{theirs / ours:.{1 if theirs < 20 * ours else 0}f}"
 
 
-def best_seconds(*jobs: Job) -> list[float]:
-    """Each job's least CPU time. They take turns, so a busy spell slows them all alike."""
-
-    def seconds(job: Job) -> float:
-        start = time.process_time()
-        job()
-        return time.process_time() - start
-
-    return np.min([[seconds(job) for job in jobs] for _ in range(REPEATS)], axis=0).tolist()
-
-
-def without_numba(job: Job) -> Job:
-    return mock.patch.object(compiled, "loop", None)(job)
-
-
-def online(case: Case) -> list[str]:
-    data = case.data()
+def online_jobs(case: Case, data: np.ndarray) -> tuple[Job, Job, Job]:
+    """MiniSom, our NumPy loop and our Numba loop."""
+    full = case.data()
 
     def ours() -> None:
-        Map(case.parameters()).train(data, case.steps)
+        case.som().train(data, case.steps)
+
+    without_numba = mock.patch.object(compiled, "loop", None)(ours)
+    return lambda: case.minisom().train_random(full, case.steps), without_numba, ours
+
+
+def gaussian_grid(case: Case) -> list[str]:
+    data = case.data()
 
     def numba_som() -> None:
         with contextlib.redirect_stdout(io.StringIO()):
             numbasom.SOM((case.side, case.side)).train(data, case.steps)
 
-    times = best_seconds(
-        lambda: case.minisom().train_random(data, case.steps), numba_som, without_numba(ours), ours
-    )
-    mini, peer, plain, fast = times
-    rates = [f"{case.steps / seconds:,.0f}" for seconds in times]
-    return [*rates, f"{mini / plain:.1f}×", f"{mini / fast:.1f}×", f"{peer / fast:.1f}×"]
+    mini, plain, fast, peer = best_seconds(*online_jobs(case, data), numba_som)
+    rate = f"{round(case.steps / mini, -1):,.0f}"
+    return [str(case), rate, ratio(mini, plain), ratio(mini, fast), ratio(peer, fast)]
+
+
+def other_path(name: str, draw: random.Random, seed: int) -> list[str]:
+    cells = [name]
+    for features in (draw.randint(2, 20), draw.randint(21, 100)):
+        case = Case(draw.randint(6, 30), features, 300, seed, *PATHS[name])
+        data = case.data()
+        if name == "Missing cells":
+            data[:, 1:][data[:, 1:] < 0.1] = np.nan
+        mini, plain, fast = best_seconds(*online_jobs(case, data))
+        cells += [str(case), ratio(mini, plain), ratio(mini, fast)]
+    return cells
 
 
 def batch(case: Case) -> list[str]:
-    data = case.data()
-    mini, ours = best_seconds(
-        partial(case.minisom().train_batch_offline, data, EPOCHS),
-        partial(Map(case.parameters()).train_batch, data, EPOCHS),
+    data, start = case.data(), case.side / 2
+    down_to_one = Exponential(start, EPOCHS / math.log(start))  # as XPySom's σ goes
+    peer, ours = best_seconds(
+        lambda: XPySom(case.side, case.side, case.dimension, xp=np).train(data, EPOCHS),
+        lambda: case.som(neighborhood_size=down_to_one).train_batch(data, EPOCHS),
     )
-    return [f"{EPOCHS / mini:,.1f}", f"{EPOCHS / ours:,.1f}", f"{mini / ours:.1f}×"]
+    return [f"{case.rows:,} rows, {case}", ratio(peer, ours)]
 
 
-def frames(case: Case) -> list[str]:
-    som, trainer = Map(case.parameters()), OnlineTrainer(case.parameters(), case.data(), ahead=100)
-    starts = range(0, case.steps, STEPS_PER_FRAME)
+def other_calls(case: Case) -> list[str]:
+    data, som, peer = case.data(), case.som(), case.minisom()
+    som.train(data, case.steps)
+    peer.train_random(data, case.steps)
+    some = data[:500]
+    pairs: list[tuple[Job, Job]] = [
+        (lambda: [peer.winner(x) for x in data], lambda: somcore.winners(som, data)),
+        (lambda: peer.quantization_error(data), lambda: somcore.quantization_error(som, data)),
+        (lambda: peer.topographic_error(data), lambda: somcore.topographic_error(som, data)),
+        (peer.distance_map, lambda: somcore.u_matrix(som)),
+        (
+            lambda: [peer.update(x, peer.winner(x), t, len(some)) for t, x in enumerate(some)],
+            lambda: [som.learn(x) for x in some],
+        ),
+    ]
+    return [
+        f"{case.rows:,} rows, {case}",
+        *(ratio(*best_seconds(*pair)) for pair in pairs),
+        command(case),
+    ]
 
-    def play() -> None:
-        planes = som.planes
-        for done in starts:
-            planes = trainer.run(planes, done, STEPS_PER_FRAME)
 
-    times = best_seconds(without_numba(play), play)
-    return [f"{seconds / len(starts) * 1e6:.1f}" for seconds in times]
+def command(case: Case) -> str:
+    """From the start of Python to the errors of a CSV file's map."""
+    with tempfile.TemporaryDirectory() as folder:
+        file, side, steps = Path(folder, "rows.csv"), str(case.side), str(case.steps)
+        names = ",".join(f"feature{index}" for index in range(case.dimension))
+        np.savetxt(file, case.data(), "%.5f", ",", header=names, comments="")
+        options = ["--rows", side, "--columns", side, "--steps", steps]
+
+        def python(*arguments: str | Path) -> Job:
+            line = [sys.executable, *arguments]
+            return lambda: subprocess.run(line, check=True, capture_output=True)
+
+        theirs = python("-c", MINISOM_SCRIPT, file, side, steps)
+        return ratio(*best_seconds(theirs, python("-m", "somlab", "train", file, *options)))
 
 
-def table(header: str, measure: Callable[[Case], list[str]], cases: list[Case]) -> None:
-    print(f"\n| {header} |\n|{'---|' * (header.count('|') + 1)}")
-    for case in cases:
-        print("|", " | ".join([case.name, *measure(case)]), "|", flush=True)
+def drawn_tables(draw: random.Random, seed: int) -> Iterator[Case]:
+    yield Case(draw.randint(6, 14), draw.randint(2, 20), draw.randint(100, 1000), seed)
+    yield Case(draw.randint(15, 30), draw.randint(10, 64), draw.randint(2000, 10_000), seed)
 
 
 def main() -> None:
+    seed = chosen_seed(__doc__)
+    draw = random.Random(seed)
     compiled.load()
     if compiled.loop is None:
         raise SystemExit("The compiled loop is switched off. Unset SOMCORE_NUMBA.")
-    table(
-        "Steps a second | MiniSom | NumbaSOM | NumPy | Numba "
-        "| NumPy ÷ MiniSom | Numba ÷ MiniSom | Numba ÷ NumbaSOM",
-        online,
-        CASES,
+    grids = [Case(40, 3, 6), Case(10, 2, 100), Case(10, 13, 14), Case(20, 64, 1000), Case(30, 784)]
+    print_table(
+        [
+            "Gaussian grid",
+            "MiniSom, steps/s",
+            "NumPy ÷ MiniSom",
+            "Numba ÷ MiniSom",
+            "Numba ÷ NumbaSOM",
+        ],
+        (gaussian_grid(replace(case, seed=seed)) for case in grids),
     )
-    table(f"µs per call of {STEPS_PER_FRAME} steps | NumPy | Numba", frames, CASES[:3])
-    table("Batch epochs a second | MiniSom | somcore | Ratio", batch, CASES)
+    print_table(
+        ["÷ MiniSom", "Few features", "NumPy", "Numba", "Many features", "NumPy", "Numba"],
+        (other_path(name, draw, seed) for name in PATHS),
+    )
+    print_table(
+        ["Batch rule", "÷ XPySom"],
+        map(batch, [Case(20, 10, 50_000, seed), Case(30, 784, 5000, seed)]),
+    )
+    calls = ["`winners`", "Quantization error", "Topographic error", "U-matrix", "`learn`"]
+    print_table(["÷ MiniSom", *calls, "`somlab train`"], map(other_calls, drawn_tables(draw, seed)))
 
 
 if __name__ == "__main__":

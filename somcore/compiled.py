@@ -25,6 +25,12 @@ _ALL_BUT_SIGN = 2**63 - 1
 loop: Callable[..., tuple[Floats, int]] | None = None
 
 
+def repays_loading(steps: int, weights: int) -> bool:
+    """Whether one training alone saves the half second that Numba takes to start."""
+    seconds_saved_per_step = 4e-6 + 1e-9 * weights
+    return steps * seconds_saved_per_step > 0.5
+
+
 @cache
 def load() -> None:
     """Make `loop` ready, if Numba is there. Training may go on in other threads meanwhile."""

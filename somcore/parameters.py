@@ -54,10 +54,10 @@ class Parameters:
         )
 
     def alpha_at(self, t: int) -> float:
-        return float(schedules.values("learning_rate", self.alpha, np.array([t]), 1)[0])
+        return schedules.value("learning_rate", self.alpha, t, 1)
 
     def sigma_at(self, t: int) -> float:
-        return float(schedules.values("neighborhood_size", self.sigma, np.array([t]), math.inf)[0])
+        return schedules.value("neighborhood_size", self.sigma, t, math.inf)
 
     def factors(self, done: int, count: int = 1) -> tuple[Floats, Floats]:
         """α and σ for each of the `count` steps after step `done`."""

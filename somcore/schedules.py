@@ -123,6 +123,14 @@ def resolve(name: str, choice: ScheduleChoice, highest: float) -> Schedule:
     return Constant(checks.number(name, choice, 0, highest))
 
 
+def value(name: str, schedule: Schedule, t: int, highest: float) -> float:
+    """A schedule's value at step t, refused if it lies outside 0 to `highest`."""
+    found = schedule(t)
+    return (
+        found if 0 <= found <= highest else checks.number(f"{name} at step {t}", found, 0, highest)
+    )
+
+
 def values(name: str, schedule: Schedule, t: np.ndarray, highest: float) -> Floats:
     """A schedule's values at the steps t, refused if one lies outside 0 to `highest`."""
     found = schedule.over(t)
