@@ -37,7 +37,7 @@ class Report:
         return self.message
 
 
-def _case(title: str, weights: ArrayLike, x: list[float], alpha: float, sigma: float) -> Exercise:
+def _case(title: str, weights: list[Any], x: list[float], alpha: float, sigma: float) -> Exercise:
     sheet = np.array(weights, float)
     return Exercise(
         title=title,

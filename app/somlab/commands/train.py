@@ -122,7 +122,7 @@ def _settings(options: Namespace, data: Dataset) -> Settings:
 
 
 def _train(replay: Replay, steps: int) -> None:
-    if steps >= compiled.WORTH_LOADING:  # no single stretch is long enough to ask for it
+    if compiled.repays_loading(steps, replay.run.weight_count):  # short stretches never ask
         compiled.load()
     stretch = max(1, steps // _PROGRESS_UPDATES)
     # Left to itself, tqdm draws nothing on a terminal that reports no size.
