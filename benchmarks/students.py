@@ -165,6 +165,10 @@ class RealTab:
     def _button(self, label: str) -> Any:
         return self._page.get_by_role("button", name=label, exact=True)
 
+    async def throttle(self, slower: int) -> None:
+        tools = await self._page.context.new_cdp_session(self._page)
+        await tools.send("Emulation.setCPUThrottlingRate", {"rate": slower})
+
     async def start(self) -> None:
         await self._button("Start").click()
 

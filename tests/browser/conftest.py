@@ -94,12 +94,24 @@ def browser():
         launched.close()
 
 
+@pytest.fixture
+def scripts(browser):
+    """An empty page that can import the app's scripts, with no server."""
+    page = browser.new_page()
+    page.route(
+        "**/*", lambda it: it.fulfill(path=ROOT / "app/somlab" / it.request.url.split("/", 3)[3])
+    )
+    page.goto("http://localhost/ui/dom.js")
+    yield page
+    page.close()
+
+
 class Bench:
     """A page that shows a map, used as a person would use it."""
 
     def __init__(self, page):
         self.page = page
-        self.maps = page.get_by_role("region", name="Map").locator("figure > canvas")
+        self.maps = page.get_by_role("region", name="Map").locator(".map")
         self.counter = page.get_by_text(re.compile(r"^Step: \d+$"))
         expect(self.counter).to_be_visible()
 
@@ -143,10 +155,37 @@ class Bench:
         self.until(lambda: self.page.url.endswith(f"step={self.step}"))
         return self.step
 
+    def _ask_figure(self, pane, expression):
+        """The expression's value, once the pane's Bokeh `view` has painted what it was given."""
+        return self.maps.nth(pane).evaluate(f"""async (map) => {{
+          const pause = () => new Promise((go) => requestAnimationFrame(() => setTimeout(go, 20)))
+          const find = () => Bokeh.index.roots.find(({{el}}) => map.contains(el))
+          do await pause(); while (!find()?.model.renderers.length)
+          const view = find()
+          await pause().then(() => view.ready)
+          return {expression}
+        }}""")
+
+    def glyphs(self, pane=0):
+        """The type and the columns of each glyph in a figure."""
+        return self._ask_figure(
+            pane,
+            """view.model.renderers.map(({glyph, data_source: {data}}) => ({
+              type: glyph.type,
+              data: Object.fromEntries(Object.entries(data).map(([name, it]) => [name, [...it]])),
+            }))""",
+        )
+
+    def upload_table(self, name, content):
+        self.press("Own data")
+        file = {"name": name, "mimeType": "text/plain", "buffer": content}
+        self.page.get_by_label("Upload a table").set_input_files(file)
+
     def pixels(self, pane=0):
-        """The largest central square of a canvas, as rows of RGB on white."""
-        url = self.maps.nth(pane).evaluate("canvas => canvas.toDataURL()")
+        """The largest central square of a figure's canvas, as rows of RGB on white."""
+        url = self._ask_figure(pane, "view.canvas_view.primary.canvas.toDataURL()")
         drawn = Image.open(io.BytesIO(base64.b64decode(url.split(",")[1]))).convert("RGBA")
+        drawn = ImageOps.crop(drawn, 1)
         image = Image.alpha_composite(Image.new("RGBA", drawn.size, "white"), drawn)
         return np.asarray(ImageOps.fit(image, [min(image.size)] * 2, 0))[..., :3].astype(int)
 

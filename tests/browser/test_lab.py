@@ -44,7 +44,7 @@ def test_an_invented_animal_lands_without_training(bench):
 def test_drawn_points_are_learned_and_survive_a_reload(bench):
     tab = bench("page=lab")
     tab.choose("Data", "Points that you draw")
-    expect(tab.maps.first).to_have_class("drawing")
+    expect(tab.maps.first).to_have_class("map drawing")
     tab.wait_until_kept("drawn data")
     tab.page.evaluate("sessionStorage.clear()")  # so that the drawing's arrival there shows
     tab.page.mouse.move(*tab.spot(0.1, 0.2))

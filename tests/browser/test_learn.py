@@ -117,8 +117,10 @@ def test_keys_work_and_each_tab_has_its_own_run(bench):
 def test_the_charts_draw_the_schedule_and_the_errors_so_far(bench):
     tab = bench("net=space&seed=1&step=1000")
     tab.wait_for_step(1000)
+    tab.pixels()
     factors, errors = tab.page.evaluate(
-        """() => [...Bokeh.index.all_views()].filter((view) => view.model.type === "Plot")
+        """() => Bokeh.index.roots.filter((view) => view.model.extra_y_ranges?.right)
+          .sort((a, b) => a.el.getBoundingClientRect().y - b.el.getBoundingClientRect().y)
           .map((view) => view.model.renderers[0].data_source.data)"""
     )
     assert (factors["left"][0], factors["right"][0], factors["step"][-1]) == (0.25, 5, 5000)

@@ -8,7 +8,7 @@ from somlab.bench.streaming.encoding import Encoder
 GAP, REFRESH = 50, 16  # milliseconds
 
 SIMULATE = """async ({messages, gap, refresh}) => {
-  const {Playback} = await import("./playback.js")
+  const {Playback} = await import("/bench/streaming/playback.js")
   let clock = 1000, draw = null
   performance.now = () => clock
   window.requestAnimationFrame = (callback) => (draw = callback)
@@ -29,23 +29,18 @@ SIMULATE = """async ({messages, gap, refresh}) => {
 
 
 @pytest.fixture
-def play(browser, pytestconfig):
+def play(scripts):
     """Delivers a message of `size` frames at each time, and returns the steps shown and when."""
-    page = browser.new_page()
-    static = pytestconfig.rootpath / "app/somlab"
-    page.route("**/*", lambda it: it.fulfill(path=static / it.request.url.split("/", 3)[3]))
-    page.goto("http://localhost/bench/streaming/playback.js")
 
     def deliver(arrivals, size, refresh=REFRESH):
         encoder, messages = Encoder(), []
         for number, arrival in enumerate(arrivals):
             frames = [{"step": number * size + at} for at in range(size)]
             messages.append({"arrival": float(arrival), "bytes": list(encoder.encode(frames))})
-        shown = page.evaluate(SIMULATE, {"messages": messages, "gap": GAP, "refresh": refresh})
+        shown = scripts.evaluate(SIMULATE, {"messages": messages, "gap": GAP, "refresh": refresh})
         return np.transpose(shown)
 
-    yield deliver
-    page.close()
+    return deliver
 
 
 @pytest.mark.parametrize("size", [4, 10, 24])

@@ -1,11 +1,9 @@
 import asyncio
-import io
 import itertools
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
-from PIL import Image
 
 from somcore.runs import Edit, map_at
 from somlab.bench.streaming import player
@@ -138,13 +136,10 @@ def test_the_verdict_waits_until_the_map_has_cooled(session):
     assert status("step=7000").startswith("Learning has effectively ended")
 
 
-def test_pictures_and_saved_runs_are_taken_away_and_opened_again(session):
+def test_saved_runs_are_taken_away_and_opened_again(session):
     tab = session("page=lab&net=space&seed=3&compare=1&b.distance_factor=1&step=60")
-    for action in ("png", "gif", "save"):
-        tab.tell("takeaway", action)
-    png, gif, run = tab.downloads.values()
-    assert Image.open(io.BytesIO(png)).width > 1600
-    assert Image.open(io.BytesIO(gif)).n_frames > 30
+    tab.tell("takeaway", "save")
+    (run,) = tab.downloads.values()
     other = session()  # Learn hands a comparison over to the Lab
     other.tell("takeaway", "open", "x.somrun", run)
     other.show_page()

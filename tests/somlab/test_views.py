@@ -17,7 +17,7 @@ from somlab.bench.streaming.encoding import Encoder
 from somlab.templating import number
 from somlab.views import painting
 from somlab.views.board import Board
-from somlab.views.scene import Texts
+from somlab.views.marks import Texts
 from somlab.views.snapshot import Backdrop, Display, Snapshot
 
 
@@ -53,10 +53,30 @@ def test_all_animals_stay_readable_however_they_crowd(winners):
     (texts,) = [mark for mark in views.draw("labels", shown).marks if isinstance(mark, Texts)]
     assert sorted(texts.words) == sorted(run.data.labels["animal"])
     assert texts.size > 0.3
-    half = np.column_stack([texts.widths, np.full(14, 0.85 * texts.size)]) / 2
+    half = (
+        np.column_stack(
+            [[0.58 * texts.size * len(it) for it in texts.words], np.full(14, 0.85 * texts.size)]
+        )
+        / 2
+    )
     assert ((texts.xy - half > -0.501) & (texts.xy + half < 9.501)).all()
     for a, b in itertools.combinations(range(14), 2):
         assert (np.abs(texts.xy[a] - texts.xy[b]) >= half[a] + half[b]).any()
+
+
+@pytest.mark.parametrize("length", [3, 40, 41, 47, 100, 333, 1001])
+def test_a_rings_neighbors_are_drawn_side_by_side_and_large_enough_to_see(length):
+    board = Board(Parameters((length,), 1, wrap=True).lattice)
+    apart = np.linalg.norm(board.xy[:, None] - board.xy, axis=2)
+    assert np.diag(np.roll(apart, 1, axis=0)).max() < 1.8
+    assert np.sort(apart, axis=1)[:, 1].min() > 0.8
+    assert board.extent < 2.3 * length**0.5
+
+
+def test_every_city_has_its_name():
+    run = CATALOG["cities"].run()
+    scene = views.draw("space", snapshot(run.data, run.new_map()))
+    assert sorted(scene.marks[-1].words) == sorted(run.data.labels["city"])
 
 
 def test_a_border_runs_along_the_sides_of_a_hexagon():
@@ -85,7 +105,7 @@ def test_every_offered_view_and_stage_has_finite_marks_to_send_and_paint(name, l
         assert arrays
         assert all(np.isfinite(array).all() for array in arrays)
         assert "missing" not in scene.ramp
-    assert Encoder().encode([{"scenes": scenes}])
+    assert Encoder().encode([{"scenes": [scene.as_plain_values() for scene in scenes]}])
     assert len(painting.paint(scenes, "", 60).getcolors(10**6)) > 10
 
 

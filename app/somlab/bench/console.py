@@ -2,9 +2,10 @@
 
 from collections.abc import Callable
 
+from somcore import checks
 from somlab.bench.controls import Controls
 from somlab.bench.explaining import scenes
-from somlab.bench.screen.charts import chart
+from somlab.bench.screen.charts import Chart
 from somlab.bench.screen.pointing import Pointer
 from somlab.bench.state import Bench
 from somlab.bench.streaming.channel import Channel
@@ -13,6 +14,7 @@ from somlab.bench.streaming.reporter import Reporter
 from somlab.runtime.static import STATIC_URL
 from somlab.ui.html import Actions
 from somlab.ui.tab import Tab
+from somlab.views.snapshot import Zoom
 
 STYLESHEETS = [f"{STATIC_URL}/bench/bench.css"]
 
@@ -24,19 +26,21 @@ class Console:
         self, tab: Tab, bench: Bench, address: Callable[[], str], reset: Callable[[], object]
     ) -> None:
         self._bench = bench
-        charts = {"factors": chart("0.[0]"), "errors": chart("0%")}
-        ids = [pane.object.id for pane in charts.values()]
-        self.channel = Channel(charts=ids, stylesheets=[f"{STATIC_URL}/bench/screen/screen.css"])
+        self.channel = Channel(
+            zooms=bench.panes > 1, stylesheets=[f"{STATIC_URL}/bench/screen/screen.css"]
+        )
         self.reporter = Reporter(bench, address)
         self.player = Player(tab, bench, self.channel, self.reporter)
         self.controls = Controls(tab, bench)
         self.controls.transport(reset)
+        charts = {name: Chart(shows=name, min_height=86) for name in Chart.constants}
         self.controls.slots |= {"screen": self.channel, **charts}
         #: Called with a click's pointer, if it hit anything, and its place in input space, if any.
         self.on_pick: Callable[[Pointer | None, list[float] | None], None] = lambda *_: None
         actions: Actions = {
             "point": self._point,
             "pick": self._pick,
+            "zoom": self._zoom,
             "seek": lambda step: bench.seek(max(int(step), 0)),
             "back": bench.step_back,
             "step": bench.step_once,
@@ -59,6 +63,12 @@ class Console:
         elif pointer and pointer.kind == "unit":
             guess = pointer.index if bench.stage == scenes.INPUT else bench.guess
             bench.param.update(selected=pointer.index, guess=guess)
+
+    def _zoom(self, pane: int, factor: float, shares: list[float]) -> None:
+        left, top, right, bottom = (checks.number("A share", it, 0, 1) for it in shares)
+        zoom = Zoom(checks.number("The zoom", factor, 1, 50), (left, top, right, bottom))
+        self.reporter.zooms[checks.whole("The pane", pane, 0, 1)] = zoom
+        self.player.redraw()
 
     def _count(self, kind: str) -> int:
         backdrop = self._bench.backdrops[0]

@@ -38,7 +38,7 @@ class BenchPage(Page):
         bench = self.bench
         self.console = Console(tab, bench, lambda: self._bookmark.address, bench.reset)
         self.controls = controls = self.console.controls
-        self.takeaway = Takeaway(tab, bench, self.open_saved)
+        self.takeaway = Takeaway(tab, bench, self.console.channel, self.open_saved)
         explanation = Explanation(tab, bench)
         self._formulas = Html(tab, stylesheets=STYLESHEETS)
         for name in (*SLIDERS, "seed"):

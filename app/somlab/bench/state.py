@@ -86,8 +86,9 @@ class Bench(param.Parameterized):
 
     def snapshots(self) -> list[Snapshot]:
         records = [*(record for _, record in self.marked), None, None]
+        sketching = self.drawing and self.step == 0
         return [
-            Snapshot(backdrop, history.map, record, self.probe, self.selected)
+            Snapshot(backdrop, history.map, record, self.probe, self.selected, sketching=sketching)
             for backdrop, history, record in zip(
                 self.backdrops, self.histories, records, strict=False
             )
@@ -141,7 +142,8 @@ class Bench(param.Parameterized):
 
     def compare(self, on: bool) -> None:
         """Map B begins as a copy of map A, and A is the one that remains."""
-        self.load(self.source, self.runs[:1] * (1 + on), self.destination)
+        first = self.runs[0]
+        self.load(self.source, [first, first] if on else [first], self.destination)
         self.active = int(on)
 
     def _next_seed(self) -> int:
@@ -187,8 +189,8 @@ class Bench(param.Parameterized):
         chosen = display.views
         if not chosen or not views.offered(backdrop).keys() >= set(chosen):
             chosen = views.first_choice(backdrop)
-        features = display.features * (display.features in plane_choices(backdrop.data))
-        label = display.label * (display.label in backdrop.data.labels)
+        features = display.features if display.features in plane_choices(backdrop.data) else ""
+        label = display.label if display.label in backdrop.data.labels else ""
         display = replace(display, views=chosen[: self.panes], features=features, label=label)
         self.backdrops = [
             Backdrop(history.run.data, history.map.lattice, history.sample, display)

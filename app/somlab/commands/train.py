@@ -139,14 +139,14 @@ def _write(
     options: Namespace, training: Run, som: somcore.Map, groups: Indices | None
 ) -> list[str]:
     """Write the outputs, and return notes on them."""
-    from somlab.views import picture, snapshot
+    from somlab.views import picture
 
     data, packed = training.data, saved.pack(saved.SavedRun((training,), som.step))
     contents = (
         tables.rows_csv(data, som, groups),
         tables.codebook_csv(data, som, groups),
         tables.codebook_cod(data, som),
-        picture.png([training], [som], snapshot.Display(clusters=options.clusters)),
+        picture.run_png(training, som, options.clusters),
         packed,
     )
     for name, content in zip(OUTPUTS, contents, strict=True):

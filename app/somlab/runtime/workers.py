@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any
 
 import somcore
-import somlab
+from somlab.runtime.static import PACKAGE
 
 _WORKERS = {False: 4, True: 2}  # jobs that may take minutes get a pool of their own
 
@@ -21,7 +21,7 @@ _WORKERS = {False: 4, True: 2}  # jobs that may take minutes get a pool of their
 @cache
 def _pool(lengthy: bool) -> ProcessPoolExecutor:
     # Workers inherit sys.path, from which `panel serve` has removed the checkout again.
-    sys.path[:0] = {str(Path(package.__path__[0]).parent) for package in (somcore, somlab)}
+    sys.path[:0] = {str(folder.parent) for folder in (Path(somcore.__path__[0]), PACKAGE)}
     return ProcessPoolExecutor(
         _WORKERS[lengthy], multiprocessing.get_context("spawn"), _start_worker
     )

@@ -1,7 +1,7 @@
 // The browser's side of ui/tab.py, and the way back after a lost connection.
 
 import {setAddress, write} from "./address.js"
-import {element} from "./dom.js"
+import {download} from "./downloads.js"
 import {connection, listen, send, sendFile, sentFiles, toBase64} from "../runtime/script.js"
 import {area, dismissOnNextAttempt, notify} from "./notices.js"
 import {keep, keepOversized, recall} from "./storage.js"
@@ -11,12 +11,6 @@ const RETRY_MS = 1500
 const whileConnected = new AbortController()
 
 export const limits = {upload: 0}
-
-function download({name, content}) {
-  const href = URL.createObjectURL(new Blob([content]))
-  element("a", {href, download: name}).click()
-  setTimeout(() => URL.revokeObjectURL(href), 60_000)
-}
 
 // Bokeh cannot resume a session that the server has dropped, but the address holds the run.
 async function comeBack() {
@@ -42,7 +36,7 @@ export function render({model, el}) {
   dismissOnNextAttempt(whileConnected.signal)
   listen(model, {
     notice: ({text, problem}) => notify(text, problem),
-    download,
+    download: ({name, content}) => download(name, content),
     address: ({query}) => setAddress(query),
     keep: ({key, content}) => keep(key, content),
     keepSent: ({key, name}) => toBase64(sentFiles.get(name)).then((content) => keep(key, content, true), () => {}),

@@ -58,7 +58,6 @@ class Tab(Script):
 
     def download(self, name: str, content: bytes) -> None:
         self.send("download", name=name, content=content)
-        self.notify(f"{name} is in your downloads.")
 
     def set_address(self, query: str) -> None:
         """Rewrite what follows "?" in the address bar, without adding to the history."""

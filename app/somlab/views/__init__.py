@@ -1,12 +1,12 @@
 """Pictures of a map. A view turns a snapshot into a scene, and knows no other view."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
 
 from somlab.views import heat, names, space, tallies, vectors
 from somlab.views.overlay import overlaid
 from somlab.views.scene import Scene
-from somlab.views.snapshot import Backdrop, Snapshot
+from somlab.views.snapshot import WHOLE, Backdrop, Snapshot, Zoom
 
 
 @dataclass(frozen=True)
@@ -56,11 +56,21 @@ def draw(name: str, snapshot: Snapshot) -> Scene:
     return overlaid(scene, snapshot)
 
 
-def draw_all(names: Sequence[str], snapshots: Sequence[Snapshot]) -> list[Scene]:
-    """One map in each of the named views, or two maps side by side in the first."""
-    if len(snapshots) == 1:
-        return [draw(name, snapshots[0]) for name in names]
-    scenes = [draw(names[0], snapshot) for snapshot in snapshots]
-    return [
-        replace(it, title=f"{letter}: {it.title}") for letter, it in zip("AB", scenes, strict=True)
-    ]
+def draw_all(
+    names: Sequence[str], snapshots: Sequence[Snapshot], zooms: Mapping[int, Zoom] | None = None
+) -> list[Scene]:
+    """One map in each of the named views, or two maps side by side in the first.
+
+    `zooms` has those of the pictures that are zoomed in, by their position.
+    """
+    compared = len(snapshots) > 1
+    pictures = (
+        [(names[0], it) for it in snapshots] if compared else [(it, snapshots[0]) for it in names]
+    )
+    scenes = []
+    for position, (name, snapshot) in enumerate(pictures):
+        snapshot.zoom = zooms.get(position, WHOLE) if zooms else WHOLE
+        scenes.append(scene := draw(name, snapshot))
+        if compared:
+            scene.title = f"{'AB'[position]}: {scene.title}"
+    return scenes

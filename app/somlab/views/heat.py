@@ -8,8 +8,9 @@ import somcore
 from somcore.data import Dataset
 from somlab.templating import number
 from somlab.views import palette
-from somlab.views.lettering import shortened
-from somlab.views.scene import Mark, Scene, Texts
+from somlab.views.lettering import fitting, shortened
+from somlab.views.marks import Mark, Texts
+from somlab.views.scene import Scene
 from somlab.views.snapshot import Backdrop, Probe, Snapshot
 
 _PLANES_AT_ONCE = 20
@@ -81,7 +82,7 @@ def planes(snapshot: Snapshot) -> Scene:
         shortened(data.features[feature], letters, tail=letters // 3) for feature in shown
     )
     above = np.add(shifts, ((left + right) / 2, top - 0.8 * size))
-    marks.append(Texts(above, titles, size, np.full(len(titles), 0.88 * width)))
+    marks.append(Texts(above, titles, fitting(titles, size, 0.95 * width)))
     return Scene(
         (left, top - 1.6 * size, right + (across - 1) * width, bottom + shifts[-1][1]),
         tuple(marks),

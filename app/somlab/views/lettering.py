@@ -1,27 +1,43 @@
 """Placing words near their places so that none covers another."""
 
 import math
+import unicodedata
 from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
-from somlab.views.scene import INK, Box, Mark, Texts, segments
+from somlab.views.marks import Box, Mark, Texts, segments
+from somlab.views.palette import INK
 
-# In font sizes. The painters squeeze a word that turns out wider.
-_LETTER_WIDTH, _LINE_HEIGHT = 0.58, 1.1
+_LETTER_WIDTH, _LINE_HEIGHT = 0.58, 1.1  # in font sizes
 _GRAIN = 0.25  # free space is tracked in squares of this side, one bit each
 _LONGEST_WORD = 16
+
+_NO_TIES = segments(np.empty((0, 2)), np.empty((0, 2)), INK, 1.5)
 
 _Place = tuple[float, float]
 
 
 def shortened(word: str, letters: int = _LONGEST_WORD, tail: int = 0) -> str:
     """`tail` letters of the end are kept, for words that differ only there."""
+    word = " ".join(word.split())
     if len(word) <= letters:
         return word
     return word[: letters - tail - 1] + "…" + word[len(word) - tail :]
+
+
+@lru_cache(maxsize=4096)
+def breadth(word: str) -> int:
+    """How many ordinary letters take as much room. Capitals take more, and Chinese ones twice."""
+    wide = sum(unicodedata.east_asian_width(letter) in "WF" for letter in word)
+    return len(word) + wide + round(sum(map(str.isupper, word)) / 4)
+
+
+def fitting(words: Sequence[str], size: float, room: float) -> float:
+    """The font size, up to `size`, at which each of the words fits into `room`."""
+    return min(size, room / _LETTER_WIDTH / max([1, *map(breadth, words)]))
 
 
 _NUDGES = sorted(
@@ -34,7 +50,6 @@ class _Spot(NamedTuple):
     squares: int  # the bits that a stack of words covers here, once shifted
     shift: int
     lines: tuple[_Place, ...]
-    width: float
     tie: _Place | None  # where a line from the stack's own place ends, if that is far
 
 
@@ -51,7 +66,6 @@ def _spot(place: _Place, letters: int, lines: int, size: float, box: Box, nudge:
         _block(math.ceil(width / grain) + 1, round(height / grain), stride),
         round((y0 - top) / grain) * stride + int((x0 - left) / grain),
         tuple((x0 + width / 2, y0 + (rank + 0.5) * line) for rank in range(lines)),
-        width,
         nearest if math.dist(nearest, place) > 0.6 * size else None,
     )
 
@@ -68,10 +82,10 @@ def lettered(
 
     A stack tries up to `reach` spots, nearest first. A line ties one that moved far to its place.
     """
-    xy, words, widths, ties = list[_Place](), list[str](), [], []
+    xy, words, ties = list[_Place](), list[str](), []
     taken = placed = 0
     for (x, y), stack in zip(places.tolist(), stacks, strict=True):
-        letters = max(map(len, stack))
+        letters = max(map(breadth, stack))
         for nudge in range(reach):
             spot = _spot((x, y), letters, len(stack), size, box, nudge)
             if taken & (bits := spot.squares << spot.shift):
@@ -79,13 +93,10 @@ def lettered(
             taken |= bits
             xy += spot.lines
             words += stack
-            widths += [spot.width] * len(stack)
             if spot.tie:
                 ties.append(((x, y), spot.tie))
             placed += 1
             break
-    texts = Texts(np.array(xy).reshape(-1, 2), tuple(words), size, np.array(widths))
-    if not ties:
-        return (texts,), placed
-    ends = np.array(ties)
-    return (texts, segments(ends[:, 0], ends[:, 1], INK, 1.5)), placed
+    ends = np.array(ties).reshape(-1, 2, 2)
+    texts = Texts(np.array(xy).reshape(-1, 2), tuple(words), size)
+    return (segments(ends[:, 0], ends[:, 1], INK, 1.5) if ties else _NO_TIES, texts), placed

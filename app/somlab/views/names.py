@@ -6,9 +6,11 @@ import numpy as np
 
 import somcore
 from somlab.views import palette
-from somlab.views.lettering import lettered, shortened
-from somlab.views.scene import MUTED, Mark, Scene, Texts
-from somlab.views.snapshot import Backdrop, Snapshot
+from somlab.views.lettering import fitting, lettered, shortened
+from somlab.views.marks import Mark, Texts, within
+from somlab.views.palette import MUTED
+from somlab.views.scene import Scene
+from somlab.views.snapshot import Backdrop, Snapshot, Zoom
 
 _LARGE_LINES = 29  # font sizes across the map, where there is room
 _MOST_STACKED = 40  # with more labels than this, a unit shows one and counts the rest
@@ -20,19 +22,21 @@ def at_winners(snapshot: Snapshot) -> Scene:
     found = snapshot.probe.row if snapshot.probe else None
     sought = "" if found is None else backdrop.data.labels[backdrop.label_column][found]
     winners = tuple(snapshot.winners.tolist())
-    words, caption, text = backdrop.remember(_winners_words, winners, sought)
+    words, caption, text = backdrop.remember(_winners_words, winners, sought, snapshot.zoom)
     return Scene(
         board.box, (*_shaded(snapshot), *board.seams, *words), board.xy, caption, text=text
     )
 
 
 def _winners_words(
-    backdrop: Backdrop, winners: tuple[int, ...], sought: str
+    backdrop: Backdrop, winners: tuple[int, ...], sought: str, zoom: Zoom
 ) -> tuple[tuple[Mark, ...], str, str]:
     board = backdrop.board
+    box, extent = zoom.window(board.box), board.extent / zoom.factor
+    in_sight = within(board.xy, box).tolist()
     found: defaultdict[int, list[str]] = defaultdict(list)
     for (unit, label), _ in Counter(zip(winners, backdrop.labels, strict=True)).most_common():
-        if label:
+        if label and in_sight[unit]:
             found[unit].append(label)
     if sought and not backdrop.has_classes:  # the name that the user looked for gets room first
         for labels in found.values():
@@ -42,10 +46,10 @@ def _winners_words(
     total = sum(map(len, stacks))
     if total <= _MOST_STACKED:
         size = min(
-            board.extent / _LARGE_LINES,
-            0.8 * (board.box[3] - board.box[1]) / max([1, *map(len, stacks)]),
+            extent / _LARGE_LINES,
+            0.8 * (box[3] - box[1]) / max([1, *map(len, stacks)]),
         )
-        marks, placed = lettered(board.xy[units], stacks, size, board.box, reach=625)
+        marks, placed = lettered(board.xy[units], stacks, size, box, reach=625)
         if placed == len(stacks):
             places = (f"{' and '.join(found[unit])} at {board.names[unit]}" for unit in units)
             caption = "Each label stands at its winner. Similar shades mean similar weights."
@@ -53,13 +57,18 @@ def _winners_words(
     if backdrop.has_classes:
         stacks = [stack[:1] for stack in stacks]
     elif backdrop.fine_print:
-        stacks = [stack[:4] + [f"+{len(stack) - 4}"] * (len(stack) > 4) for stack in stacks]
+        stacks = [
+            stack if len(stack) <= 5 else [*stack[:4], f"+{len(stack) - 4}"] for stack in stacks
+        ]
     else:
-        stacks = [[shortened(first, 11) + f" +{len(rest)}" * bool(rest)] for first, *rest in stacks]
+        stacks = [
+            [f"{shortened(first, 11)} +{len(rest)}" if rest else first] for first, *rest in stacks
+        ]
     lines, reach = (72, 45) if backdrop.fine_print else (40, 11)
     few = len(stacks) <= _MOST_STACKED and not backdrop.fine_print
-    for size in [board.extent / _LARGE_LINES] * few + [board.extent / lines]:
-        marks, placed = lettered(board.xy[units], stacks, size, board.box, reach)
+    sizes = [extent / _LARGE_LINES, extent / lines] if few else [extent / lines]
+    for size in sizes:
+        marks, placed = lettered(board.xy[units], stacks, size, box, reach)
         if placed == len(stacks):
             break
     caption = "Each label stands at its winner; +n counts more on the same unit."
@@ -67,7 +76,9 @@ def _winners_words(
         caption = "Each unit shows the label that it wins most often."
     if placed < len(stacks):
         caption += f" {len(stacks) - placed:,} found no room."
-    return marks, caption + " Point at a unit for all of its own." * (not backdrop.fine_print), ""
+    if not backdrop.fine_print:
+        caption += " Zoom in, or point at a unit, for more."
+    return marks, caption, ""
 
 
 def fit_on_every_unit(backdrop: Backdrop) -> bool:
@@ -80,7 +91,7 @@ def nearest(snapshot: Snapshot) -> Scene:
     rows = somcore.nearest_inputs(snapshot.som, backdrop.rows).ravel()
     words = tuple(shortened(backdrop.labels[row], 8) for row in rows)
     regions = np.unique(words, return_inverse=True)[1]
-    texts = Texts(board.xy, words, min(board.extent / 34, 0.3), np.full(len(words), 0.88))
+    texts = Texts(board.xy, words, fitting(words, min(board.extent / 34, 0.3), 1))
     marks = (*_shaded(snapshot), *board.seams, board.borders(regions, MUTED, 1.5), texts)
     text = ", ".join(f"{word}: {count} units" for word, count in Counter(words).most_common(20))
     caption = "Every unit is named after the input nearest to its weights."

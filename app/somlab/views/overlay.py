@@ -5,7 +5,9 @@ from dataclasses import replace
 import numpy as np
 
 from somlab.views import palette
-from somlab.views.scene import ACCENT, INK, WHITE, Dots, Mark, Scene, Texts
+from somlab.views.marks import Dots, Mark, Texts, rings
+from somlab.views.palette import ACCENT, INK, WHITE
+from somlab.views.scene import Scene
 from somlab.views.snapshot import Snapshot
 from somlab.views.space import unit_radius
 
@@ -40,8 +42,12 @@ def winner_mark(scene: Scene, snapshot: Snapshot, unit: int) -> tuple[Mark, ...]
 
 def ring(scene: Scene, snapshot: Snapshot, unit: int, color: str) -> tuple[Mark, ...]:
     places = scene.units[unit :: snapshot.som.lattice.size]
-    radius = 11.0 if scene.inputs is not None else min(max(250 / scene.extent, 8), 50)
-    return Dots(places, radius, "", WHITE, 7), Dots(places, radius, "", color, 3.5)
+    radius = (
+        11.0
+        if scene.inputs is not None
+        else min(max(250 * snapshot.zoom.factor / scene.extent, 8), 50)
+    )
+    return rings(places, radius, color, 3.5)
 
 
 def input_mark(scene: Scene, snapshot: Snapshot, vector: np.ndarray) -> tuple[Mark, ...]:
@@ -78,5 +84,5 @@ def _clusters(scene: Scene, snapshot: Snapshot) -> tuple[Mark, ...]:
         middles = [xy[np.linalg.norm(xy - xy.mean(axis=0), axis=1).argmin()] for xy in members]
         numbers = tuple(str(number) for number in range(1, len(members) + 1))
         size = board.extent / 20
-        marks.append(Texts(np.array(middles), numbers, size, np.full(len(numbers), 2 * size)))
+        marks.append(Texts(np.array(middles), numbers, size))
     return tuple(marks)

@@ -1,4 +1,4 @@
-"""Scenes painted with Pillow, as static/paint.js paints them in the browser."""
+"""Scenes painted with Pillow, for the terminal and for scripts, where Bokeh has no browser."""
 
 import math
 import textwrap
@@ -12,20 +12,9 @@ from PIL import Image, ImageDraw, ImageFont
 
 from somlab.views import palette
 from somlab.views.lettering import shortened
-from somlab.views.scene import (
-    INK,
-    MUTED,
-    WHITE,
-    Dots,
-    Lines,
-    Mark,
-    Paint,
-    Raster,
-    Scene,
-    Texts,
-    Tiles,
-    Wedges,
-)
+from somlab.views.marks import Dots, Lines, Mark, Paint, Raster, Texts, Tiles, Wedges
+from somlab.views.palette import INK, MUTED, WHITE
+from somlab.views.scene import Scene
 
 _OVERSAMPLING = 2  # Pillow does not smooth edges, so paint large and shrink
 
@@ -39,16 +28,18 @@ def paint(scenes: Sequence[Scene], heading: str, side: int) -> Image.Image:
     """The scenes side by side, each `side` pixels wide, with their titles and legends."""
     side *= _OVERSAMPLING
     em = side // 34
+    heading = textwrap.fill(heading, 68 * len(scenes))
+    top = round(em * (4 + 1.2 * heading.count("\n")))
     keyed = any(scene.legend or scene.ramp for scene in scenes)
     sheet = Image.new(
-        "RGB", (len(scenes) * (side + em) + em, side + (12 if keyed else 8) * em), WHITE
+        "RGB", (len(scenes) * (side + em) + em, top + side + (8 if keyed else 4) * em), WHITE
     )
     pen = ImageDraw.Draw(sheet)
     pen.text((em, em * 0.7), heading, MUTED, _font(em))
     for rank, scene in enumerate(scenes):
-        left, below = em + rank * (side + em), side + 4.6 * em
-        pen.text((left, 2.2 * em), scene.title, INK, _font(round(1.25 * em)))
-        sheet.paste(_Painter(scene, side).image, (left, 4 * em))
+        left, below = em + rank * (side + em), top + side + 0.6 * em
+        pen.text((left, top - 1.8 * em), scene.title, INK, _font(round(1.25 * em)))
+        sheet.paste(_Painter(scene, side).image, (left, top))
         pen.multiline_text((left, below), textwrap.fill(scene.caption, 68), MUTED, _font(em))
         _paint_key(sheet, scene, left, round(below + 2.9 * em), side, em)
     return sheet.reduce(_OVERSAMPLING)
@@ -92,7 +83,10 @@ class _Painter:
         match mark:
             case Tiles():
                 for place, fill in zip(places, _each(mark.fill, len(places)), strict=True):
-                    pen.polygon((place + mark.corners * self.scale).ravel().tolist(), fill)
+                    if mark.hexagons:
+                        pen.regular_polygon((*place, mark.radius * self.scale), 6, 30, fill)
+                    else:
+                        pen.circle(tuple(place), mark.radius * self.scale, fill)
             case Dots():
                 width = round(mark.width_pt * self.pt) if mark.stroke else 0
                 radius = mark.radius_pt * self.pt + width / 2
@@ -104,9 +98,6 @@ class _Painter:
             case Lines():
                 for ends in places[mark.pairs]:
                     pen.line(ends.ravel().tolist(), mark.stroke, math.ceil(mark.width_pt * self.pt))
-                    if mark.arrows and (ends[0] != ends[1]).any():
-                        turn = -math.degrees(math.atan2(*(ends[1] - ends[0])[::-1])) - 90
-                        pen.regular_polygon((*ends[1], 4 * self.pt), 3, turn, mark.stroke)
             case Wedges():
                 fills = _each(mark.fill, len(places))
                 for place, (radius, start, end), fill in zip(
@@ -116,11 +107,11 @@ class _Painter:
                     pen.pieslice(box, 360 * start - 90, 360 * end - 90, fill)
             case Texts():
                 size = mark.size * self.scale
-                for place, word, room in zip(places, mark.words, mark.widths, strict=True):
-                    line = " ".join(word.split())
-                    fit = min(1, room * self.scale / (_font(round(size)).getlength(line) or 1))
-                    halo: dict[str, Any] = {"stroke_width": round(size / 9), "stroke_fill": WHITE}
-                    pen.text(tuple(place), line, INK, _font(int(size * fit)), "mm", **halo)
+                halo: dict[str, Any] = {"stroke_width": round(size / 9), "stroke_fill": WHITE}
+                for place, word in zip(places, mark.words, strict=True):
+                    pen.text(
+                        tuple(place), " ".join(word.split()), INK, _font(int(size)), "mm", **halo
+                    )
 
 
 def _each(paint: Paint, count: int) -> list:

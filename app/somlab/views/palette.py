@@ -5,6 +5,8 @@ from collections.abc import Iterable
 import numpy as np
 from bokeh.palettes import Viridis256
 
+INK, MUTED, FAINT, WHITE, ACCENT = "#1d2433", "#596174", "#a6abb8", "#ffffff", "#c2410c"
+
 
 def to_bytes(codes: Iterable[str]) -> np.ndarray:
     return np.array([list(bytes.fromhex(code[1:])) for code in codes], np.uint8)

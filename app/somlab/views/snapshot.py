@@ -13,6 +13,7 @@ from somcore.data import Dataset
 from somcore.lattice import Lattice
 from somlab.views import palette
 from somlab.views.board import Board
+from somlab.views.marks import Box
 from somlab.views.projection import Projection
 
 Result = TypeVar("Result")
@@ -36,6 +37,22 @@ class Probe:
     name: str
     vector: np.ndarray
     row: int | None = None  # if it is one of the data's
+
+
+@dataclass(frozen=True)
+class Zoom:
+    factor: float = 1
+    shares: Box = (0, 0, 1, 1)  # of the scene's box: the part that is in sight
+
+    def window(self, box: Box) -> Box:
+        (left, top, right, bottom), (x0, y0, x1, y1) = box, self.shares
+        width, height = right - left, bottom - top
+        most = 3 * max(width, height) / self.factor  # placing labels takes longer in a wider one
+        x, y = left + x0 * width, top + y0 * height
+        return x, y, x + min((x1 - x0) * width, most), y + min((y1 - y0) * height, most)
+
+
+WHOLE = Zoom()
 
 
 @dataclass(eq=False)
@@ -111,6 +128,8 @@ class Snapshot:
     record: Step | None = None  # the step to mark
     probe: Probe | None = None
     selected: int | None = None
+    zoom: Zoom = WHOLE
+    sketching: bool = False  # whether the inputs are being drawn, and matter more than the net
 
     @cached_property
     def winners(self) -> np.ndarray:

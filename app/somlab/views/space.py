@@ -6,9 +6,11 @@ import somcore
 from somcore.lattice import Rectangular
 from somlab.templating import number
 from somlab.views import palette
-from somlab.views.lettering import lettered
-from somlab.views.scene import ACCENT, FAINT, INK, WHITE, Dots, Lines, Mark, Paint, Scene
-from somlab.views.snapshot import Backdrop, Snapshot
+from somlab.views.lettering import lettered, shortened
+from somlab.views.marks import Dots, Lines, Mark, Paint, within
+from somlab.views.palette import ACCENT, FAINT, INK, WHITE
+from somlab.views.scene import Scene
+from somlab.views.snapshot import Backdrop, Snapshot, Zoom
 
 BOX = (0.0, 0.0, 1.0, 1.0)
 _MOST_NAMED_INPUTS = 60
@@ -18,7 +20,10 @@ def input_space(snapshot: Snapshot, unit_fill: Paint = WHITE, stroke: str = INK)
     backdrop, som = snapshot.backdrop, snapshot.som
     units = backdrop.projection.place(som.planes.T)
     radius = unit_radius(len(units))
-    dots, names = backdrop.remember(_inputs)
+    dots, names = backdrop.remember(_dots), backdrop.remember(_names, snapshot.zoom)
+    if snapshot.sketching:  # a scrambled net would hide the drawing
+        dots, stroke = Dots(dots.xy, 5, ACCENT), f"{INK}1f"
+        unit_fill = ""
     marks: list[Mark] = [dots, Lines(units, backdrop.lattice.edges, stroke, min(1.3, radius / 3))]
     caption = "Dots are inputs. Circles are units, joined to their lattice neighbors."
     if len(backdrop.data.features) > 2:
@@ -49,15 +54,23 @@ def is_tour(backdrop: Backdrop) -> bool:
     return line and whole and data.kind == "points" and 2 < len(data) <= lattice.size
 
 
-def _inputs(backdrop: Backdrop) -> tuple[Dots, tuple[Mark, ...]]:
-    places, count = backdrop.input_places, len(backdrop.rows)
+def _dots(backdrop: Backdrop) -> Dots:
     fill: Paint = FAINT
     if backdrop.data.kind == "colors":
         fill = palette.shares(backdrop.rows)
     elif backdrop.has_classes:
         fill = palette.CLASS_COLORS[backdrop.classes[0]]
-    dots = Dots(places, min(max(70 / count**0.5, 2.2), 7.5), fill)
-    if backdrop.has_classes or not 0 < len(backdrop.labels) <= _MOST_NAMED_INPUTS:
-        return dots, ()
-    stacks = [[label] for label in backdrop.labels]
-    return dots, lettered(places - (0, 0.028), stacks, 1 / 42, BOX, reach=2)[0]
+    return Dots(backdrop.input_places, min(max(70 / len(backdrop.rows) ** 0.5, 2.2), 7.5), fill)
+
+
+def _names(backdrop: Backdrop, zoom: Zoom) -> tuple[Mark, ...]:
+    """The names of the inputs that are in sight, once those are few enough to read."""
+    if backdrop.has_classes or not backdrop.labels:
+        return ()
+    window = zoom.window(BOX)
+    rows = np.flatnonzero(within(backdrop.input_places, window))
+    if len(rows) > _MOST_NAMED_INPUTS:
+        return ()
+    above = backdrop.input_places[rows] - (0, 0.028 / zoom.factor)
+    stacks = [[shortened(backdrop.labels[row])] for row in rows]
+    return lettered(above, stacks, 1 / 42 / zoom.factor, window, reach=200)[0]

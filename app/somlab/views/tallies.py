@@ -3,7 +3,8 @@
 import numpy as np
 
 from somlab.views import palette
-from somlab.views.scene import Scene, Wedges
+from somlab.views.marks import Wedges
+from somlab.views.scene import Scene
 from somlab.views.snapshot import Snapshot
 
 

@@ -3,7 +3,8 @@
 import numpy as np
 
 from somlab.views import palette
-from somlab.views.scene import Raster, Scene
+from somlab.views.marks import Raster
+from somlab.views.scene import Scene
 from somlab.views.snapshot import Snapshot
 
 

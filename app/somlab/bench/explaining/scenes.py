@@ -9,8 +9,11 @@ from somcore import Step, metrics
 from somlab.templating import number
 from somlab.views import VIEWS, palette
 from somlab.views.heat import heat_map
+from somlab.views.lettering import fitting
+from somlab.views.marks import Texts, arrows
 from somlab.views.overlay import input_mark, ring, winner_mark, with_marks
-from somlab.views.scene import ACCENT, FAINT, INK, Scene, Texts, segments
+from somlab.views.palette import ACCENT, FAINT, INK
+from somlab.views.scene import Scene
 from somlab.views.snapshot import Snapshot
 from somlab.views.space import input_space
 
@@ -57,7 +60,7 @@ def _values(
         scene = replace(scene, marks=(*board.paint(pale), *board.seams), ramp=())
         words = tuple(number(round(value, 2)) for value in values.tolist())
         size = min(board.extent / 34, 0.3)
-        scene = with_marks(scene, Texts(board.xy, words, size, np.full(len(words), 0.8)))
+        scene = with_marks(scene, Texts(board.xy, words, fitting(words, size, 0.95)))
     return replace(scene, title=title)
 
 
@@ -67,10 +70,8 @@ def _move(view: str, snapshot: Snapshot, record: Step) -> list[Scene]:
     after = replace(snapshot, som=moved)
     if view == "space":
         scene = input_space(snapshot, stroke=FAINT)
-        arrows = segments(
-            scene.units, snapshot.backdrop.projection.place(record.after), ACCENT, 1.8
-        )
-        marks = (*scene.marks, replace(arrows, arrows=True))
+        ends = snapshot.backdrop.projection.place(record.after)
+        marks = (*scene.marks, arrows(scene.units, ends, 0.014, ACCENT, 1.8))
         return [
             replace(scene, marks=marks, title="The move", caption="Arrows show where units go.")
         ]

@@ -1,6 +1,9 @@
-// Fills the Bokeh charts of bench/charts.py.
+// Fills a Bokeh chart of charts.py from the frames.
 
-// Repainting a plot takes as long as several frames, so a run does that only when it shows.
+import {embed} from "../../runtime/bokeh.js"
+import {subscribe} from "../../ui/readouts.js"
+
+// Repainting a plot with axes takes as long as several frames, so a run does that only when it shows.
 const RUNNING_GAP_MS = 500
 const VISIBLE_SHARE = 0.02
 
@@ -24,19 +27,19 @@ function fill(plot, curves, until, step, horizon, rightEnd) {
   plot.center[0].location = step
 }
 
-export class Charts {
-  #drawn = {}
-
-  constructor({document, charts}) {
-    ;[this.factors, this.errors] = charts.map((id) => document.get_model_by_id(id))
-  }
-
-  show(step, {running, horizon, factors, errors}) {
-    const [last, time] = [this.#drawn, performance.now()]
+export function render({model, el}) {
+  const {plot, ready, remove} = embed(model.esm_constants[model.shows], el)
+  let last = {}
+  const show = ({curves}) => {
+    if (!curves) return
+    const {step, running, horizon, factors, errors} = curves
+    const time = performance.now()
     const alike = factors === last.factors && Math.abs(step - last.step) < VISIBLE_SHARE * horizon
-    if (running && (alike || time - last.time < RUNNING_GAP_MS)) return
-    this.#drawn = {time, step, factors}
-    fill(this.factors, factors, horizon, step, horizon)
-    fill(this.errors, errors, step, step, horizon, 1.05)
+    if (running ? alike || time - last.time < RUNNING_GAP_MS : curves === last.curves) return
+    last = {time, step, factors, curves}
+    if (model.shows === "factors") fill(plot, factors, horizon, step, horizon)
+    else fill(plot, errors, step, step, horizon, 1.05)
   }
+  ready.then(() => subscribe(model, show))
+  model.on("remove", remove)
 }

@@ -1,6 +1,6 @@
-"""Two small Bokeh charts. They start empty, and static/charts.js fills them from the frames."""
+"""Two small Bokeh charts. They start empty, and charts.js fills them from the frames."""
 
-import panel as pn
+import param
 from bokeh.models import (
     BasicTicker,
     ColumnDataSource,
@@ -12,13 +12,14 @@ from bokeh.models import (
     Span,
 )
 
-from somlab.views.scene import ACCENT, FAINT, INK, MUTED
+from somlab.runtime.script import Script
+from somlab.views.figure import serialized
+from somlab.views.palette import ACCENT, FAINT, INK, MUTED
 
 
-def chart(right_format: str) -> pn.pane.Bokeh:
+def _declared(right_format: str) -> str:
     """Two quantities over the steps, each with its own axis; dashed for a second map."""
-    # What the browser draws stays there: none of these report back to the server.
-    x, left, right = (Range1d(0, 1, syncable=False) for _ in range(3))
+    x, left, right = (Range1d(0, 1) for _ in range(3))
     plot = Plot(
         x_range=x,
         y_range=left,
@@ -30,18 +31,17 @@ def chart(right_format: str) -> pn.pane.Bokeh:
         min_border_top=8,
         min_border_left=36,
         min_border_right=38,
-        syncable=False,
     )
     for dash in ([], [5, 3]):
-        source = ColumnDataSource({"step": [], "left": [], "right": []}, syncable=False)
+        source = ColumnDataSource({"step": [], "left": [], "right": []})
         for column, color, axis in (("right", INK, "right"), ("left", ACCENT, "default")):
             line = Line(x="step", y=column, line_color=color, line_width=2, line_dash=dash)
             plot.add_glyph(source, line, y_range_name=axis)
     plot.add_layout(_axis("0.[00]a", MUTED, 4), "below")
     plot.add_layout(_axis("0.[000]a", ACCENT, 2), "left")
     plot.add_layout(_axis(right_format, INK, 2, "right"), "right")
-    plot.add_layout(Span(location=0, dimension="height", line_color=MUTED, syncable=False))
-    return pn.pane.Bokeh(plot, margin=0, sizing_mode="stretch_width", theme=None)
+    plot.add_layout(Span(location=0, dimension="height", line_color=MUTED))
+    return serialized(plot)
 
 
 def _axis(number_format: str, color: str, ticks: int, y_range: str = "default") -> LinearAxis:
@@ -55,3 +55,9 @@ def _axis(number_format: str, color: str, ticks: int, y_range: str = "default") 
         major_label_text_color=color,
         major_label_text_font_size="12px",
     )
+
+
+class Chart(Script):
+    module = "bench/screen/charts.js"
+    constants = {"factors": _declared("0.[0]"), "errors": _declared("0%")}  # noqa: RUF012
+    shows = param.String(doc="Which of the two.")

@@ -1,51 +1,69 @@
-// One picture with its title and its key, and what the pointer or the keyboard is on.
+// One Bokeh figure with its title and its key, and what the pointer or the keyboard is on.
 
 import {element, setText} from "../../ui/dom.js"
-import {fit, paint} from "./paint.js"
+import {Figure, fit, WHOLE} from "../../views/figure.js"
+import {Zoom} from "./zoom.js"
 
 const REACH_PX = 16
 const STROKE_SPACING = 0.015
 const PEN_STEP = 0.04
+const ZOOM_REPORT_MS = 100
 const DIRECTIONS = {ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1]}
 
-function nearest(xy, cost) {
+const unitAt = ({units}, index) => [units.x[index], units.y[index]]
+const inputAt = ({inputs}, index) => [inputs[2 * index], inputs[2 * index + 1]]
+
+// The index below `count` that costs least.
+function cheapest(count, cost) {
   let best = {index: -1, cost: Infinity}
-  for (let index = 0; index < (xy?.length ?? 0) / 2; index++) {
-    const next = cost(xy[2 * index], xy[2 * index + 1])
+  for (let index = 0; index < count; index++) {
+    const next = cost(index)
     if (next < best.cost) best = {index, cost: next}
   }
   return best
 }
 
-function rings(xy, indices, radius_pt) {
-  const places = indices.flatMap((index) => [xy[2 * index], xy[2 * index + 1]])
-  return [["#fff", 5], ["#1d2433", 2]].map(([stroke, width_pt]) => ({kind: "Dots", xy: places, radius_pt, stroke, width_pt}))
+// Marks that Python has styled and left without places.
+function placed(marks, places, more = {}) {
+  if (!places.length) return marks
+  return marks.map((mark) => ({...mark, ...more, x: places.map(([x]) => x), y: places.map(([, y]) => y)}))
 }
 
 export class Pane {
+  highlighted = {}
+  #zoomReport = null
+
   // `point(target, x, y)` and `pick(target, place)` get targets of the form [kind, index], or null.
-  constructor({point, pick, draw}, heat) {
+  // Without `zoomed(factor, window)`, the pane does not zoom. `look` is `LOOK` in look.py.
+  constructor({point, pick, draw, zoomed}, look) {
+    this.look = look
     this.title = element("h2")
     this.difference = element("mark")
-    this.canvas = element("canvas", {tabIndex: 0, role: "img"})
+    this.surface = element("div", {className: "map", tabIndex: 0, role: "img"})
     this.key = element("div", {className: "key"})
     this.caption = element("figcaption")
     const heading = element("div", {className: "heading"}, this.title, this.difference)
-    this.el = element("figure", {}, heading, this.canvas, this.key, this.caption)
-    this.heat = heat
+    this.el = element("figure", {}, heading, this.surface, this.key, this.caption)
+    this.figure = new Figure(look.figure, this.surface)
+    if (zoomed) {
+      this.zoom = new Zoom(this, () => this.#afterZoom(point, zoomed))
+      heading.append(this.zoom.el)
+    }
     this.resizing = new ResizeObserver(([{contentRect}]) => {
       this.size = [contentRect.width, contentRect.height]
-      ;[this.canvas.width, this.canvas.height] = this.size.map((side) => Math.round(side * devicePixelRatio))
       this.repaint()
     })
-    this.resizing.observe(this.canvas)
+    this.resizing.observe(this.surface)
 
     const hover = (event) => point(this.targetAt(event), event.clientX, event.clientY)
-    Object.assign(this.canvas, {
-      onpointermove: (event) => (this.stroke ? this.extendStroke(event) : this.drawing || hover(event)),
+    Object.assign(this.surface, {
+      onpointermove: (event) => {
+        if (this.stroke) this.extendStroke(event)
+        else if (!this.drawing && !this.zoom?.dragging) hover(event)
+      },
       onpointerdown: (event) => {
         if (!this.drawing) return hover(event)
-        this.canvas.setPointerCapture(event.pointerId)
+        this.surface.setPointerCapture(event.pointerId)
         this.stroke = []
         this.extendStroke(event)
       },
@@ -60,24 +78,33 @@ export class Pane {
       },
       onmousedown: (event) => event.preventDefault(), // keeps the arrow keys for stepping
       onclick: (event) => {
-        if (this.drawing) return
-        const place = this.scene?.inputs ? this.view.unplace(event.offsetX, event.offsetY) : null
+        if (this.drawing || this.zoom?.dragged) return
+        const place = this.scene?.inputs ? this.placement.toScene(event.offsetX, event.offsetY) : null
         pick(this.targetAt(event), place)
       },
-      onkeydown: (event) => {
-        if (this.drawing) return this.drawByKey(event, draw)
-        if (event.key === "Enter" && this.walked !== undefined) pick(["unit", this.walked], null)
-        if (!DIRECTIONS[event.key]) return
-        event.preventDefault()
-        const [x, y] = this.view.at(this.scene.units, this.walk(...DIRECTIONS[event.key]))
-        const {left, top} = this.canvas.getBoundingClientRect()
-        point(["unit", this.walked], left + x, top + y)
-      },
+      onkeydown: (event) => (this.drawing ? this.drawByKey(event, draw) : this.walkByKey(event, point, pick)),
     })
   }
 
+  remove() {
+    clearTimeout(this.#zoomReport)
+    this.resizing.disconnect()
+    this.figure.remove()
+    this.el.remove()
+  }
+
+  // Python places the labels anew for what is in sight.
+  #afterZoom(point, zoomed) {
+    point(null)
+    this.repaint()
+    this.#zoomReport ??= setTimeout(() => {
+      this.#zoomReport = null
+      zoomed(this.zoom.state.factor, this.zoom.window)
+    }, ZOOM_REPORT_MS)
+  }
+
   extendStroke({offsetX, offsetY}) {
-    const [x, y] = this.view.unplace(offsetX, offsetY)
+    const [x, y] = this.placement.toScene(offsetX, offsetY)
     const [lastX, lastY] = this.stroke.at(-1) ?? [Infinity, Infinity]
     if (Math.hypot(x - lastX, y - lastY) < STROKE_SPACING) return
     this.stroke.push([x, y])
@@ -94,15 +121,31 @@ export class Pane {
     this.repaint()
   }
 
-  show(scene, {units, explaining, drawing}, difference, untrained) {
+  walkByKey(event, point, pick) {
+    if (event.key === "Enter" && this.walked !== undefined) pick(["unit", this.walked], null)
+    if (!DIRECTIONS[event.key]) return
+    event.preventDefault()
+    const place = unitAt(this.scene, this.walk(...DIRECTIONS[event.key]))
+    const pixel = this.placement.toPixels(...place)
+    if (pixel.some((at, axis) => at < 0 || at > this.size[axis])) {
+      this.zoom?.zoomBy(1, pixel, this.size.map((side) => side / 2))
+    }
+    const [x, y] = this.placement.toPixels(...place)
+    const {left, top} = this.surface.getBoundingClientRect()
+    point(["unit", this.walked], left + x, top + y)
+  }
+
+  show(scene, {units, explaining, drawing, subject}, difference) {
     const old = this.scene
-    Object.assign(this, {scene, units, explaining, untrained, drawing: drawing && scene.inputs !== null})
-    this.canvas.classList.toggle("drawing", this.drawing)
+    const isOther = subject !== this.subject || String(scene.box) !== String(old?.box)
+    Object.assign(this, {scene, units, explaining, subject, drawing: drawing && scene.inputs !== null})
+    if (isOther) this.zoom?.set(WHOLE)
+    this.surface.classList.toggle("drawing", this.drawing)
     setText(this.title, scene.title)
     setText(this.difference, difference)
     setText(this.caption, scene.caption)
     const description = `${scene.title}. ${scene.text || scene.caption}`
-    if (this.canvas.ariaLabel !== description) this.canvas.ariaLabel = description
+    if (this.surface.ariaLabel !== description) this.surface.ariaLabel = description
     if (scene.legend !== old?.legend || scene.ramp !== old.ramp) this.showKey(scene)
     this.repaint()
   }
@@ -110,55 +153,49 @@ export class Pane {
   showKey({legend, ramp}) {
     const swatch = (className, background) => element("i", {className, style: `background: ${background}`})
     const entries = legend.map(([color, meaning]) => element("span", {}, swatch("dot", color), meaning))
-    const gradient = `linear-gradient(to right, ${this.heat.map((rgb) => `rgb(${rgb})`)})`
+    const gradient = `linear-gradient(to right, ${this.look.heat})`
     if (ramp.length) entries.push(element("span", {}, ramp[0], swatch("ramp", gradient), ramp[1]))
     this.key.replaceChildren(...entries)
   }
 
-  // Rings the given unit and inputs from now on.
-  highlight(unit, inputs) {
-    this.highlighted = {unit, inputs}
-  }
-
   repaint() {
     if (!this.scene || !this.size?.[0]) return
-    const {scene, highlighted: {unit = null, inputs = []} = {}} = this
-    const pen = this.canvas.getContext("2d")
-    this.view = fit(scene, ...this.size)
-    pen.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0)
-    pen.clearRect(0, 0, ...this.size)
-    const sketching = this.drawing && this.untrained // a scrambled net would hide the drawing
-    pen.globalAlpha = sketching ? 0.12 : 1
-    paint(pen, scene.marks, this.view)
-    pen.globalAlpha = 1
-    if (scene.inputs) paint(pen, rings(scene.inputs, inputs, 7), this.view)
-    const drawn = [...(sketching ? scene.inputs : []), ...(this.stroke?.flat() ?? [])]
-    paint(pen, [{kind: "Dots", xy: drawn, radius_pt: 5, fill: "#c2410c"}], this.view)
-    if (this.drawing && this.nib) paint(pen, rings(this.nib, [0], 9), this.view)
-    if (unit === null) return
-    const copies = Array.from({length: scene.units.length / 2 / this.units}, (_, copy) => unit + copy * this.units)
-    const radius = scene.inputs ? 10 : Math.max((0.5 * this.view.scale) / this.view.pt, 6)
-    paint(pen, rings(scene.units, copies, radius), this.view)
+    const {scene, look, highlighted: {unit = null, inputs = []}} = this
+    this.placement = fit(scene.box, this.size, this.zoom?.state)
+    const {scale, pt} = this.placement
+    const copies = unit === null ? 0 : scene.units.x.length / this.units
+    const units = Array.from({length: copies}, (_, copy) => unitAt(scene, unit + copy * this.units))
+    const ringed = scene.inputs ? inputs.map((index) => inputAt(scene, index)) : []
+    if (this.drawing && this.nib) ringed.push(this.nib)
+    const marks = [
+      ...scene.marks,
+      ...placed(look.pen, this.stroke ?? []),
+      ...placed(look.inputRings, ringed),
+      ...placed(look.unitRings, units, scene.inputs ? {} : {size: Math.max(scale / pt, 12)}),
+    ]
+    this.figure.show(marks, this.placement, this.size)
   }
 
   targetAt({offsetX, offsetY}) {
-    if (!this.view) return null
-    const [x, y] = this.view.unplace(offsetX, offsetY)
-    const away = (atX, atY) => Math.hypot(atX - x, atY - y)
-    const {units, inputs} = this.scene
-    const [unit, input] = [nearest(units, away), nearest(this.explaining ? null : inputs, away)]
-    const reach = inputs ? REACH_PX / this.view.scale : 0.72
+    if (!this.placement) return null
+    const {scene, placement: {scale, toScene}} = this
+    const [x, y] = toScene(offsetX, offsetY)
+    const away = ([atX, atY]) => Math.hypot(atX - x, atY - y)
+    const unit = cheapest(scene.units.x.length, (index) => away(unitAt(scene, index)))
+    const inputCount = scene.inputs && !this.explaining ? scene.inputs.length / 2 : 0
+    const input = cheapest(inputCount, (index) => away(inputAt(scene, index)))
+    const reach = scene.inputs ? REACH_PX / scale : 0.72
     // A trained unit often sits right on its input, and is drawn on top.
-    if (input.cost < Math.min(unit.cost - 3 / this.view.scale, reach)) return ["input", input.index]
+    if (input.cost < Math.min(unit.cost - 3 / scale, reach)) return ["input", input.index]
     return unit.cost < reach ? ["unit", unit.index % this.units] : null
   }
 
   // Moves to the nearest unit that lies in the given direction.
   walk(across, down) {
-    const xy = this.scene.units.subarray(0, 2 * this.units)
     if (!(this.walked < this.units)) return (this.walked = 0)
-    const [x, y] = xy.subarray(2 * this.walked)
-    const {index} = nearest(xy, (atX, atY) => {
+    const [x, y] = unitAt(this.scene, this.walked)
+    const {index} = cheapest(this.units, (unit) => {
+      const [atX, atY] = unitAt(this.scene, unit)
       const ahead = (atX - x) * across + (atY - y) * down
       return ahead > 1e-6 ? ahead + 2 * Math.abs((atX - x) * down + (atY - y) * across) : Infinity
     })

@@ -1,19 +1,13 @@
 """What pointing at a unit or at an input reveals."""
 
-from collections import Counter
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
-from somcore.checks import counted
-from somcore.data import Dataset
 from somlab.bench.state import Bench
-from somlab.templating import number
+from somlab.views import tooltips
 from somlab.views.lettering import shortened
-
-_MOST_FEATURES = 14
-_MOST_LABELS = 12
 
 
 @dataclass(frozen=True)
@@ -41,43 +35,12 @@ def describe(bench: Bench, pointer: Pointer) -> dict[str, Any] | None:
     else:
         unit, inputs = index, np.flatnonzero(snapshot.winners == index).tolist()
         title, vector = f"Unit {lattice.name(unit)}", snapshot.som.planes[:, unit]
-        note = _wins(inputs, backdrop.labels, backdrop.label_column)
+        note = tooltips.wins(backdrop, inputs)
     return {
         "of": f"{pointer.kind} {index}",
         "title": shortened(title, 40),
-        "values": _values(backdrop.data, vector),
+        "values": tooltips.values(backdrop.data, vector),
         "note": "" if secret else note,
         "unit": None if secret and pointer.kind == "input" else unit,
-        "inputs": [] if secret else inputs,
+        "inputs": () if secret else tuple(inputs),
     }
-
-
-def _values(data: Dataset, vector: np.ndarray) -> list[tuple[str, str]]:
-    values = data.scale.undo(vector)[:_MOST_FEATURES].tolist()
-    rows = [
-        (
-            shortened(name, 24),
-            f"{value:.3f}".replace("-", "−")
-            if data.scaling == "none" and abs(value) <= 1
-            else number(value, 4),
-        )
-        for name, value in zip(data.features, values, strict=False)
-    ]
-    more = len(vector) - len(rows)
-    return rows + [(f"and {more} more", "")] * bool(more)
-
-
-def _wins(inputs: list[int], labels: list[str], column: str) -> str:
-    counts = Counter(labels[index] for index in inputs if labels and labels[index])
-    names = [
-        shortened(label, 24) + f" ({count} times)" * (count > 1)
-        for label, count in counts.most_common(_MOST_LABELS)
-    ]
-    listed = (
-        f". {shortened(column, 24).capitalize()}: "
-        + ", ".join(names)
-        + ", …" * (len(counts) > len(names))
-        if names
-        else "."
-    )
-    return f"Wins {counted(len(inputs), 'input')}{listed}"

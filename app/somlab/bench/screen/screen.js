@@ -1,7 +1,7 @@
 // The map's panes, timeline and status line, fed by the frame channel.
 
 import {followRun} from "../../ui/address.js"
-import {Charts} from "./charts.js"
+import {paintMovie, savePicture} from "../sharing/pictures.js"
 import {element, setText} from "../../ui/dom.js"
 import {listenToKeys} from "./keys.js"
 import {listen, send} from "../../runtime/script.js"
@@ -10,12 +10,13 @@ import {Playback} from "../streaming/playback.js"
 import {publish} from "../../ui/readouts.js"
 import {Timeline} from "./timeline.js"
 
-class Stage {
+class Screen {
   panes = []
   target = null // [pane, kind, index] of what is pointed at
 
   constructor(model, el) {
     this.model = model
+    this.look = model.esm_constants
     this.act = (...message) => send(model, ...message)
     this.row = element("div", {className: "panes"})
     this.timeline = new Timeline({seek: (step) => this.act("seek", step), back: () => this.act("back")})
@@ -26,23 +27,23 @@ class Stage {
     this.tooltip = element("div", {className: "tooltip", role: "status", hidden: true})
     const line = element("div", {className: "line"}, this.status, this.replaying)
     el.append(this.row, this.timeline.el, line, this.tooltip)
-    this.charts = new Charts(model)
   }
 
   show({step, scenes, readouts, event, summary}) {
-    while (this.panes.length > scenes.length) this.panes.pop().el.remove()
+    this.step = step
+    while (this.panes.length > scenes.length) this.panes.pop().remove()
     while (this.panes.length < scenes.length) this.addPane()
     if (summary.pointed !== this.pointed) this.describe((this.pointed = summary.pointed), false)
     const captions = summary.explaining ? [] : summary.captions
-    scenes.forEach((scene, at) => this.panes[at].show(scene, summary, captions[at] ?? "", step === 0))
+    scenes.forEach((scene, at) => this.panes[at].show(scene, summary, captions[at] ?? ""))
     this.row.classList.toggle("paired", summary.captions.length > 1 || summary.explaining)
     this.timeline.show(step, summary)
-    this.charts.show(step, summary)
     this.replaying.hidden = summary.goal === null
     if (summary.goal) this.progress.value = step / summary.goal
     this.status.ariaLive = summary.running && event ? "off" : "polite"
     setText(this.status, summary.goal === null ? [event, summary.probe, summary.status, summary.sample].join(" ").trim() : "")
-    publish({...readouts, ...summary.readouts})
+    const {running, horizon, factors, errors} = summary
+    publish({...readouts, ...summary.readouts, curves: {step, running, horizon, factors, errors}})
     if (summary.address) followRun(summary.address, summary.goal ?? step, summary.running)
   }
 
@@ -53,7 +54,8 @@ class Stage {
       point: (target, x, y) => this.point(located(target), x, y),
       pick: (target, place) => this.act("pick", located(target), place),
       draw: (places) => this.act("draw", places),
-    }, this.model.esm_constants.heat)
+      zoomed: this.model.zooms && ((factor, window) => this.act("zoom", at, factor, window)),
+    }, this.look)
     this.panes.push(pane)
     this.row.append(pane.el)
   }
@@ -71,7 +73,7 @@ class Stage {
     if (this.target && pointed?.of !== this.target.slice(1).join(" ")) return // the pointer has moved on
     if (!this.target) pointed = null
     for (const pane of this.panes) {
-      pane.highlight(pointed?.unit, pointed?.inputs)
+      pane.highlighted = pointed ?? {}
       if (repaint) pane.repaint()
     }
     this.tooltip.hidden = !pointed || this.place[0] === undefined
@@ -90,20 +92,28 @@ class Stage {
 }
 
 export function render({model, el}) {
-  const stage = new Stage(model, el)
+  const screen = new Screen(model, el)
   const life = new AbortController()
   const {signal} = life
-  const playback = new Playback(model, (frame) => signal.aborted || stage.show(frame))
-  listen(model, {frames: (message) => playback.receive(message), pointed: ({pointed}) => stage.describe(pointed)})
-  listenToKeys(stage.act, signal)
+  const playback = new Playback(model, (frame) => signal.aborted || screen.show(frame))
+  listen(model, {
+    frames: (message) => playback.receive(message),
+    pointed: ({pointed}) => screen.describe(pointed),
+    picture: (message) => savePicture(message, screen),
+    movie: (message) => paintMovie(message, screen),
+  })
+  listenToKeys(screen.act, signal)
   // Inputs that the page lists elsewhere carry their index in `data-input`.
   addEventListener("pointermove", (event) => {
     const [under] = event.composedPath()
     const listed = under.closest?.("[data-input]")
-    if (listed) stage.point([0, "input", Number(listed.dataset.input)])
-    else if (stage.target && under.tagName !== "CANVAS") stage.point(null)
+    if (listed) screen.point([0, "input", Number(listed.dataset.input)])
+    else if (screen.target && !under.matches?.(".map")) screen.point(null)
   }, {signal})
-  addEventListener("scroll", () => stage.point(null), {signal})
-  model.on("remove", () => life.abort())
-  stage.act("hello")
+  addEventListener("scroll", () => screen.point(null), {signal})
+  model.on("remove", () => {
+    life.abort()
+    for (const pane of screen.panes) pane.remove()
+  })
+  screen.act("hello")
 }

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable
-from copy import copy
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -11,17 +10,21 @@ from somcore import limits
 from somcore.checks import Refusal
 from somcore.runs import SETTINGS, saved
 from somcore.runs.script import script
-from somlab.bench.sharing import links
+from somlab.bench.sharing import links, movie
 from somlab.bench.state import Bench
+from somlab.bench.streaming.channel import Channel
 from somlab.templating import render
 from somlab.ui.html import Actions, Html
 from somlab.ui.tab import Tab
-from somlab.views import picture
+from somlab.views import wording
 
 
 class Takeaway:
-    def __init__(self, tab: Tab, bench: Bench, open_run: Callable[[saved.SavedRun], None]) -> None:
-        self._tab, self._bench = tab, bench
+    def __init__(
+        self, tab: Tab, bench: Bench, channel: Channel, open_run: Callable[[saved.SavedRun], None]
+    ) -> None:
+        self._tab, self._bench, self._channel = tab, bench, channel
+        channel.handlers["stills"] = self._join_stills
         self._obstacle, self._hideable = "", dict[str, str]()
         actions: Actions = {
             "hiding": self._offer_hiding,
@@ -49,14 +52,18 @@ class Takeaway:
         self._hideable = links.HIDEABLE
         self.show(self._obstacle)
 
-    def download(
-        self, ending: str, job: Callable[..., bytes], *arguments: Any, lengthy: bool = False
-    ) -> None:
+    def download(self, ending: str, job: Callable[..., bytes], *arguments: Any) -> None:
+        name = f"{self._name()}-step-{self._bench.step}{ending}"
+        self._tab.notify(f"Preparing {name}…")
+        self._tab.jobs.run(job, *arguments, then=partial(self._tab.download, name))
+
+    def _name(self) -> str:
         bench = self._bench
         words = bench.data.title.rsplit(".", 1)[0] if bench.source == links.OWN else bench.source
-        name = "-".join(["som", *re.findall(r"\w+", words[:40])]) + f"-step-{bench.step}{ending}"
-        self._tab.notify(f"Preparing {name}…")
-        self._tab.jobs.run(job, *arguments, then=partial(self._tab.download, name), lengthy=lengthy)
+        return "-".join(["som", *re.findall(r"\w+", words[:40])])
+
+    def _about(self) -> str:
+        return f"{wording.about(self._bench.runs)} {self._bench.backdrops[0].sample_note}".strip()
 
     def _save(self) -> None:
         bench = self._bench
@@ -66,15 +73,28 @@ class Takeaway:
         self.download(saved.SUFFIX, saved.pack, run)
 
     def _png(self) -> None:
-        bench = self._bench
-        maps = [copy(history.map) for history in bench.histories]  # the run may move on meanwhile
-        self.download(".png", picture.png, bench.runs, maps, bench.display)
+        self._channel.send("picture", name=self._name(), about=self._about())
 
     def _gif(self) -> None:
         bench = self._bench
         if not bench.step:
             raise Refusal("The GIF shows the run up to the present step. Press Start first.")
-        self.download(".gif", picture.gif, bench.runs, bench.step, bench.display, lengthy=True)
+        name = f"{self._name()}-step-{bench.step}.gif"
+        words = {
+            "name": name,
+            "about": self._about(),
+            "differences": wording.differences(bench.runs),
+        }
+        self._tab.notify(f"Preparing {name}…")
+        self._tab.jobs.run(
+            movie.scenes,
+            *(bench.runs, bench.step, bench.display, bench.probe),
+            then=lambda frames: self._channel.send("movie", frames=frames, **words),
+            lengthy=True,
+        )
+
+    def _join_stills(self, name: str, stills: bytes) -> None:
+        self._tab.jobs.run(movie.gif, stills, then=partial(self._tab.download, name), lengthy=True)
 
     def _script(self) -> None:
         bench, run = self._bench, self._bench.history.run

@@ -5,18 +5,18 @@ from typing import Any
 
 import param
 
+from somlab.bench.screen.look import LOOK
 from somlab.bench.streaming.encoding import Encoder
 from somlab.runtime.script import Script
-from somlab.views import palette
 
 
 class Channel(Script):
-    """The browser half plays the frames on canvases, and reports pointing, picking and keys."""
+    """The browser half plays the frames in Bokeh figures, and reports the pointer and keys."""
 
     module = "bench/screen/screen.js"
-    charts = param.List(doc="The ids of the plots of α and σ, and of the errors.")
+    zooms = param.Boolean(doc="Whether the maps can be zoomed.")
     frequent = ("played",)
-    constants = {"heat": palette.HEAT[::15].tolist()}  # noqa: RUF012
+    constants = LOOK
 
     def __init__(self, **params: Any) -> None:
         super().__init__(**params)

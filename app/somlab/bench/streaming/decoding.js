@@ -1,21 +1,24 @@
 // Reads what encoding.py writes.
 
-const TYPES = {f4: Float32Array, i4: Int32Array, u1: Uint8Array}
+const TYPES = {f: Float32Array, i: Int32Array, u: Uint32Array}
 
-function patched(old, change, arrays) {
-  if (Array.isArray(change)) return change[0]
-  if (change.$) {
-    const [type, start, size] = change.$
-    const bytes = arrays.slice(start, start + size)
-    if (ArrayBuffer.isView(old)) {
-      const before = new Uint8Array(old.buffer)
-      for (let at = Math.min(size, before.length) - 1; at >= 0; at--) bytes[at] += before[at]
-    }
-    return new TYPES[type](bytes.buffer)
+function array(old, [type, start, shape], planes) {
+  const count = shape.reduce((product, side) => product * side, 1)
+  const bytes = new Uint8Array(4 * count)
+  if (ArrayBuffer.isView(old)) bytes.set(new Uint8Array(old.buffer).subarray(0, bytes.length))
+  for (let plane = 0; plane < 4; plane++) {
+    const from = (plane * planes.length) / 4 + start
+    for (let at = 0; at < count; at++) bytes[4 * at + plane] += planes[from + at]
   }
+  return Object.assign(new TYPES[type](bytes.buffer), {shape})
+}
+
+function patched(old, change, planes) {
+  if (Array.isArray(change)) return change[0]
+  if (change.$) return array(old, change.$, planes)
   const parts = change["!"] ? {} : {...old, ...(Array.isArray(old) && {length: old.length})}
   for (const key in change) {
-    if (key !== "!") parts[key] = patched(parts[key], change[key], arrays)
+    if (key !== "!") parts[key] = patched(parts[key], change[key], planes)
   }
   return "length" in parts ? Array.from(parts) : parts
 }

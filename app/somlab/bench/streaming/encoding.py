@@ -1,9 +1,9 @@
-"""Frames as bytes: only what changed since the last one, deflated. decoding.js reads it.
+"""Frames as bytes: only what changed since the last one, deflated. decoding.js reads them.
 
-A change is `[value]` for a plain value, `{"$": [type, start, size]}` for an array, or an object of
-its parts' changes, with "!" set where it does not build on the old one. The bytes of all arrays
-follow the JSON, each as its difference from the array that it replaces. Colors go as all
-reds, then all greens, then all blues, which deflates better.
+A change is `[value]` for a plain value, `{"$": [type, start, shape]}` for an array, or an object of
+its parts' changes, with "!" set where it does not build on the old one. The numbers of all arrays
+follow the JSON, each byte as its difference from the array that it replaces. They have four bytes
+each, and go as all first bytes, then all second bytes and so on, which deflates far better.
 """
 
 import json
@@ -13,16 +13,17 @@ from typing import Any
 
 import numpy as np
 
-_TYPES = {"f": ("f4", np.float32), "i": ("i4", np.int32), "u": ("u1", np.uint8)}
-_PLAIN = (str, int, float, type(None))
-_IN_A_PLAIN_LIST = (*_PLAIN, tuple)
+_TYPES = {"f": np.float32, "i": np.int32, "u": np.uint32}
 _SAME = object()
 _Known = tuple[Any, Any]  # a value that was sent, and its bytes or its parts
 _NOTHING: _Known = (_SAME, None)
 
 
 class Encoder:
-    """Remembers what the browser has. Values must not be modified after they are handed over."""
+    """Remembers what the browser has. Values must not be modified after they are handed over.
+
+    A dictionary or a list is compared part by part, and anything else, such as a tuple, as a whole.
+    """
 
     def __init__(self) -> None:
         self._known = _NOTHING
@@ -34,34 +35,29 @@ class Encoder:
             changes.append({} if change is _SAME else change)
         text = json.dumps(changes, separators=(",", ":")).encode()
         now, before = (np.frombuffer(it, np.uint8) for it in (message.now, message.before))
-        return zlib.compress(text + b"\n" + (now - before).tobytes(), 1)
+        return zlib.compress(text + b"\n" + (now - before).reshape(-1, 4).T.tobytes(), 1)
 
 
 class _Message:
     def __init__(self) -> None:
         self.now, self.before = bytearray(), bytearray()  # the arrays, and those that they replace
-        self._last_array: tuple[Any, Any, tuple[_Known, Any]] = (None, None, (_NOTHING, _SAME))
+        self._starts: dict[tuple[bytes, bytes], int] = {}
 
     def compare(self, known: _Known, new: Any) -> tuple[_Known, Any]:
         """What the browser will know of `new`, and the change that tells it."""
         old, detail = known
-        parts: dict[Any, Any]
         if isinstance(new, dict):
             parts = new
+            continues = isinstance(old, dict) and old.keys() == new.keys()
         elif isinstance(new, np.ndarray):
-            # Marks often share their places, which are then sent once.
-            if new is not self._last_array[0] or old is not self._last_array[1]:
-                self._last_array = (new, old, self._compare_array(known, new))
-            return self._last_array[2]
-        elif hasattr(new, "__dataclass_fields__"):
-            parts = {"kind": type(new).__name__, **vars(new)}
-        elif isinstance(new, _PLAIN) or not new or isinstance(new[0], _IN_A_PLAIN_LIST):
-            same = detail is None and type(old) is type(new) and old == new
-            return (new, None), _SAME if same else [new]
+            return self._compare_array(known, new)
+        elif isinstance(new, list):
+            parts = {**dict(enumerate(new)), "length": len(new)}
+            continues = isinstance(old, list)
         else:
-            parts = {"length": len(new)} | dict(enumerate(new))
+            same = type(old) is type(new) and old == new
+            return (new, None), _SAME if same else [new]
 
-        continues = type(old) is type(new) and detail is not None
         changes: dict[Any, Any] = {} if continues else {"!": 1}
         earlier, kept = detail if continues else {}, {}
         for key, part in parts.items():
@@ -74,12 +70,14 @@ class _Message:
         return (new, kept), changes or _SAME
 
     def _compare_array(self, known: _Known, new: np.ndarray) -> tuple[_Known, Any]:
-        code, dtype = _TYPES[new.dtype.kind]
-        raw = (new.T if code == "u1" else new).astype(dtype, copy=False).tobytes()
+        kind = new.dtype.kind
+        raw = new.astype(_TYPES[kind], copy=False).tobytes()
         old, before = known if isinstance(known[0], np.ndarray) else (None, b"")
         if old is not None and raw == before and (old.shape, old.dtype) == (new.shape, new.dtype):
             return (new, raw), _SAME
-        change = {"$": (code, len(self.now), len(raw))}
-        self.now += raw
-        self.before += before[: len(raw)].ljust(len(raw), b"\0")
-        return (new, raw), change
+        # Marks often share their places, which are then sent once.
+        start = self._starts.setdefault((raw, before), len(self.now))
+        if start == len(self.now):
+            self.now += raw
+            self.before += before[: len(raw)].ljust(len(raw), b"\0")
+        return (new, raw), {"$": (kind, start // 4, new.shape)}

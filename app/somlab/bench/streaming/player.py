@@ -44,6 +44,7 @@ class Player:
 
     def _hello(self) -> None:
         self._channel.begin()
+        self._reporter.zooms.clear()
         self.redraw()
 
     def _played(self, number: int) -> None:

@@ -6,14 +6,17 @@ from typing import Any
 
 import numpy as np
 
-from somcore.runs import SETTINGS, Run, Settings
+from somcore.runs import Run
 from somcore.runs.history import History
 from somlab import views
 from somlab.bench.explaining.scenes import draw_stage
 from somlab.bench.screen import pointing, status
 from somlab.bench.state import Bench
 from somlab.templating import number
+from somlab.views import wording
+from somlab.views.snapshot import Zoom
 
+_DASHES = "Solid lines are map A, dashed ones map B."
 _CURVE_POINTS = 100
 _RUNNING_STATUS_SECONDS = 2
 
@@ -22,6 +25,7 @@ class Reporter:
     def __init__(self, bench: Bench, address: Callable[[], str]) -> None:
         self._bench, self._address = bench, address
         self.pointer: pointing.Pointer | None = None
+        self.zooms: dict[int, Zoom] = {}  # by pane
         #: What to write over each of two compared maps; by default, the settings that differ.
         self.captions: list[str] = []
         self.judges = True  # whether the status line says how the run has turned out
@@ -38,10 +42,11 @@ class Reporter:
             snapshot.record = snapshot.probe = None
             scenes = draw_stage(bench.display.views[0], snapshot, record, bench.stage)
         else:
-            scenes = views.draw_all(bench.display.views, snapshots)
+            scenes = views.draw_all(bench.display.views, snapshots, self.zooms)
             if bench.marked:
                 row, record = bench.marked[bench.active]
                 event = status.step_taken(bench.data, som.lattice, row, record)
+        self.zooms = {pane: zoom for pane, zoom in self.zooms.items() if pane < len(scenes)}
         coming = som.step + 1
         readouts = {
             "step": f"Step: {bench.step}",
@@ -49,7 +54,8 @@ class Reporter:
             "sigma": f"σ = {number(som.parameters.sigma(coming))}",
             "input": str(row),
         }
-        return {"step": bench.step, "scenes": scenes, "readouts": readouts, "event": event}
+        plain = [scene.as_plain_values() for scene in scenes]
+        return {"step": bench.step, "scenes": plain, "readouts": readouts, "event": event}
 
     def summary(self) -> dict[str, Any]:
         bench = self._bench
@@ -69,7 +75,7 @@ class Reporter:
             "errors": errors,
             "readouts": {
                 "quantization": " / ".join(number(curve[-1, 1]) for curve in errors),
-                "dashes": "Solid lines are map A, dashed ones map B." * (len(errors) > 1),
+                "dashes": _DASHES if len(errors) > 1 else "",
                 "topographic": " / ".join(f"{curve[-1, 2]:.0%}" for curve in errors),
             },
             "status": self._current_status(),
@@ -102,14 +108,15 @@ class Reporter:
         runs = self._bench.runs
         return {
             "horizon": horizon,
+            "subject": runs[0].data.title,  # a zoom lasts until this or the scene's box changes
             "units": self._bench.history.map.lattice.size,
             "factors": [_factor_curves(run, horizon) for run in runs],
             "edits": [
-                (edit.step, f"Step {edit.step:,}: {_describe(edit.name, edit.value)}")
+                (edit.step, f"Step {edit.step:,}: {wording.setting(edit.name, edit.value)}")
                 for run in runs
                 for edit in run.edits
             ],
-            "captions": self.captions or _differences(runs),
+            "captions": self.captions or wording.differences(runs),
         }
 
 
@@ -122,21 +129,3 @@ def _factor_curves(run: Run, horizon: int) -> np.ndarray:
         t = np.linspace(start, end, 2 + _CURVE_POINTS * (end - start) // horizon).round()
         rows.append(np.column_stack([t, parameters.alpha.over(t), parameters.sigma.over(t)]))
     return np.concatenate(rows)
-
-
-def _describe(name: str, value: Any) -> str:
-    if name not in SETTINGS:
-        return "input chosen"
-    words = number(value, 6) if isinstance(value, float) else value
-    return f"{SETTINGS[name].label} {(SETTINGS[name].choices or {}).get(value, words)}"
-
-
-def _differences(runs: list[Run]) -> list[str]:
-    if len(runs) < 2:
-        return []
-    latest: list[Settings] = [[*run.periods.values()][-1] for run in runs]
-    names = latest[0].differences(latest[1])
-    fallback = "Same settings" if runs[0] == runs[1] else "Different edits"
-    return [
-        ", ".join(_describe(name, getattr(it, name)) for name in names) or fallback for it in latest
-    ]

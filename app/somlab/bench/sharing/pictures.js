@@ -1,0 +1,31 @@
+// The browser's side of the PNG and the GIF: it paints, since it has the fonts for every alphabet.
+
+import {sendFile} from "../../runtime/script.js"
+import {download} from "../../ui/downloads.js"
+import {decode} from "../streaming/decoding.js"
+import {Poster} from "./poster.js"
+
+const PNG_SIDE = 1000
+const GIF_SIDE = 420
+
+const atStep = (about, step) => `${about} Step ${step.toLocaleString("en")}.`
+
+// What the panes show, zoom and all. The step is the screen's, which may be behind the server's.
+export async function savePicture({name, about}, {panes, step, look}) {
+  const pictures = panes.map(({scene, zoom, difference}) => ({scene, zoom: zoom?.state, difference: difference.textContent}))
+  const poster = new Poster(look, PNG_SIDE)
+  download(`${name}-step-${step}.png`, await poster.toBlob(atStep(about, step), pictures))
+  await poster.remove()
+}
+
+// Sends the frames back as one PNG file after another.
+export async function paintMovie({name, about, differences, frames}, {model, look}) {
+  const poster = new Poster(look, GIF_SIDE)
+  const stills = []
+  for (const {step, scenes} of await decode(frames)) {
+    const pictures = scenes.map((scene, at) => ({scene, difference: differences[at] ?? ""}))
+    stills.push(await poster.toBlob(atStep(about, step), pictures))
+  }
+  await poster.remove()
+  await sendFile(model, "stills", name, new Blob(stills))
+}

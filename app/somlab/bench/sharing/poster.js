@@ -1,0 +1,101 @@
+// Scenes side by side on one canvas, with their words, for the PNG and for each frame of the GIF.
+
+import {element} from "../../ui/dom.js"
+import {Figure, fit} from "../../views/figure.js"
+
+const FONT = 'system-ui, "Liberation Sans", sans-serif'
+
+// Lays words and swatches out in lines, like a paragraph.
+class Flow {
+  constructor(pen, em, left, top, width) {
+    Object.assign(this, {pen, em, left, width, x: left, y: top})
+  }
+
+  #room(width) {
+    if (this.x > this.left && this.x + width > this.left + this.width) this.newLine()
+    const start = this.x
+    this.x += width + 0.3 * this.em
+    return start
+  }
+
+  newLine() {
+    if (this.x > this.left) [this.x, this.y] = [this.left, this.y + 1.4 * this.em]
+    return this.y
+  }
+
+  write(text, color, weight = 400) {
+    Object.assign(this.pen, {fillStyle: color, font: `${weight} ${this.em}px ${FONT}`, textBaseline: "top"})
+    for (const word of text.split(" ")) {
+      this.pen.fillText(word, this.#room(this.pen.measureText(word).width), this.y, this.width)
+    }
+  }
+
+  // `colors` run from left to right. The words after it stay on its line.
+  swatch(colors, width, words, color) {
+    this.pen.font = `${this.em}px ${FONT}`
+    const x = this.#room(width + this.pen.measureText(words).width + this.em)
+    const gradient = this.pen.createLinearGradient(x, 0, x + width, 0)
+    colors.forEach((stop, at) => gradient.addColorStop(at / Math.max(colors.length - 1, 1), stop))
+    this.pen.fillStyle = gradient
+    this.pen.fillRect(x, this.y, width, this.em)
+    this.pen.fillStyle = color
+    this.pen.fillText(words, x + width + 0.3 * this.em, this.y, this.width - width)
+  }
+}
+
+export class Poster {
+  // Each map is `side` pixels wide. They are drawn by a Bokeh figure that lies off the screen.
+  constructor(look, side) {
+    Object.assign(this, {look, side, em: Math.round(Math.max(side / 40, 13))})
+    this.holder = element("div", {style: `position: fixed; top: 0; right: 200vw; width: ${side}px; height: ${side}px`})
+    document.body.append(this.holder)
+    this.figure = new Figure(look.figure, this.holder)
+  }
+
+  async remove() {
+    await this.figure.remove()
+    this.holder.remove()
+  }
+
+  // `pictures` have a `scene`, the words on what sets it apart (`difference`), and maybe a `zoom`.
+  async toBlob(heading, pictures) {
+    const {side, em} = this
+    const maps = []
+    for (const {scene, zoom} of pictures) {
+      this.figure.show(scene.marks, fit(scene.box, [side, side], zoom), [side, side])
+      maps.push(await this.figure.toCanvas())
+    }
+    const canvas = element("canvas", {width: pictures.length * (side + em) + em})
+    canvas.height = this.#compose(canvas, heading, pictures, maps) // the first time is for its height
+    this.#compose(canvas, heading, pictures, maps)
+    return new Promise((resolve) => canvas.toBlob(resolve))
+  }
+
+  #compose(canvas, heading, pictures, maps) {
+    const {side, em, look} = this
+    const pen = canvas.getContext("2d")
+    pen.fillStyle = "white"
+    pen.fillRect(0, 0, canvas.width, canvas.height)
+    const columns = (top, write) => Math.max(...pictures.map((picture, at) => {
+      const flow = new Flow(pen, em, em + at * (side + em), top, side)
+      write(flow, picture)
+      return flow.newLine()
+    }))
+    const first = new Flow(pen, em, em, em, canvas.width - 2 * em)
+    first.write(heading, look.muted)
+    const top = columns(first.newLine() + em / 2, (flow, {scene, difference}) => {
+      flow.write(scene.title, look.ink, 700)
+      flow.write(difference, look.ink)
+    })
+    maps.forEach((map, at) => pen.drawImage(map, 1, 1, side, side, em + at * (side + em), top, side, side))
+    return em / 2 + columns(top + side + em / 2, (flow, {scene: {legend, ramp, caption}}) => {
+      for (const [color, meaning] of legend) flow.swatch([color], em, meaning, look.ink)
+      if (ramp.length) {
+        flow.write(ramp[0], look.ink)
+        flow.swatch(look.heat, 9 * em, ramp[1], look.ink)
+      }
+      flow.newLine()
+      flow.write(caption, look.muted)
+    })
+  }
+}

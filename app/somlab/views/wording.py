@@ -1,0 +1,53 @@
+"""Runs and their settings in words, for captions and for the line over a picture."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from somcore.checks import counted
+from somcore.data import SCALINGS
+from somcore.runs import SETTINGS, Run, Settings
+from somlab.templating import number
+from somlab.views.lettering import shortened
+
+_ALWAYS_NAMED = ("learning_factor", "distance_factor", "time_constant", "seed")
+_SIZE = ("lattice", "rows", "columns", "length")
+
+
+def setting(name: str, value: Any) -> str:
+    if name not in SETTINGS:
+        return "input chosen"
+    words = number(value, 6) if isinstance(value, float) else value
+    return f"{SETTINGS[name].label} {(SETTINGS[name].choices or {}).get(value, words)}"
+
+
+def differences(runs: Sequence[Run]) -> list[str]:
+    """For each of two compared runs, the settings in which it ends up differing from the other."""
+    if len(runs) < 2:
+        return []
+    latest = [run.settings_at(max([0, *(edit.step for edit in run.edits)])) for run in runs]
+    names = latest[0].differences(latest[1])
+    fallback = "Same settings" if runs[0] == runs[1] else "Different edits"
+    return [
+        ", ".join(setting(name, getattr(it, name)) for name in names) or fallback for it in latest
+    ]
+
+
+def about(runs: Sequence[Run]) -> str:
+    """The data and the first run's settings at step 0: the main ones, and any that are unusual."""
+    data, settings = runs[0].data, runs[0].settings
+    parts = [shortened(data.title, 40)]
+    if data.scaling != "none":
+        parts.append(f"Scaling: {SCALINGS[data.scaling].lower()}")
+    lattice = (SETTINGS["lattice"].choices or {})[settings.lattice]
+    parts.append(
+        f"{'A: ' if len(runs) > 1 else ''}{lattice} of {' × '.join(map(str, settings.shape))}"
+    )
+    names = dict.fromkeys([*_ALWAYS_NAMED, *settings.differences(Settings())])
+    parts += [
+        setting(name, getattr(settings, name))
+        for name in names
+        if settings.matters(name) and name not in _SIZE
+    ]
+    if edits := len(runs[0].edits):
+        parts.append(f"{counted(edits, 'change')} on the way")
+    return ". ".join(parts) + "."

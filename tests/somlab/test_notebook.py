@@ -1,0 +1,62 @@
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+from bokeh.embed import json_item
+from PIL import Image
+
+import somlab
+from somcore import Graph, Map, Parameters, Refusal
+from somlab.views import VIEWS
+
+LATTICES = {
+    "grid": {"shape": (3, 4)},
+    "one unit": {"shape": (1, 1)},
+    "torus of hexagons": {"shape": (4, 3), "topology": "hexagonal", "wrap": True},
+    "chain": {"shape": (20,)},
+    "ring": {"shape": (47,), "wrap": True},
+    "cube": {"shape": (2, 3, 2)},
+    "graph": {"shape": (3,), "topology": Graph("ABC", ["AB", "BC"])},
+}
+
+
+@pytest.mark.parametrize("lattice", LATTICES)
+def test_every_view_is_a_figure_with_a_tooltip_for_every_unit(lattice):
+    for view in VIEWS:
+        width = 4 if view == "pictures" else 3
+        som = Map(Parameters(dimension=width, **LATTICES[lattice]))
+        rows = np.random.default_rng(0).random((9, width))
+        plot = somlab.plot(som, rows, view, labels=[[it] for it in "aaabbbccc"], clusters=2)
+        assert json_item(plot)
+        names = plot.select_one({"name": "units"}).data_source.data["fact_0"]
+        assert len(set(names)) == som.lattice.size
+
+
+def test_a_png_is_saved_without_a_browser_a_server_or_panel(tmp_path):
+    program = """if True:
+        import sys, somcore, somlab
+        som = somcore.Map(somcore.Parameters((1, 2), 3))
+        som.neurons = [[[1, 0, 0], [0, 0, 1]]]
+        somlab.plot(som, [[1, 1, 1]], "colors")
+        somlab.save_png(sys.argv[1], som, [[1, 1, 1]], "colors")
+        assert not {"panel", "bokeh.server.server"} & set(sys.modules)
+    """
+    subprocess.run([sys.executable, "-c", program, tmp_path / "map.png"], check=True)
+    picture = Image.open(tmp_path / "map.png")
+    assert [picture.getpixel((x, 600)) for x in (250, 800)] == [(255, 0, 0), (0, 0, 255)]
+
+
+@pytest.mark.parametrize(
+    ("view", "choices", "words"),
+    [
+        ("umatrix", {}, "Unknown view 'umatrix'"),
+        ("classes", {}, "needs labels"),
+        ("colors", {}, "2 features cannot be colors"),
+        ("labels", {"labels": ["a"]}, "3 rows but 1 labels"),
+        ("planes", {"features": 3}, "Unknown feature '3'"),
+    ],
+)
+def test_what_cannot_be_shown_is_refused_with_its_cause(view, choices, words):
+    with pytest.raises(Refusal, match=words):
+        somlab.plot(Map(Parameters((2, 2), 2)), np.eye(3, 2), view, **choices)
