@@ -157,12 +157,11 @@ class Bench:
 
     def _ask_figure(self, pane, expression):
         """The expression's value, once the pane's Bokeh `view` has painted what it was given."""
+        find = "Bokeh.index.roots.find(({el}) => map.contains(el))"
+        self.until(lambda: self.maps.nth(pane).evaluate(f"map => {find}?.model.renderers.length"))
         return self.maps.nth(pane).evaluate(f"""async (map) => {{
-          const pause = () => new Promise((go) => requestAnimationFrame(() => setTimeout(go, 20)))
-          const find = () => Bokeh.index.roots.find(({{el}}) => map.contains(el))
-          do await pause(); while (!find()?.model.renderers.length)
-          const view = find()
-          await pause().then(() => view.ready)
+          for (let turn = 0; turn < 4; turn++) await new Promise(requestAnimationFrame)
+          const view = {find}
           return {expression}
         }}""")
 
