@@ -25,7 +25,7 @@ def test_a_link_of_version_1_keeps_its_meaning(session):
     assert (first.settings.shape, first.settings.lattice) == ((10, 9), "hexagons")
     assert first.edits == (Edit(20, "distance_factor", 2), Edit(25, "input", 7))
     assert (second.settings.learning_factor, second.settings.metric) == (0.5, "manhattan")
-    assert {"seed", "speed"} <= set(tab.page.view.hidden_parts)
+    assert {"seed", "speed"} <= set(tab.page.panel.hidden_parts)
     assert weights(tab).sum(axis=(1, 2)) == pytest.approx([50.7897748, -95.8578755])  # as released
 
 

@@ -22,7 +22,7 @@ class Visitor:
         return Desk.unpack(self.storage["worksheet"])
 
     def part(self, *path):
-        found = self.tab.page.view
+        found = self.tab.page.panel
         for name in path:
             found = found.slots[found.slot_names.index(name)]
         return found

@@ -97,7 +97,7 @@ class Controls:
         change: Callable[[bool], object],
     ) -> None:
         box = widgets.checkbox(label, help)
-        self.bind(slot, box, lambda: [True] * read(), lambda ticked: change(bool(ticked)))
+        self.bind(slot, box, lambda: [True] if read() else [], lambda ticked: change(bool(ticked)))
 
     def transport(self, reset: Callable[[], object]) -> None:
         bench = self._bench

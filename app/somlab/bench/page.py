@@ -28,7 +28,7 @@ class BenchPage(Page):
     name: ClassVar[str]
     sources: ClassVar[tuple[str, ...]]  # the data on offer, the default first
     panes: ClassVar[int]
-    view: Html
+    panel: Html
     #: Takes a saved run that this page cannot show. The shell provides it.
     hand_over: Callable[[saved.SavedRun], None]
 
@@ -59,12 +59,12 @@ class BenchPage(Page):
             enabled=lambda: not bench.moving and bench.stage is None,
         )
         controls.slots |= {
-            "explanation": explanation.view,
-            "takeaway": self.takeaway.view,
+            "explanation": explanation.panel,
+            "takeaway": self.takeaway.panel,
             "formulas": self._formulas,
         }
         html, actions = self.build()
-        self.view = Html(tab, html, controls.slots, actions, stylesheets=STYLESHEETS)
+        self.panel = Html(tab, html, controls.slots, actions, stylesheets=STYLESHEETS)
         self._bookmark.param.watch(self.refresh, ["hidden", "obstacle"])
         bench.param.watch(self.refresh, ["histories", "settings", "display", "stage"])
         self.refresh()
@@ -77,13 +77,15 @@ class BenchPage(Page):
         """The `data-part`s that would do nothing in the present state."""
         settings = self.bench.settings
         parts = [name for name in vars(settings) if not settings.matters(name)]
-        parts += ["explain"] * (settings.rule == "batch")
+        if not settings.learning_rule.has_one_input:
+            parts.append("explain")
         return [*parts, "explanation" if self.bench.stage is None else "settings"]
 
     def refresh(self, *_: Any) -> None:
         bench = self.bench
-        self.view.hidden_parts = [*self._bookmark.hidden, *self.unneeded_parts()]
-        self.console.channel.css_classes = ["no-timeline"] * ("timeline" in self._bookmark.hidden)
+        self.panel.hidden_parts = [*self._bookmark.hidden, *self.unneeded_parts()]
+        without_timeline = "timeline" in self._bookmark.hidden
+        self.console.channel.css_classes = ["no-timeline"] if without_timeline else []
         self.takeaway.show(self._bookmark.obstacle)
         self._formulas.html = render(
             "bench/explaining/formulas.html",

@@ -25,7 +25,7 @@ _SPEED = 500
 
 
 class ExperimentsPage(Page):
-    view: Html
+    panel: Html
 
     def __init__(self, tab: Tab, query: Mapping[str, str]) -> None:
         self._tab, self.bench = tab, Bench(panes=1, speed=_SPEED)
@@ -51,7 +51,7 @@ class ExperimentsPage(Page):
             "progress": self._sweep.progress,
             "plot": self._sweep.plot,
         }
-        self.view = Html(tab, render("experiments/page.html"), slots, stylesheets=STYLESHEETS)
+        self.panel = Html(tab, render("experiments/page.html"), slots, stylesheets=STYLESHEETS)
         self.bench.param.watch(self._conclude_comparison, "changed")
         self._open_link(query)
 
@@ -97,13 +97,13 @@ class ExperimentsPage(Page):
         self._sweep.cancel()
         self._outcome.html = ""
         self._ask()
-        self.view.hidden_parts = ["maps" if experiment.sweep else "sweep"]
+        self.panel.hidden_parts = ["maps" if experiment.sweep else "sweep"]
         self.console.reporter.captions = [side.label for side in experiment.maps]
         self.console.reporter.judges = False  # that would give the explanation away
         self.bench.pause_at = experiment.steps
         runs = experiment.runs(self._seed)[:2]
         self.bench.load(
-            experiment.net, runs, step * (not experiment.sweep), Display((experiment.view,))
+            experiment.net, runs, 0 if experiment.sweep else step, Display((experiment.view,))
         )
         if experiment.sweep:
             self._sweep.show(experiment.sweep)

@@ -27,7 +27,7 @@ class Handmade:
             "pen": lambda pen: setattr(bench, "drawing", pen == "draw"),
             "clear": self._clear,
         }
-        self.view = Html(tab, actions=actions)
+        self.panel = Html(tab, actions=actions)
         bench.param.watch(self.refresh, ["histories", "drawing"])
 
     def begin(self, source: str) -> None:
@@ -59,6 +59,6 @@ class Handmade:
         bench.restart(replace(_PLACEHOLDER, values=points.round(3)))
 
     def refresh(self, *_: object) -> None:
-        self.view.html = render(
+        self.panel.html = render(
             "lab/handmade.html", bench=self._bench, links=links, hex_code=examples.hex_code
         )

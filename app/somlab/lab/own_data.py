@@ -46,7 +46,7 @@ class OwnData:
         }
         self.preview = Html(tab, actions=actions)
         html = render("lab/own_data.html", limits=limits)
-        self.view = Html(tab, html, {"preview": self.preview}, actions)
+        self.panel = Html(tab, html, {"preview": self.preview}, actions)
         bench.param.watch(self._follow_scaling, "histories")
 
     def recover(self) -> None:

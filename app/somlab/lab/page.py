@@ -48,10 +48,10 @@ class LabPage(BenchPage):
         self._probe.refresh()
         controls.slots |= {
             "about": self._about,
-            "handmade": self._handmade.view,
-            "probe": self._probe.view,
-            "unit": UnitRows(tab, bench).view,
-            "own": self._own_data.view,
+            "handmade": self._handmade.panel,
+            "probe": self._probe.panel,
+            "unit": UnitRows(tab, bench).panel,
+            "own": self._own_data.panel,
         }
         for name in SETTINGS.keys() - controls.slots.keys():
             change = {"lattice": self._change_lattice, "rule": self._change_rule}.get(name)
@@ -140,7 +140,7 @@ class LabPage(BenchPage):
             "clusters",
             "Clusters",
             "Groups similar units, and draws the borders.",
-            lambda: bench.display.clusters * (bench.display.clusters > 1),
+            lambda: bench.display.clusters if bench.display.clusters > 1 else 0,
             lambda it: bench.show(clusters=it),
             lambda: {0: "None"} | {k: str(k) for k in range(2, MOST_CLUSTERS + 1)},
         )
@@ -166,7 +166,9 @@ class LabPage(BenchPage):
     def _change_lattice(self, lattice: str) -> None:
         """Between a sheet, a line and a graph, neither the size nor the factors carry over."""
         now = self.bench.settings
-        changes: dict[str, Any] = {"rows": now.rows + now.rows % 2 * (lattice == "hexagonal-torus")}
+        changes: dict[str, Any] = {}
+        if lattice == "hexagonal-torus" and now.rows % 2:
+            changes["rows"] = now.rows + 1
         after = replace(now, lattice=lattice)
         if len(after.shape) != len(now.shape) or "graph" in (lattice, now.lattice):
             fitted = suggest_settings(self.bench.data, lattice, rule=now.rule)
@@ -178,7 +180,7 @@ class LabPage(BenchPage):
         bench = self.bench
         fitted = suggest_settings(bench.data, bench.settings.lattice, rule=rule)
         bench.restart(rule=rule, time_constant=fitted.time_constant)
-        bench.speed = _BATCH_SPEED if rule == "batch" else DEFAULT_SPEED
+        bench.speed = DEFAULT_SPEED if fitted.learning_rule.has_one_input else _BATCH_SPEED
 
     def _pick(self, pointer: Pointer | None, place: list[float] | None) -> None:
         bench = self.bench

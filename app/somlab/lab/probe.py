@@ -24,7 +24,7 @@ class ProbePanel:
             "find": self._find,
             "clear": self._clear,
         }
-        self.view = Html(tab, actions=actions)
+        self.panel = Html(tab, actions=actions)
         bench.param.watch(self.refresh, ["histories", "probe", "display"])
 
     def choose_row(self, row: int) -> None:
@@ -82,7 +82,7 @@ class ProbePanel:
     def refresh(self, *_: object) -> None:
         bench, values = self._bench, self._values()
         names = sorted(set(bench.backdrops[0].labels))
-        self.view.html = render(
+        self.panel.html = render(
             "lab/probe.html",
             data=bench.data,
             probe=bench.probe,

@@ -25,13 +25,13 @@ class UnitRows:
 
     def __init__(self, tab: Tab, bench: Bench) -> None:
         self._tab, self._bench = tab, bench
-        self.view = Html(tab, actions={"close": lambda: setattr(bench, "selected", None)})
+        self.panel = Html(tab, actions={"close": lambda: setattr(bench, "selected", None)})
         bench.param.watch(self._refresh, ["selected", "changed", "stage", "active"])
 
     def _refresh(self, *_: object) -> None:
         bench = self._bench
         if bench.selected is None or bench.stage is not None:
-            self.view.html = ""
+            self.panel.html = ""
             return
         snapshot = bench.snapshots()[bench.active]
         show = partial(self._show, bench.data, bench.selected, bench.step)
@@ -45,7 +45,7 @@ class UnitRows:
         if bench.data is not data or bench.selected != unit:
             return
         rows = np.flatnonzero(winners == unit)
-        self.view.html = render(
+        self.panel.html = render(
             "lab/unit_rows.html",
             unit=bench.history.map.lattice.name(unit),
             step=step,

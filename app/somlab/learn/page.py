@@ -57,4 +57,4 @@ class LearnPage(BenchPage):
             bench=bench,
             hex_code=hex_code,
         )
-        self._inputs.hidden_parts = self.view.hidden_parts
+        self._inputs.hidden_parts = self.panel.hidden_parts

@@ -34,7 +34,7 @@ class Shell:
         self._header = Html(tab, actions={"open": self.open})
         self._content = holder()
         slots = {"header": self._header, "page": self._content, "tab": tab}
-        self.view = Html(tab, render("shell/shell.html"), slots)
+        self.panel = Html(tab, render("shell/shell.html"), slots)
         name = query.get(
             "page", "learn" if query.get("net") in (None, *LearnPage.sources) else "lab"
         )
@@ -54,7 +54,7 @@ class Shell:
             self.tab.set_address(f"page={name}")
         self.current = name
         self._header.html = render("shell/header.html", pages=PAGES, current=name)
-        self._content.objects = [self.pages[name].view]
+        self._content.objects = [self.pages[name].panel]
         self.pages[name].enter()
         return self.pages[name]
 
@@ -78,7 +78,7 @@ def open_session(document: Document) -> None:
             Tab(ServerHost(document)),
             {key: it[-1].decode(errors="replace") for key, it in arguments},
         )
-        shell.view.server_doc(document, title="SOM Lab", location=False)
+        shell.panel.server_doc(document, title="SOM Lab", location=False)
     document.template = render("shell/document.html", static=STATIC_URL)
     document.on_event("connection_lost", lambda _: shell.disconnect())
     document.on_session_destroyed(lambda _: process.collect_when_idle())

@@ -12,10 +12,10 @@ class Page(ABC):
     """Built when first opened, and kept while the visitor is elsewhere.
 
     What the address cannot hold, a page stores with `tab.keep`, and asks back with `tab.recall`
-    when it is built. Its `view` is drawn anew from the Python side each time it is opened.
+    when it is built. Its `panel` is drawn anew from the Python side each time it is opened.
     """
 
-    view: Viewable
+    panel: Viewable
 
     @abstractmethod
     def __init__(self, tab: Tab, query: Mapping[str, str]) -> None:

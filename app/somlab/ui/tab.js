@@ -2,30 +2,23 @@
 
 import {setAddress, write} from "./address.js"
 import {download} from "./downloads.js"
-import {connection, listen, send, sendFile, sentFiles, toBase64} from "../runtime/script.js"
+import {watchConnection} from "../runtime/connection.js"
+import {listen, send, sendFile, sentFiles, toBase64} from "../runtime/script.js"
 import {area, dismissOnNextAttempt, notify} from "./notices.js"
 import {keep, keepOversized, recall} from "./storage.js"
-
-const RETRY_MS = 1500
 
 const whileConnected = new AbortController()
 
 export const limits = {upload: 0}
 
-// Bokeh cannot resume a session that the server has dropped, but the address holds the run.
-async function comeBack() {
-  if (!connection.open) return
-  connection.open = false
+function lost() {
   whileConnected.abort()
   write()
   addEventListener("beforeinput", (event) => event.preventDefault(), true) // it could not be kept
   notify("The connection to the server was lost. The page is paused, and will come back by itself.", true)
-  for (;;) {
-    await new Promise((resolve) => setTimeout(resolve, RETRY_MS * (0.5 + Math.random())))
-    const probe = new URL("static/js/bokeh.min.js", location.href)
-    const options = {method: "HEAD", cache: "no-store", signal: AbortSignal.timeout(3000)}
-    if ((await fetch(probe, options).catch(() => null))?.ok) break
-  }
+}
+
+function back() {
   keep("reconnected", "yes")
   location.reload()
 }
@@ -45,7 +38,7 @@ export function render({model, el}) {
       sendFile(model, `recalled ${key}`, key, new Blob([bytes]))
     },
   })
-  model.document.on_event("connection_lost", comeBack)
+  watchConnection(model, {lost, back})
   addEventListener("pagehide", write)
   addEventListener("beforeunload", (event) => {
     write()

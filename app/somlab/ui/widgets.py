@@ -16,7 +16,7 @@ def _style(help: str = "", *classes: str) -> dict[str, Any]:
         "margin": 0,
         "sizing_mode": "stretch_width",
         "stylesheets": [STYLESHEET],
-        "css_classes": ["widget", *classes, *["has-help"] * bool(help)],
+        "css_classes": ["widget", *classes, "has-help"] if help else ["widget", *classes],
         "styles": {"--help": json.dumps(help, ensure_ascii=False)} if help else {},
     }
 

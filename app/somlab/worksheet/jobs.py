@@ -9,7 +9,7 @@ from somcore.exercises import Draft, FieldError, Solution, dumps, loads
 from somlab.worksheet import paper, sheets
 from somlab.worksheet.desk import fingerprint
 from somlab.worksheet.pane import is_small
-from somlab.worksheet.working_view import opening
+from somlab.worksheet.working import opening
 
 SMALL_TEXT = 5_000
 #: What the form calls each field of a draft.

@@ -14,8 +14,8 @@ from somlab.worksheet import jobs, paper
 from somlab.worksheet.desk import Desk, Question
 from somlab.worksheet.jobs import LABELS, Solved
 from somlab.worksheet.pane import pane, redraw, work
-from somlab.worksheet.practice_view import PracticeView
-from somlab.worksheet.working_view import WorkingView
+from somlab.worksheet.practice import PracticePanel
+from somlab.worksheet.working import WorkingPanel
 
 _KEY = "worksheet"
 _TYPING_PAUSE_SECONDS = 0.35
@@ -29,7 +29,7 @@ class WorksheetPage(Page):
     def __init__(self, tab: Tab, query: Mapping[str, str]) -> None:
         self._tab, self._desk = tab, Desk()
         self._solved: Solved | None = None
-        self._working, self._practice = WorkingView(tab), PracticeView(tab, self._keep)
+        self._working, self._practice = WorkingPanel(tab), PracticePanel(tab, self._keep)
         self._toolbar = pane(
             tab,
             turn=self._turn_to,
@@ -49,10 +49,10 @@ class WorksheetPage(Page):
             "filing": self._filing,
             "editor": self._editor,
             "printing": self._printing,
-            "practice": self._practice.view,
+            "practice": self._practice.panel,
         }
         slots |= self._switches | self._working.slots
-        self.view = self._layout = pane(tab, paper.render("page"), slots)
+        self.panel = self._layout = pane(tab, paper.render("page"), slots)
         self._draw_desk()
         tab.recall(_KEY, self._restore)
 

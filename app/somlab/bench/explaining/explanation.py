@@ -24,7 +24,7 @@ class Explanation:
             "input": self._choose_input,
             "take": self._take,
         }
-        self.view = Html(tab, actions=actions)
+        self.panel = Html(tab, actions=actions)
         bench.param.watch(self._refresh, ["stage", "selected", "guess", "changed", "active"])
 
     def open(self) -> None:
@@ -46,12 +46,12 @@ class Explanation:
     def _refresh(self, *_: Any) -> None:
         bench = self._bench
         if bench.stage is None:
-            self.view.html = ""
+            self.panel.html = ""
             return
         row, record = bench.history.replay.preview()
         som = bench.history.map
         unit = record.winner if bench.selected is None else bench.selected
-        self.view.html = render(
+        self.panel.html = render(
             "bench/explaining/explanation.html",
             stage=bench.stage,
             record=record,

@@ -54,7 +54,8 @@ def cooling(history: History) -> tuple[bool, bool]:
     if not history.replay.settings.learning_rule.has_rate:
         sigma = parameters.sigma(coming)
         settled = sigma < _NEGLIGIBLE_SIGMA or sigma == parameters.sigma(coming + 1)
-        return (settled and history.step >= history.replay.settings.duration,) * 2
+        ended = settled and history.step >= history.replay.settings.duration
+        return ended, ended
     alpha = parameters.alpha(coming)
     cooled = history.step > 0 and alpha <= parameters.alpha(0) / 10
     return cooled, cooled and alpha < _NEGLIGIBLE_ALPHA

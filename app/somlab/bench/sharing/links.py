@@ -136,15 +136,16 @@ class Reader:
         return default
 
     def report(self) -> str:
-        more = len(self.problems) - _MOST_PROBLEMS_SHOWN
-        return "\n".join(self.problems[:_MOST_PROBLEMS_SHOWN] + [f"And {more} more."] * (more > 0))
+        lines = self.problems[:_MOST_PROBLEMS_SHOWN]
+        if more := len(self.problems) - len(lines):
+            lines.append(f"And {more} more.")
+        return "\n".join(lines)
 
     def read(self, sources: Sequence[str], kept: Dataset | None = None) -> Link:
         """`sources` are those that the page offers, its default first; `kept` is the tab's data."""
         second = [f"b.{name}" for name in (*EDITABLE, "edits") if name != INPUT]
-        self.check_keys(
-            [*_OTHER_KEYS, *_DISPLAY_KEYS, *SETTINGS, *second * ("compare" in self.query)]
-        )
+        known = [*_OTHER_KEYS, *_DISPLAY_KEYS, *SETTINGS]
+        self.check_keys(known + second if "compare" in self.query else known)
         source, data = sources[0], None
         with self.trying("net"):
             source, data = self._source(sources, kept)

@@ -34,12 +34,12 @@ class Takeaway:
             "gif": self._gif,
             "script": self._script,
         }
-        self.view = Html(tab, actions=actions)
+        self.panel = Html(tab, actions=actions)
 
     def show(self, obstacle: str) -> None:
         """`obstacle` says why the run does not fit in a link, if it does not."""
         self._obstacle = obstacle
-        self.view.html = render(
+        self.panel.html = render(
             "bench/sharing/takeaway.html",
             obstacle=obstacle,
             hideable=self._hideable,

@@ -12,7 +12,7 @@ def opening(solution: Solution) -> str:
     return paper.worked_steps(solution, 1, paper.steps_at_once(solution.exercise))
 
 
-class WorkingView:
+class WorkingPanel:
     def __init__(self, tab: Tab) -> None:
         self._tab = tab
         self._opening, self._later, self._result = pane(tab), pane(tab), pane(tab)

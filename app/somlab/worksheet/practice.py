@@ -31,7 +31,7 @@ def _judged(solution: Solution, t: int, answers: dict[str, str]) -> Verdict:
     return check(solution.exercise, solution.step(t), attempt)
 
 
-class PracticeView:
+class PracticePanel:
     def __init__(self, tab: Tab, keep: Callable[[], None]) -> None:
         self._tab, self._keep = tab, keep
         self._form = pane(tab, answer=self._answer, check=self._check)
@@ -44,7 +44,7 @@ class PracticeView:
             "buttons": self._buttons,
             "revealed": self._revealed,
         }
-        self.view = pane(tab, paper.render("practice"), slots, check=self._check)
+        self.panel = pane(tab, paper.render("practice"), slots, check=self._check)
 
     def show(self, solved: Solved, desk: Desk, focus: bool = False) -> None:
         self._solved, self._solution, self._desk = solved, solved.solution, desk
@@ -104,7 +104,7 @@ class PracticeView:
             verdict and f"{verdict.part} {'' if verdict.node is None else verdict.node}".strip()
         )
         self._form.hidden_parts = [cell for cell in cells if cell != flagged]
-        self.view.hidden_parts = [] if verdict else ["judged"]
+        self.panel.hidden_parts = [] if verdict else ["judged"]
         self._verdict.html = (
             paper.render("verdict", verdict=verdict, t=self._t, steps=exercise.steps)
             if verdict
