@@ -1,11 +1,17 @@
 """The batch rule: every unit becomes the mean of all inputs, weighted by their winners' h."""
 
+import math
+
 import numpy as np
 
 from somcore import limits, neighborhoods, search
 from somcore.checks import Floats, Indices
+from somcore.lattice import Rectangular
 from somcore.parameters import Parameters
 from somcore.training import check_bounded
+
+_FAINT = 1e-290  # below this, floats soon have too few digits to weigh a mean
+_LONGEST_AXIS = 500
 
 
 class BatchTrainer:
@@ -22,34 +28,60 @@ class BatchTrainer:
 
 def epoch(parameters: Parameters, w: Floats, rows: Floats, t: int) -> Floats:
     """New vectors, w = Σ h·x / Σ h per component, with σ as at step t. α plays no part."""
-    lattice = parameters.lattice
-    sigma = parameters.sigma_at(t)
     won = search.best_units(parameters.metric, w, rows)[:, 0]
-    winners, sums, counts = _grouped(rows, won, w.size)
-
-    pulled, total = np.zeros_like(w), np.zeros((len(counts), lattice.size))
-    for block in search.blocks(len(winners), lattice.size):
-        h = neighborhoods.influence(parameters.neighborhood, lattice, winners[block, None], sigma)
-        h[np.abs(h) < 1e-290] = 0  # subnormal floats have too few digits to weigh a mean
-        pulled += sums[:, block] @ h
-        total += counts[:, block] @ h
+    weigh = _weigh_by_axis if _is_large_gaussian_grid(parameters, rows) else _weigh
+    pulled, total = weigh(parameters, rows, won, parameters.sigma_at(t))
     return np.divide(pulled, total, out=w.copy(), where=total != 0)
 
 
-def _grouped(rows: Floats, won: Indices, weights: int) -> tuple[Indices, Floats, Floats]:
-    """The winners, and for each a column of its rows' sums and a column of their counts.
-
-    Rows that share a winner share h, so they need not be weighed one by one.
-    """
+def _weigh(
+    parameters: Parameters, rows: Floats, won: Indices, sigma: float
+) -> tuple[Floats, Floats]:
+    """Σ h·x and Σ h. Rows that share a winner share h, so each winner's rows are summed first."""
+    lattice = parameters.lattice
     order = won.argsort(kind="stable")
-    winners, firsts, sizes = np.unique(won[order], return_index=True, return_counts=True)
-    # This way is quicker, but rounds differently, and the batch rule can make much of a last bit.
-    # So it is kept for jobs too large for a link or a run that the page opens.
-    if len(rows) * weights > limits.BATCH_ROWS_TIMES_WEIGHTS and not np.isnan(rows).any():
-        sums = [rows.take(group, axis=0).sum(axis=0) for group in np.split(order, firsts[1:])]
-        return winners, np.array(sums).T, sizes[None].astype(float)
+    winners, firsts = np.unique(won[order], return_index=True)
     grouped = rows[order]
     missing = np.isnan(grouped)
     grouped[missing] = 0
-    counts = np.add.reduceat(~missing, firsts, dtype=float)
-    return winners, np.add.reduceat(grouped, firsts).T, counts.T
+    sums = np.add.reduceat(grouped, firsts).T
+    counts = np.add.reduceat(~missing, firsts, dtype=float).T
+
+    pulled, total = np.zeros((2, parameters.dimension, lattice.size))
+    for block in search.blocks(len(winners), lattice.size):
+        h = neighborhoods.influence(parameters.neighborhood, lattice, winners[block, None], sigma)
+        h[np.abs(h) < _FAINT] = 0
+        pulled += sums[:, block] @ h
+        total += counts[:, block] @ h
+    return pulled, total
+
+
+def _is_large_gaussian_grid(parameters: Parameters, rows: Floats) -> bool:
+    """The batch rule can make much of a last bit, so no run that the page opens changes its way."""
+    return (
+        rows.size * parameters.lattice.size > limits.BATCH_ROWS_TIMES_WEIGHTS
+        and parameters.topology == "rectangular"
+        and parameters.neighborhood in neighborhoods.GAUSSIANS
+        and max(parameters.shape) <= _LONGEST_AXIS
+        and not np.isnan(rows).any()
+    )
+
+
+def _weigh_by_axis(
+    parameters: Parameters, rows: Floats, won: Indices, sigma: float
+) -> tuple[Floats, Floats]:
+    """`_weigh` for a Gaussian on a grid, which can be applied along one axis after another."""
+    shape, units = parameters.shape, parameters.lattice.size
+    order, counts = won.argsort(kind="stable"), np.bincount(won, minlength=units)
+    sums = np.empty((units, parameters.dimension + 1))
+    sums[:, -1] = counts
+    for unit, end in enumerate(counts.cumsum()):
+        rows.take(order[end - counts[unit] : end], axis=0).sum(axis=0, out=sums[unit, :-1])
+
+    with np.errstate(under="ignore"):
+        for axis, side in enumerate(shape):
+            line, places = Rectangular((side,), parameters.wrap), np.arange(side)[:, None]
+            h = neighborhoods.influence(parameters.neighborhood, line, places, sigma)
+            sums = h @ sums.reshape(math.prod(shape[:axis]), side, -1)
+    weighed = sums.reshape(units, -1).T
+    return weighed[:-1], np.where(weighed[-1] < _FAINT, 0, weighed[-1])

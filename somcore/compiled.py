@@ -20,6 +20,7 @@ from somcore.pulls import Lookup
 WORTH_LOADING = 2000
 
 _SQUARED, _EUCLIDEAN, _MANHATTAN, _CHEBYSHEV, _COSINE, _DOT = range(len(MEASURES))
+_LANES = 4  # floats in a vector register
 _ALL_BUT_SIGN = 2**63 - 1
 
 loop: Callable[..., tuple[Floats, int]] | None = None
@@ -48,7 +49,7 @@ def load() -> None:
 
 
 def _fused_loop(
-    w: Floats,
+    start: Floats,
     inputs: Floats,
     lengths: Floats,
     measure: int,
@@ -58,8 +59,10 @@ def _fused_loop(
     columns: Lookup,
 ) -> tuple[Floats, int]:
     """Each update also sums the next input's distances, so a step reads the weights once."""
-    w = w.copy()
-    features, units = w.shape
+    features, real_units = start.shape
+    units = real_units + -real_units % _LANES  # spare units keep each feature's line aligned
+    w = np.zeros((features, units))
+    w[:, :real_units] = start
     height, width = len(rows.places), len(columns.places)
     # A missing cell takes the second line of each: it has no pull, and its sums go unread.
     pulls, totals, squares = np.zeros((2, units)), np.zeros((2, units)), np.zeros((2, units))
@@ -110,7 +113,7 @@ def _fused_loop(
             for unit in range(units):
                 ranks[unit] = ranks[unit] ^ _ALL_BUT_SIGN if ranks[unit] < 0 else ranks[unit]
         winner, nearest = 0, ranks[0]
-        for unit in range(units):
+        for unit in range(real_units):
             nearest = min(nearest, ranks[unit])
         while ranks[winner] != nearest:
             winner += 1
@@ -123,4 +126,4 @@ def _fused_loop(
             first = np.uintp(row * width)
             for column in range(width):
                 pull[first + np.uintp(column)] = factor * across[column]
-    return w, winner
+    return w[:, :real_units].copy(), winner

@@ -9,6 +9,7 @@ from somcore.checks import Floats, Indices
 
 _NUMBERS_PER_BLOCK = 250_000
 _WORTH_ESTIMATING = 30_000
+_TERMS = 200
 
 
 def blocks(count: int, numbers_each: int) -> Iterator[slice]:
@@ -49,6 +50,9 @@ def _estimate(w: Floats, rows: Floats, count: int, precision: type) -> tuple[Ind
     longest = np.sqrt(lengths.max())
     factors: np.ndarray = np.vstack([-2 * w, lengths], dtype=precision)  # for (x, 1) · (−2w, |w|²)
     kind: np.finfo = np.finfo(precision)
+    # Rounding grows with the length of a sum, so a long one is taken in parts.
+    first, *others = (slice(at, at + _TERMS) for at in range(0, features + 1, _TERMS))
+    additions = min(features, _TERMS) + len(others) + 4
 
     best, sure = np.empty((len(rows), count), np.intp), np.empty(len(rows), bool)
     # Long rows go in larger blocks, since the product repacks all of `factors` for each.
@@ -59,14 +63,16 @@ def _estimate(w: Floats, rows: Floats, count: int, precision: type) -> tuple[Ind
         missing = np.isnan(x)
         if has_gaps := missing.any():
             x[missing] = 0
-        scores = padded @ factors
+        scores = padded[:, first] @ factors[first]
+        for part in others:
+            scores += padded[:, part] @ factors[part]
         if has_gaps:
-            scores -= missing.astype(precision) @ squares.astype(precision)
+            scores -= missing @ squares
         ranked, values = _smallest(scores, min(count + 1, units))
         length = np.sqrt(np.einsum("ij,ij->i", x, x), dtype=float)
-        lost_here = kind.eps * 2 * longest * (length + longest) + kind.tiny
+        lost_here = kind.eps * 2 * longest * (length + longest) + features * kind.tiny
         lost_by_metric = 1e-14 * (length**2 + longest**2)
-        rounding = (features + 4) * (lost_here + lost_by_metric)
+        rounding = additions * lost_here + features * lost_by_metric
         fits = (length + longest) ** 2 < kind.max
         sure[block] = fits & (np.diff(values) > rounding[:, None]).all(axis=1)
         best[block] = ranked[:, :count]

@@ -17,7 +17,7 @@ from somcore.search import best_units
 @given(
     seed=st.integers(0, 999),
     units=st.sampled_from([2, 3, 150]),
-    dimension=st.integers(2, 12),
+    dimension=st.integers(2, 12) | st.just(450),
     levels=st.sampled_from([2, 5, 1000]),  # few levels make many ties
     offset=st.sampled_from([0, 2**30, -(2**50)]),
     scale=st.sampled_from([1, 2.0**-200, 2.0**200]),
@@ -31,7 +31,7 @@ def test_the_fast_search_ranks_as_whole_numbers_do(
     random = np.random.default_rng(seed)
     w = random.integers(levels, size=(units, dimension))
     w[-1, 0] += outlier  # draws the center away, so the matrix product loses its digits
-    rows = random.integers(levels, size=(40_000 // w.size, dimension))
+    rows = random.integers(levels, size=(40_000 // w.size + 3, dimension))
     known = random.random(rows.shape) >= missing
     known[:, 0] = True
     exact = (((rows[:, None] - w) * known[:, None]) ** 2).sum(axis=2)

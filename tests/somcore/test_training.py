@@ -227,14 +227,19 @@ def test_the_batch_rule_leaves_missing_cells_out(map_of):
     assert som.neurons.tolist() == [[2, 4], [9, 10]]
 
 
-def test_a_large_batch_takes_the_same_means():
-    rows = np.random.default_rng(0).random((1100, 50))
-    som = Map(Parameters((20, 20), 50, neighborhood_size=2))
-    won = [som.distances(row).argmin() for row in rows]
-    places = np.array(list(np.ndindex(20, 20)))
-    h = np.exp(-((places[:, None] - places[won]) ** 2).sum(axis=2) / 8)
+@pytest.mark.parametrize(("shape", "wrap"), [((16, 25), False), ((5, 8, 10), True), ((400,), True)])
+@pytest.mark.parametrize("sigma", [2, 1e-3])
+def test_a_large_batch_takes_the_same_means(shape, wrap, sigma):
+    rows = np.random.default_rng(0).random((250, 250))
+    som = Map(Parameters(shape, 250, neighborhood_size=sigma, wrap=wrap))
+    expected, places = som.neurons.reshape(400, 250).copy(), np.array(list(np.ndindex(shape)))
+    gaps = abs(places[:, None] - places[[som.distances(row).argmin() for row in rows]])
+    gaps = np.minimum(gaps, shape - gaps) if wrap else gaps
+    h = np.exp(-(gaps**2).sum(axis=2) / (2 * sigma**2))
+    moved = h.any(axis=1)
+    expected[moved] = h[moved] @ rows / h[moved].sum(axis=1)[:, None]
     som.train_batch(rows, 1)
-    assert_allclose(som.neurons.reshape(400, 50), h @ rows / h.sum(axis=1)[:, None], rtol=1e-12)
+    assert_allclose(som.neurons.reshape(400, 250), expected, rtol=1e-12)
 
 
 def test_a_pause_does_not_change_the_batch_rule():
