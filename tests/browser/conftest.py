@@ -19,6 +19,8 @@ from playwright.sync_api import Error, expect, sync_playwright
 ROOT = Path(__file__).parents[2]
 PROJECTOR = {"width": 1280, "height": 720}
 PHONE = {"width": 390, "height": 844}
+#: The browser maps this name to loopback. Unlike localhost it is no secure context, as in a class.
+HOST = "teacher.test"
 
 expect.set_options(timeout=20_000)
 
@@ -29,8 +31,8 @@ class Server:
     def __init__(self, log, origins=()):
         with socket.create_server(("127.0.0.1", 0)) as probe:
             self.port = probe.getsockname()[1]
-        self.url = f"http://localhost:{self.port}"
-        self.log, self._read, self._origins = log, 0, [f"localhost:{self.port}", *origins]
+        self.url = f"http://{HOST}:{self.port}"
+        self.log, self._read, self._origins = log, 0, [f"{HOST}:{self.port}", *origins]
 
     def start(self, *options):
         command = [sys.executable, "-m", "panel", "serve", "app", "--address", "127.0.0.1"]
@@ -85,7 +87,9 @@ def browser():
     found = next(filter(None, map(shutil.which, names)), None)
     with sync_playwright() as playwright:
         try:
-            launched = playwright.chromium.launch(executable_path=found)
+            launched = playwright.chromium.launch(
+                executable_path=found, args=[f"--host-resolver-rules=MAP {HOST} 127.0.0.1"]
+            )
         except Error:
             if found or os.environ.get("CI"):
                 raise
@@ -101,7 +105,7 @@ def scripts(browser):
     page.route(
         "**/*", lambda it: it.fulfill(path=ROOT / "app/somlab" / it.request.url.split("/", 3)[3])
     )
-    page.goto("http://localhost/ui/dom.js")
+    page.goto(f"http://{HOST}/ui/dom.js")
     yield page
     page.close()
 
@@ -223,7 +227,7 @@ def visit(browser, server):
             page.on(
                 "console", lambda m: m.type in ("error", "warning") and complaints.append(m.text)
             )
-        own = (origin, f"blob:{origin}", "data:")
+        own = (origin, f"blob:{origin}", "blob:null/", "data:")
         page.on("request", lambda r: r.url.startswith(own) or complaints.append(r.url))
         page.goto(f"{origin}/app?{query}")
         expect(page.get_by_role("navigation", name="Pages")).to_be_visible()

@@ -19,7 +19,7 @@ ROOT = Path(__file__).parents[2]
 class Relay:
     def __init__(self):
         self._listener = socket.create_server(("127.0.0.1", 0))
-        self.origin = f"localhost:{self._listener.getsockname()[1]}"
+        self.origin = f"teacher.test:{self._listener.getsockname()[1]}"
         self.url = f"http://{self.origin}"
         self.bytes_per_second, self.flowing, self.accepting = None, threading.Event(), True
         self.from_server, self._sockets = 0, []
