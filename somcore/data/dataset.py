@@ -12,6 +12,7 @@ from somcore.checks import Floats, Refusal
 from somcore.containers import column_names
 from somcore.data.scaling import Scaling
 from somcore.data.space import InputSpace, Unscaled
+from somcore.legs import TOUR_DISTANCES
 
 #: What a row stands for, which decides how it can be drawn.
 KINDS = ("table", "colors", "points", "attributes", "pictures")
@@ -25,6 +26,7 @@ class Dataset:
     labels: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # column → a text per row
     scaling: str = "none"
     kind: str = "table"
+    tour_distance: str = "euclidean"  # how a tour through points is measured
 
     scale: Scaling = field(init=False, repr=False)
     inputs: Floats = field(init=False, repr=False)  # the scaled values, which a map learns from
@@ -43,6 +45,7 @@ class Dataset:
         needed = {"colors": 3, "points": 2, "pictures": round(width**0.5) ** 2}
         if needed.get(checks.one_of("kind of data", self.kind, KINDS), width) != width:
             raise Refusal(f"Rows of {width} features cannot be {self.kind}.")
+        checks.one_of("tour distance", self.tour_distance, TOUR_DISTANCES)
         scale = replace(Scaling.fit(values, self.scaling), names=tuple(self.features))
         vars(self).update(values=values.view(Unscaled), scale=scale, inputs=scale.apply(values))
 

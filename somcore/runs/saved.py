@@ -50,6 +50,7 @@ def pack(saved: SavedRun) -> bytes:
             "title": data.title,
             "kind": data.kind,
             "scaling": data.scaling,
+            "tour_distance": data.tour_distance,
             "features": data.features,
             "labels": dict(data.labels),
         },
@@ -92,6 +93,7 @@ def _saved_run(description: dict[str, Any], values: np.ndarray) -> SavedRun:
         labels={name: tuple(map(str, texts)) for name, texts in about["labels"].items()},
         scaling=about["scaling"],
         kind=about["kind"],
+        tour_distance=about.get("tour_distance", "euclidean"),
     )
     checks.whole("The number of runs", len(description["runs"]), 1, 2)
     for run in description["runs"]:

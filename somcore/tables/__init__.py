@@ -2,8 +2,9 @@
 
 from somcore.tables.choices import ROLES, Choices
 from somcore.tables.columns import Column
-from somcore.tables.downloads import codebook_cod, codebook_csv, rows_csv
+from somcore.tables.downloads import codebook_cod, codebook_csv, rows_csv, rows_dat
 from somcore.tables.reading import read_table
+from somcore.tables.remarks import Reading, Remark
 from somcore.tables.suggestions import suggest_settings
 from somcore.tables.table import Table
 
@@ -11,10 +12,13 @@ __all__ = [
     "ROLES",
     "Choices",
     "Column",
+    "Reading",
+    "Remark",
     "Table",
     "codebook_cod",
     "codebook_csv",
     "read_table",
     "rows_csv",
+    "rows_dat",
     "suggest_settings",
 ]

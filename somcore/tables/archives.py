@@ -13,8 +13,12 @@ import xlrd
 from python_calamine import CalamineError, PasswordError
 
 from somcore import limits
-from somcore.checks import Refusal
+from somcore.checks import Refusal, shown
+from somcore.tables.remarks import some
 
+_ODS_MANIFEST = "META-INF/manifest.xml"
+# With a password, an .xlsx file is a stream of this name in the container of the .xls format.
+_ENCRYPTED_XLSX = "EncryptedPackage".encode("utf-16-le")
 _SPARSE_CELLS = 2_000_000
 _SPARSE_FACTOR = 10
 _REFERENCE = re.compile(r"([A-Z]{1,7})(\d{1,10})")
@@ -27,14 +31,15 @@ def checked_archive(content: bytes, limited: bool) -> bytes:
         members = {member.filename: member for member in archive.infolist()}
         if any(member.header_offset < 0 for member in members.values()):
             raise zipfile.BadZipFile
+        _check_kind(list(members))
         if limited:
             unpacked = sum(member.file_size for member in members.values())
             limits.check("unpacked bytes", unpacked, limits.UPLOAD_BYTES)
-        if any(name.lower().endswith("workbook.bin") for name in members):
-            raise Refusal("Binary workbooks (.xlsb) cannot be read. Save it as .xlsx or CSV.")
-        for name in sorted(members, key=lambda name: "sharedstrings" not in name.lower()):
+        for name in sorted(members, key=_reading_order):
             with archive.open(members[name]) as member:
                 part = member.read(members[name].file_size)
+            if name == _ODS_MANIFEST and b"encryption-data" in part:
+                raise PasswordError
             if name.lower().endswith((".xml", ".rels")):
                 size.add(part)
             if name.lower().endswith((".xml", ".rels", "mimetype")):
@@ -49,8 +54,27 @@ def checked_archive(content: bytes, limited: bool) -> bytes:
     return checked.getvalue()
 
 
+def _check_kind(names: list[str]) -> None:
+    if any(name.lower().endswith("workbook.bin") for name in names):
+        raise Refusal("Binary workbooks (.xlsb) cannot be read. Save it as .xlsx or CSV.")
+    others = [shown(name) for name in names if not name.lower().endswith((".xml", ".rels", "/"))]
+    has_sheets = any(name.lower().endswith(("workbook.xml", "content.xml")) for name in names)
+    if others and not has_sheets:
+        raise Refusal(
+            f"The file is not a workbook but a ZIP archive of {some(others, 3)}. "
+            "If the table is inside, unpack it first."
+        )
+
+
+def _reading_order(name: str) -> tuple[bool, bool]:
+    """The manifest tells whether the rest can be read, and cells refer to the shared texts."""
+    return name != _ODS_MANIFEST, "sharedstrings" not in name.lower()
+
+
 def check_old_excel(content: bytes) -> None:
     """xlrd keeps rows ragged, so it can measure an .xls file that the reader must not lay out."""
+    if _ENCRYPTED_XLSX in content:
+        raise PasswordError
     area, stored = 0, len(content) // 5  # a cell takes over five bytes
     try:
         with xlrd.open_workbook(

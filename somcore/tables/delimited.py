@@ -1,148 +1,107 @@
 """Text whose cells stand between commas, semicolons, tabs, bars or spaces."""
 
 import csv
-import io
 import re
 from collections.abc import Iterator
 from itertools import islice
 from statistics import mode
 
 from somcore.checks import Refusal
-from somcore.tables.grid import SAMPLE, Grid, Row, check_row_count, places
+from somcore.tables.choices import SEPARATORS, Choices
+from somcore.tables.grid import SAMPLE, Grid, Row, check_row_count, extent, filled
+from somcore.tables.lines import Line, numbered_lines
 from somcore.tables.numbers import is_number
-
-Line = tuple[int, str]
+from somcore.tables.remarks import Reading
+from somcore.tables.separators import cells, find_quote, find_separator, unquoted
 
 # A spreadsheet's errors, such as #N/A and #DIV/0!, start no comment.
-_COMMENT = re.compile(r"\s*(#(?!N/A|[A-Z/0]+[!?])|%|//|```)")
+_COMMENT = re.compile(r"\s*(#(?!N/A|[A-Z/0]+[!?])|%|//)")
 _COMMENT_SIGN = re.compile(r"^\s*(#+|%+|//) *(?![,;|\t])")  # a # alone names a column
-# The line that Markdown or a database draws under a header.
-_RULE = re.compile(r"(?=[-=+|:\s]*?(---|===|:-|-:))[-=+|:\s]+")
-_QUOTED = re.compile(r'"[^"]*"')
+# The line that Markdown or a database draws under a header, and Markdown's fence.
+_RULE = re.compile(r"(?=[-=+|:\s]*?(---|===|:-|-:))[-=+|:\s]+|```\w*\s*")
 _QUOTED_CELL = re.compile(r'(?<![^,;|\s])"[^"]*(?:""[^"]*)*"(?![^,;|\s])')
-_SEPARATING_COMMA = re.compile(r"(?<!\d),|,(?!\d)")
 _SAMPLE_CHARACTERS = 5_000
 _ARRAY = re.compile(r"\s*\[[\s\[]*[-+.\d]")
-_MARKUP = re.compile(r'\s*(<(\?xml|!doctype|html|table|meta)|(\[\s*)?\{\s*")', re.IGNORECASE)
+_EXCELS_HINT = re.compile(r"sep=(.)(?=[\r\n])")
 
 
-def numbered_lines(text: str) -> Iterator[Line]:
-    """The lines that hold more than separators."""
-    lines = enumerate(io.StringIO(text, newline=None), 1)
-    return ((number, line) for number, line in lines if line.strip(",;\t\n ").strip())
-
-
-def read_delimited(text: str, decimal: str | None, limited: bool) -> Grid:
-    if _MARKUP.match(text):
-        raise Refusal("The file is HTML, XML or JSON. Save the table as CSV or as a workbook.")
+def read_delimited(text: str, choices: Choices, limited: bool) -> Grid:
     if _ARRAY.match(text) and text.rstrip("; \r\n").endswith("]"):  # as Python or MATLAB prints it
         text = text.replace("[", "").replace("]", "")
-    declared = re.match(r"sep=(.)[\r\n]", text)  # Excel's hint
-    sample = _sample(islice(numbered_lines(text), bool(declared), None))
+    if hint := _EXCELS_HINT.match(text):
+        text = text[hint.end() :]
+    sample = _sample(text)
     # In MATLAB's notation a semicolon ends a row, and a spreadsheet may pad a row with several.
-    row_end = ";" if not any(";" in line.rstrip(";") for line in sample) else ""
-    sample = [line.rstrip(row_end) for line in sample]
+    semicolons_end_rows = not any(";" in line.rstrip(";") for line in sample)
+    quote = find_quote(sample)
+    bare = [unquoted(line.rstrip(";") if semicolons_end_rows else line, quote) for line in sample]
 
-    grid = Grid([], [], ends_midline=not text.endswith(("\n", "\r")))
-    grid.separator, quote = (declared[1], '"') if declared else _dialect(sample, decimal, grid)
-    lines: Iterator[Line] = islice(numbered_lines(text), bool(declared), None)
-    if row_end and grid.separator != ";":
+    grid = Grid(ends_midline=not text.endswith(("\n", "\r")), kept=frozenset(choices.keep_rows))
+    if choices.separator:
+        grid.separator = SEPARATORS[choices.separator]
+    elif hint:
+        grid.separator = hint[1]
+    else:
+        grid.separator = find_separator(bare, choices.decimal)
+        _note_commas(grid, bare)
+    # Between commas, only R's quotes tell its row names from cells that hold a comma.
+    grid.may_have_row_names = grid.separator != "," or all(it.startswith(quote) for it in sample)
+
+    lines = numbered_lines(text)
+    if semicolons_end_rows and grid.separator != ";":
         lines = ((number, line.rstrip("; \n") + "\n") for number, line in lines)
-    _split(grid, lines, quote, sample[-1], limited)
-    if grid.separator == "\t":
-        _close_gaps(grid)
-    elif grid.separator == " ":
+    _split(grid, lines, quote, cells(bare[-1], grid.separator), limited)
+    if choices.separator == "tabs" or (not choices.separator and _tabs_are_doubled(grid)):
+        grid.rows = [[cell for cell in row if cell] for row in grid.rows]
+    elif grid.separator == " " and not any(quote in line for line in sample):
         _join_words(grid, text)
     return grid
 
 
-def _sample(lines: Iterator[Line]) -> list[str]:
+def _sample(text: str) -> list[str]:
     """The first rows, each on one line even if a quoted cell spans several."""
-    head = "".join(line for _, line in islice(lines, 10 * SAMPLE))
-    rows = _QUOTED_CELL.sub(lambda cell: cell[0].replace("\n", " "), head).strip().split("\n")
+    head = "".join(line for _, line in islice(numbered_lines(text), 10 * SAMPLE))
+    rows = _QUOTED_CELL.sub(lambda cell: cell[0].replace("\n", " "), head).rstrip("\n").split("\n")
     plain = [row for row in rows if not (_COMMENT.match(row) or _RULE.fullmatch(row))] or rows
     return [row[:_SAMPLE_CHARACTERS].strip() for row in plain[:SAMPLE]]
 
 
-def _dialect(sample: list[str], decimal: str | None, grid: Grid) -> tuple[str, str]:
-    """The separator and the quote."""
-    bare = [_QUOTED.sub("q", line) for line in sample]
-    body = bare[len(bare) // 2 :]  # below any title
-    found = [it for it in "\t;|," if 2 * sum(it in line for line in bare) >= len(bare)]
-    found = found or [it for it in "\t;|," if all(it in line for line in body)]
-    spaced = all(len(words := line.split()) > 1 and any(map(is_number, words)) for line in body)
-    if "\t" in found and all(map(_has_spaced_numbers, bare)):
-        found.remove("\t")
-    # Commas that stand between digits only, in the header too, may be decimal commas.
-    alike = [line for line in bare if line.count(",") == max(it.count(",") for it in body)]
-    if "," in found and not any(map(_SEPARATING_COMMA.search, alike + body)):
-        if all(map(is_number, body)):
-            if decimal == "," or not all("," in line for line in bare):
-                return "", '"'
-            if is_number(bare[0]) and decimal is None:
-                grid.notes.append(
-                    f"Read {bare[0]} as separate numbers. If it is one, choose the decimal comma."
-                )
-        elif len(found) > 1 or (spaced and all(map(_has_decimal_commas, body))):
-            found.remove(",")
-    if not found:
-        return (" " if spaced else ""), '"'
-
-    import clevercsv  # slow to load
-
-    text = "\n".join(sample)[:_SAMPLE_CHARACTERS]
-    dialect = clevercsv.Detector().detect(text, delimiters=found)
-    if dialect is None or dialect.delimiter not in found:
-        return found[0], '"'
-    return dialect.delimiter, dialect.quotechar if dialect.quotechar == "'" else '"'
+def _note_commas(grid: Grid, sample: list[str]) -> None:
+    """A line such as 1,5 may be one number or two."""
+    line = sample[len(sample) // 2]
+    if "," not in line or not is_number(line):
+        return
+    if not grid.separator:
+        grid.note(f"Read {line} as one number.", Reading("They are two", {"separator": "comma"}))
+    elif is_number(sample[0]):
+        grid.note(f"Read {line} as separate numbers.", Reading("It is one", {"decimal": ","}))
 
 
-def _has_spaced_numbers(line: str) -> bool:
-    """Whether spaces part numbers even between two tabs."""
-    return any(
-        sum(map(is_number, words := cell.split())) > max(1, len(words) / 2) and not is_number(cell)
-        for cell in map(str.strip, line.split("\t"))
-    )
+def _split(grid: Grid, lines: Iterator[Line], quote: str, typical: Row, limited: bool) -> None:
+    separator = grid.separator
+    rows_have_names = not any(map(is_number, typical[:1]))
 
+    def is_comment(line: str) -> bool:
+        if rows_have_names and re.match(r"#\S", line):  # a name may start so, as #ff0000 does
+            return len(cells(line, separator)) < len(typical)
+        return True
 
-def _has_decimal_commas(line: str) -> bool:
-    return all(is_number(word) for word in line.split() if "," in word)
-
-
-def _split(grid: Grid, lines: Iterator[Line], quote: str, typical: str, limited: bool) -> None:
-    separator, comments = grid.separator, []
-    typical_cells = _cells(_QUOTED.sub("q", typical), separator)
-    has_names = not any(map(is_number, typical_cells[:1]))
     for number, line in lines:
-        # A row's name may start like a comment, as #ff0000 does.
-        if _COMMENT.match(line) and not (
-            has_names
-            and re.match(r"#\S", line)
-            and len(_cells(line, separator)) >= len(typical_cells)
-        ):
-            comments.append(number)
-            if not grid.rows and not line.startswith("```"):
-                grid.comment = _cells(_COMMENT_SIGN.sub("", line), separator)
-        elif not _RULE.fullmatch(line):
-            quoted = quote in line
-            row = (
-                _quoted_cells((number, line), lines, separator, quote)
-                if quoted
-                else _cells(line, separator)
-            )
-            if any(row):
-                grid.rows.append(row)
-                grid.lines.append(number)
-        if limited:
-            check_row_count(max(len(grid.rows), len(comments)))
-    if comments:
-        grid.notes.append(f"Skipped comments in {places(comments)}.")
-
-
-def _cells(line: str, separator: str) -> Row:
-    if separator == " ":
-        return line.split()
-    return list(map(str.strip, line.split(separator) if separator else [line]))
+        if _COMMENT.match(line) and is_comment(line):
+            line = _COMMENT_SIGN.sub("", line)
+            if number not in grid.kept:
+                grid.comments[number] = cells(line, separator)
+                if limited:
+                    check_row_count(len(grid.comments))
+                continue
+        if _RULE.fullmatch(line):
+            continue
+        if quote in line:
+            row = _quoted_cells((number, line), lines, separator, quote)
+        else:
+            row = cells(line, separator)
+        if any(row):
+            grid.add(number, row, limited)
 
 
 def _quoted_cells(first: Line, more: Iterator[Line], separator: str, quote: str) -> Row:
@@ -151,23 +110,39 @@ def _quoted_cells(first: Line, more: Iterator[Line], separator: str, quote: str)
 
     def record() -> Iterator[str]:
         yield " ".join(line.split()) if separator == " " else line
-        yield from (text for _, text in more)
+        if quote == '"':  # a lone apostrophe may be part of a name, as in 's-Hertogenbosch
+            yield from (text for _, text in more)
         raise csv.Error
 
     rows = csv.reader(record(), delimiter=separator or "\0", quotechar=quote, skipinitialspace=True)
     try:
         return list(map(str.strip, next(rows)))
     except csv.Error:
+        if quote == "'":
+            return cells(line, separator)
         raise Refusal(
             f"The quote in row {number} does not close: the file may be cut short."
         ) from None
 
 
-def _close_gaps(grid: Grid) -> None:
-    """Tabs doubled to line columns up, as opposed to tabs around an empty cell."""
-    rows = [row for row in grid.rows if len(row) - row.count("") > 1]
-    if len(set(map(len, rows))) > 1 and len({len(row) - row.count("") for row in rows}) == 1:
-        grid.rows = [[cell for cell in row if cell] for row in grid.rows]
+def _tabs_are_doubled(grid: Grid) -> bool:
+    """Two tabs may stand around an empty cell, or line the columns up."""
+    if grid.separator != "\t":
+        return False
+    rows = {line: row for line, row in zip(grid.lines, grid.rows, strict=True) if filled(row) > 1}
+    if len(set(map(len, rows.values()))) < 2 or len(set(map(filled, rows.values()))) > 1:
+        return False
+    gapped = [line for line, row in rows.items() if filled(row) < extent(row)]
+    if not gapped:
+        return False
+    if all(cell and not is_number(cell) for cell in rows[min(rows)]):
+        return True  # the header has no name for an extra cell
+    grid.ask(
+        f"Row {gapped[0]} has a tab with no value before it. Is a cell empty there?",
+        Reading("Yes, each tab ends a cell", {"separator": "tab"}),
+        Reading("No, the tabs only line the columns up", {"separator": "tabs"}),
+    )
+    return False
 
 
 def _join_words(grid: Grid, text: str) -> None:
@@ -178,5 +153,6 @@ def _join_words(grid: Grid, text: str) -> None:
         rows = [re.split(r"\s{2,}|\t", line) for line in lines]
         width = mode(map(len, rows))
         # pandas prints no name above its index.
-        if width > 1 and all(width - (i == 0) <= len(row) <= width for i, row in enumerate(rows)):
+        header_fits = len(rows[0]) in (width - 1, width)
+        if width > 1 and header_fits and all(len(row) == width for row in rows[1:]):
             grid.rows = rows

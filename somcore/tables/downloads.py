@@ -1,4 +1,4 @@
-"""A trained map as files to hand in. Values are in the data's own units."""
+"""A trained map as files to hand in: CSV in the data's own units, SOM_PAK's as it was trained."""
 
 import csv
 import io
@@ -19,6 +19,16 @@ NamedColumn = tuple[str, Iterable[object]]
 # Where the list separator is a semicolon, a spreadsheet starts a new cell after one.
 _FORMULA_START = re.compile(r"(^|[;\t\r\n])(?=[\s\"]*[-=+@])")
 _NEGATIVE_NUMBER = re.compile(r"-\d+(\.\d+)?")
+_OUR_COLUMNS = (
+    *("unit", "unit row", "unit column", "distance", "cluster"),
+    *("stop on the tour", "distance to the next stop"),
+)
+
+
+def renamed_columns(data: Dataset) -> dict[str, str]:
+    """New names for the data's columns that are called like a result, so that none is mistaken."""
+    clashing = [name for name in (*data.labels, *data.features) if name in _OUR_COLUMNS]
+    return {name: f"{name} (in the data)" for name in clashing}
 
 
 def rows_csv(data: Dataset, som: Map, groups: Indices | None) -> bytes:
@@ -27,8 +37,8 @@ def rows_csv(data: Dataset, som: Map, groups: Indices | None) -> bytes:
     distances = analysis.winner_distances(som, data.inputs, won)
     return _csv(
         [
-            *((name, map(_as_text, texts)) for name, texts in data.labels.items()),
-            *zip(data.features, map(_numbers, data.values.T), strict=True),
+            *_own(data, data.labels, (map(_as_text, texts) for texts in data.labels.values())),
+            *_own(data, data.features, map(_numbers, data.values.T)),
             *_places(som, won),
             ("distance", _numbers(distances)),
             *_clusters(groups, won),
@@ -40,31 +50,62 @@ def rows_csv(data: Dataset, som: Map, groups: Indices | None) -> bytes:
 def codebook_csv(data: Dataset, som: Map, groups: Indices | None) -> bytes:
     """Each unit with its place, its cluster and its weights."""
     units = np.arange(som.lattice.size)
-    weights = zip(data.features, map(_numbers, _codebook(data, som).T), strict=True)
+    weights = _own(data, data.features, map(_numbers, data.scale.undo(som.planes.T).T))
     return _csv([*_places(som, units), *weights, *_clusters(groups, units)])
 
 
 def codebook_cod(data: Dataset, som: Map) -> bytes:
-    """The codebook for SOM_PAK, which knows flat sheets only: any other lattice is cut open."""
+    """The codebook for SOM_PAK, which knows flat sheets only: any other lattice is cut open.
+
+    The weights are scaled, since only so does another tool find the same winners.
+    """
     columns = som.shape[-1]
     topology = "hexa" if isinstance(som.lattice, Hexagonal) else "rect"
     kernel = "bubble" if som.parameters.neighborhood == "bubble" else "gaussian"
-    lines = [
-        f"{len(data.features)} {topology} {columns} {som.lattice.size // columns} {kernel}",
-        "#n " + " ".join("_".join(name.split()) for name in data.features),
-        *(" ".join(map(repr, unit)) for unit in _codebook(data, som).tolist()),
-    ]
-    return "".join(f"{line}\n" for line in lines).encode()
+    header = f"{len(data.features)} {topology} {columns} {som.lattice.size // columns} {kernel}"
+    return _som_pak(header, data, map(_vector, som.planes.T))
+
+
+def rows_dat(data: Dataset) -> bytes:
+    """The scaled rows that go with `codebook_cod`, each with its first label."""
+    labels = next(iter(data.labels.values()), [""] * len(data))
+    rows = zip(data.inputs, labels, strict=True)
+    lines = (f"{_vector(row)} {_one_word(label)}".rstrip() for row, label in rows)
+    return _som_pak(str(len(data.features)), data, lines)
+
+
+def _som_pak(header: str, data: Dataset, lines: Iterable[str]) -> bytes:
+    content = io.BytesIO()
+    content.write(f"{header}\n#n {' '.join(map(_one_word, data.features))}\n".encode())
+    content.writelines(f"{line}\n".encode() for line in lines)
+    return content.getvalue()
+
+
+def _vector(values: Floats) -> str:
+    return " ".join(map(repr, values.tolist())).replace("nan", "x")
+
+
+def _one_word(text: str) -> str:
+    return "_".join(text.split())
+
+
+def _own(
+    data: Dataset, names: Iterable[str], columns: Iterable[Iterable[object]]
+) -> list[NamedColumn]:
+    renamed = renamed_columns(data)
+    return [(renamed.get(name, name), cells) for name, cells in zip(names, columns, strict=True)]
 
 
 def _tour(data: Dataset, som: Map) -> list[NamedColumn]:
     if data.kind != "points" or len(som.shape) > 1 or isinstance(som.lattice, Graph):
         return []
-    return [("stop on the tour", (analysis.tour(som, data.inputs).argsort() + 1).tolist())]
-
-
-def _codebook(data: Dataset, som: Map) -> Floats:
-    return data.scale.undo(som.planes.T)
+    stops = analysis.tour(som, data.inputs).argsort()
+    legs = analysis.tour_legs(som, data.inputs, data.values, data.tour_distance)
+    legs = np.append(legs, np.nan)  # a chain's last stop has no next one
+    return [
+        ("stop on the tour", (stops + 1).tolist()),
+        ("distance to the next stop", _numbers(legs[stops])),
+    ]
 
 
 def _places(som: Map, units: Indices) -> list[NamedColumn]:

@@ -1,56 +1,92 @@
 """A file's cells as text: what every format is read into."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from somcore import limits
-from somcore.checks import Refusal
+from somcore.checks import Refusal, shown
+from somcore.tables.remarks import Reading, Remark, places, take_back
 
 Row = list[str]
 
-#: How many rows the guesses about a file's layout look at.
+#: How many rows the search for a file's layout looks at.
 SAMPLE = 100
 #: As many cells as an upload can fill, at one digit and one separator each.
 CELLS = limits.UPLOAD_BYTES // 2
+_ROWS_SHOWN_SINGLY = 4
 
 
 @dataclass
 class Grid:
-    rows: list[Row]  # none is blank
-    lines: list[int]  # where each row stands in the file, counted from 1
-    separator: str = ""  # " " for any white space; "" where there is none
-    notes: list[str] = field(default_factory=list)
+    rows: list[Row] = field(default_factory=list)  # none is blank
+    lines: list[int] = field(default_factory=list)  # where each row stands in the file, from 1
     names: Row | None = None  # the columns' names, once they are known; "" where one has none
-    comment: Row = field(default_factory=list)  # the comment above the first row, as cells
+    header_line: int | None = None  # where they were found, unless a format declares them
+    # What a format declares, by position: one of ROLES, or "category".
+    declared: dict[int, str] = field(default_factory=dict)
+    key: int | None = None  # the column by which a second file refers to the rows
+    tour_distance: str | None = None  # set where the format declares coordinates
+
+    separator: str = ""  # " " for any white space; "" where there is none
+    comments: dict[int, Row] = field(default_factory=dict)  # by line
+    may_have_row_names: bool = False  # with no name above them, as R writes them
     ends_midline: bool = False
-    roles: dict[int, str] = field(default_factory=dict)  # by position, where the format fixes them
-    coordinates: bool = False
     sheets: tuple[str, ...] = ()
     sheet: str | None = None
 
-    def leave_out(self, rows: Iterable[int], reason: str) -> None:
-        if gone := set(rows):
-            self.notes.append(
-                f"Left out {places([self.lines[i] for i in sorted(gone)])}: {reason}."
-            )
-            self.rows = [row for i, row in enumerate(self.rows) if i not in gone]
-            self.lines = [line for i, line in enumerate(self.lines) if i not in gone]
+    kept: frozenset[int] = frozenset()  # the lines that the user has declared to be data
+    left_out: dict[int, str] = field(default_factory=dict)  # line → why
+    notes: list[Remark] = field(default_factory=list)
+    questions: list[Remark] = field(default_factory=list)
+
+    def add(self, line: int, row: Row, limited: bool) -> None:
+        self.rows.append(row)
+        self.lines.append(line)
+        if limited:
+            check_row_count(len(self.rows))
+
+    def note(self, text: str, *readings: Reading) -> None:
+        self.notes.append(Remark(text, readings))
+
+    def ask(self, text: str, *readings: Reading) -> None:
+        self.questions.append(Remark(text, readings))
+
+    def leave_out(self, indices: Iterable[int], reason: str) -> None:
+        """Set rows aside, except those that the user has taken back."""
+        gone = {self.lines[i]: self.rows[i] for i in indices if self.lines[i] not in self.kept}
+        self.list_left_out(gone, reason)
+        if gone:
+            rows = zip(self.lines, self.rows, strict=True)
+            self.rows = [row for line, row in rows if line not in gone]
+            self.lines = [line for line in self.lines if line not in gone]
+
+    def list_left_out(self, rows: dict[int, Row], reason: str) -> None:
+        self.left_out |= dict.fromkeys(rows, reason)
+        if len(rows) > _ROWS_SHOWN_SINGLY:
+            self.note(f"Left out {places(list(rows))}: {reason}.", take_back(list(rows)))
+        else:
+            for line, row in rows.items():
+                self.note(f"Left out row {line}, {quoted(row)}: {reason}.", take_back([line]))
+
+
+def quoted(row: Row) -> str:
+    """A row as a message quotes it."""
+    return shown(" ".join(cell for cell in row[:SAMPLE] if cell))
+
+
+def filled(row: Row) -> int:
+    return len(row) - row.count("")
+
+
+def extent(row: Row) -> int:
+    """The row's length without the empty cells at its end."""
+    return next((length for length in range(len(row), 0, -1) if row[length - 1]), 0)
 
 
 def check_row_count(count: int) -> None:
     """Stop reading early. The exact limit is checked once titles and the header are set aside."""
     if count > limits.ROWS + SAMPLE:
         raise Refusal(f"The file is past the limit of {limits.ROWS:,} rows.")
-
-
-def some(items: Sequence[object], most: int = 5) -> str:
-    """Such as "3, 8, 9, 12, 20 and 7 more"."""
-    rest = len(items) - most
-    return ", ".join(map(str, items[:most])) + (f" and {rest:,} more" if rest > 0 else "")
-
-
-def places(lines: Sequence[int]) -> str:
-    return f"row{'s' * (len(lines) > 1)} {some(lines)}"
 
 
 def unique(names: Iterable[str]) -> list[str]:

@@ -1,8 +1,8 @@
-"""Numbers as people write them: 1,234.5 and 1.234,5 and (12) and 40 %."""
+"""Numbers as people write them: 1,234.5, 1.234,5, (12), 40 % and 60 kg."""
 
 import math
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from functools import lru_cache
 from itertools import islice
@@ -11,13 +11,18 @@ import numpy as np
 
 from somcore import checks
 from somcore.checks import Floats
-from somcore.tables.choices import DECIMAL_MARKS
 from somcore.tables.grid import SAMPLE
 
 MISSING = {"", "na", "n/a", "n.a.", "#n/a", "<na>", "nan", "null", "none", "missing"}
 MISSING |= {"-", "--", "–", "—", "?", ".", "..", "...", "…"}
 
-_TRUTHS = {"true": 1.0, "false": 0.0, "": math.nan}
+TRUTHS = {"true": 1.0, "false": 0.0, "yes": 1.0, "no": 0.0, "y": 1.0, "n": 0.0}
+#: The units that are known by name. Any other word is one only if every cell has it.
+UNIT = re.compile(
+    r"(°[CF]?|[kcmµμnd]?[mglLsWV]|[kMGT](B|Hz)|h|min|lbs?|oz|ft|in|mi|mph|kcal|USD|EUR|GBP)"
+    r"[²³23]?(/\w{1,3})?"
+)
+
 _LONGEST = 400
 _SPELLINGS = str.maketrans("−–－．，’\u00a0\u2009\u202f", "---.,'   ")
 _CURRENCY = r"(?:[A-Z]{0,2}\$|[€£¥₹])"
@@ -36,7 +41,17 @@ _DIGITS = {
     )
     for mark, group in (".,", ",.")
 }
-_NOT_PLAIN = {mark: re.compile(rf"[^-+0-9eE{mark}]") for mark in DECIMAL_MARKS}
+_NOT_PLAIN = {
+    ".": re.compile(r"[^-+0-9eE.]"),
+    ",": re.compile(r"[^-+0-9eE,]"),
+    "both": re.compile(r"[^-+0-9eE.,]"),
+}
+_READS_BOTH_WAYS = re.compile(r"[^\d.,]*[1-9]\d{0,2}[.,]\d{3}[^\d.,]*")
+SYMBOL = re.compile(rf"%|{_CURRENCY}")
+_MEASURE = re.compile(
+    r"(?P<bound>[=<>≤≥~≈]=?)? *(?P<number>[-+−]?[\d.,]{1,30})"
+    rf"(?:\s?(?P<unit>{UNIT.pattern})|\s(?P<word>[^\W\d_]{{1,12}}\.?))?"
+)
 
 
 class Stored(str):
@@ -56,7 +71,7 @@ def _readings(cell: str) -> dict[str, float]:
     return {
         mark: float(sign + digits.replace(match["group"] or " ", "").replace(",", ".") + power)
         for mark, pattern in _DIGITS.items()
-        if (match := pattern.fullmatch(digits))
+        if (match := pattern.fullmatch(digits)) and not (power and match["group"])
     }
 
 
@@ -64,7 +79,11 @@ def number(cell: str, mark: str = ".") -> float:
     """The cell's value, or NaN. `mark` decides only where both decimal marks would fit."""
     if not (readings := _readings(cell)):
         return math.nan
-    return readings.get("." if isinstance(cell, Stored) else mark, next(iter(readings.values())))
+    if isinstance(cell, Stored):
+        mark = "."
+    elif mark == "both":
+        mark = "," if "," in cell else "."
+    return readings.get(mark, next(iter(readings.values())))
 
 
 def is_number(cell: str) -> bool:
@@ -75,14 +94,36 @@ def is_missing(cell: str) -> bool:
     return cell.lower() in MISSING
 
 
+def is_truth(cell: str) -> bool:
+    return cell.lower() in TRUTHS
+
+
+def are_truths(cells: Sequence[str]) -> bool:
+    if not all(is_truth(cell) or is_missing(cell) for cell in cells):
+        return False
+    words = {cell.lower() for cell in set(cells)} - MISSING
+    return bool(words) and words not in ({"y"}, {"n"})  # a lone letter may stand for anything
+
+
+def not_plain(cells: Sequence[str]) -> set[str]:
+    """The cells that hold more than digits, signs and marks. Most columns have few or none."""
+    has_more = _NOT_PLAIN["both"].search
+    return set(filter(has_more, cells)) if has_more("".join(cells)) else set()
+
+
+def measure(cell: str) -> tuple[str, str] | None:
+    """The number and what goes with it, in a cell such as "60 kg" or "<0.5"."""
+    match = _MEASURE.fullmatch(cell)
+    if not match or not is_number(match["number"]):
+        return None
+    return match["number"], (match["bound"] or "") + (match["unit"] or match["word"] or "")
+
+
 def numbers(cells: Sequence[str], mark: str) -> Floats:
     """`number` of each cell, with NaN for what is too large to train on."""
-    cells, values = ["" if cell.lower() in MISSING else cell for cell in cells], None
-    if not _NOT_PLAIN[mark].search("".join(cells)):
-        with suppress(ValueError):  # such as a date
-            values = np.array([float(cell.replace(",", ".") or "nan") for cell in cells])
-    elif all(cell.lower() in _TRUTHS for cell in cells):
-        values = np.array([_TRUTHS[cell.lower()] for cell in cells])
+    values = _plain_numbers(cells, mark)
+    if values is None:
+        values = _plain_numbers(["" if it.lower() in MISSING else it for it in cells], mark)
     if values is None:
         # Text repeats a lot. Typed, since a Stored 1.234 need not equal a typed one.
         read = lru_cache(maxsize=None, typed=True)(number)
@@ -90,18 +131,31 @@ def numbers(cells: Sequence[str], mark: str) -> Floats:
     return np.where(np.abs(values) <= checks.LARGEST, values, np.nan)
 
 
-def _with_marks(cells: Iterable[str]) -> Iterator[str]:
-    """The first typed cells that hold a point or a comma."""
-    typed = (cell for cell in cells if ("." in cell or "," in cell) and type(cell) is not Stored)
-    return islice(typed, SAMPLE)
+def _plain_numbers(cells: Sequence[str], mark: str) -> Floats | None:
+    """The quick way, for cells that Python itself can read."""
+    if not _NOT_PLAIN[mark].search("".join(cells)):
+        with suppress(ValueError):  # such as a date
+            return np.array([float(cell.replace(",", ".") or "nan") for cell in cells])
+    return None
 
 
-def evident_mark(cells: Iterable[str]) -> str | None:
-    """The decimal mark that cells such as 0,5 or 1.25 give away, if they agree."""
-    marks = {mark for fit in map(_readings, _with_marks(cells)) if len(fit) == 1 for mark in fit}
-    return marks.pop() if len(marks) == 1 else None
+def evident_marks(cells: Sequence[str], sign: str) -> set[str]:
+    """The decimal marks given away by the cells that hold `sign`, such as 0,5 or 1,234,567."""
+    if sign not in "".join(cells):
+        return set()
+    telling = (
+        cell
+        for cell in cells
+        if sign in cell and not isinstance(cell, Stored) and not _READS_BOTH_WAYS.fullmatch(cell)
+    )
+    fits = map(_readings, islice(telling, SAMPLE))
+    return {mark for fit in fits if len(fit) == 1 for mark in fit}
 
 
-def ambiguous(cells: Iterable[str]) -> str | None:
-    """A cell such as 1,234, whose value depends on the decimal mark."""
-    return next((cell for cell in _with_marks(cells) if len(_readings(cell)) == 2), None)
+def ambiguous(cells: Sequence[str], sign: str) -> int | None:
+    """The first cell in which `sign` may be a decimal mark or group thousands, as in 1,234."""
+    for index, cell in enumerate(cells if sign in "".join(cells) else ()):
+        typed = sign in cell and not isinstance(cell, Stored)
+        if typed and _READS_BOTH_WAYS.fullmatch(cell) and is_number(cell):
+            return index
+    return None

@@ -19,8 +19,9 @@ from python_calamine import (
 from somcore import checks
 from somcore.checks import Refusal
 from somcore.tables.archives import check_old_excel, checked_archive
-from somcore.tables.grid import SAMPLE, Grid, check_row_count, some
+from somcore.tables.grid import SAMPLE, Grid
 from somcore.tables.numbers import Stored, is_number
+from somcore.tables.remarks import some
 
 _ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _NUMBERS_IN_A_TABLE = 10  # a cover sheet has a few too: a year, a version
@@ -58,7 +59,7 @@ def _chosen_sheet(book: CalamineWorkbook, chosen: str | None, limited: bool) -> 
     sheets = [it for it in book.sheets_metadata if it.typ == SheetTypeEnum.WorkSheet]
     sheets.sort(key=lambda it: it.visible != SheetVisibleEnum.Visible)
     names = tuple(it.name for it in sheets)
-    grid, most = Grid([], []), 0
+    grid, most = Grid(), 0
     for name in names if chosen is None else [checks.one_of("sheet", chosen, names)]:
         candidate = _sheet(book, name, limited)
         count = sum(is_number(cell) for row in candidate.rows[:SAMPLE] for cell in row[:SAMPLE])
@@ -68,21 +69,18 @@ def _chosen_sheet(book: CalamineWorkbook, chosen: str | None, limited: bool) -> 
             break
     grid.sheets = names
     if others := [checks.shown(name) for name in names if name != grid.sheet]:
-        grid.notes.append(f"Read the sheet {checks.shown(grid.sheet)}, not {some(others)}.")
+        grid.note(f"Read the sheet {checks.shown(grid.sheet)}, not {some(others)}.")
     return grid
 
 
 def _sheet(book: CalamineWorkbook, name: str, limited: bool) -> Grid:
     sheet = book.get_sheet_by_name(name, load_merged_cells=False)
-    grid = Grid([], [], sheet=name)
+    grid = Grid(sheet=name)
     top, _ = sheet.start or (0, 0)
     rows: list[Any] = sheet.to_python(preserve_errors=True)
     for number, cells in enumerate(rows, top + 1):
         if any(row := list(map(_text, cells))):
-            grid.rows.append(row)
-            grid.lines.append(number)
-        if limited:
-            check_row_count(len(grid.rows))
+            grid.add(number, row, limited)
     return grid
 
 

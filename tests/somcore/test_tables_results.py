@@ -7,7 +7,7 @@ import pytest
 import somcore
 from somcore.data import Dataset
 from somcore.runs import SETTINGS, Run, map_at
-from somcore.tables import codebook_cod, codebook_csv, read_table, rows_csv, suggest_settings
+from somcore.tables import codebook_cod, codebook_csv, rows_csv, rows_dat, suggest_settings
 
 
 def parsed(content):
@@ -26,18 +26,32 @@ def small():
 
 def test_rows_are_in_the_files_units_and_text_stays_text(small):
     assert parsed(rows_csv(*small, np.array([[0, 0, 0], [1, 1, 1]]))) == [
-        ["'=name", "a b", "unit", "unit (2)", "unit row", "unit column", "distance", "cluster"],
+        [
+            "'=name",
+            "a b",
+            "unit (in the data)",
+            "unit",
+            "unit row",
+            "unit column",
+            "distance",
+            "cluster",
+        ],
         ["'=1+1", "10", "100", "2", "0", "2", "0.5", "1"],
         ["Zoë;'@x", "20", "300", "3", "1", "0", "0", "2"],
         ["-3", "20", "", "3", "1", "0", "0", "2"],
     ]
 
 
-def test_codebooks_are_in_the_files_units(small):
-    assert parsed(codebook_csv(*small, None))[3] == ["2", "0", "2", "10", "200"]
-    cod = codebook_cod(*small)
-    assert cod.decode().splitlines()[:2] == ["2 hexa 3 2 gaussian", "#n a_b unit"]
-    assert read_table(cod, "t.cod").dataset().values[2:4].tolist() == [[10, 200], [20, 300]]
+def test_the_csv_codebook_is_in_the_files_units(small):
+    names, *units = parsed(codebook_csv(*small, None))
+    assert names == ["unit", "unit row", "unit column", "a b", "unit (in the data)"]
+    assert units[2] == ["2", "0", "2", "10", "200"]
+
+
+def test_som_pak_files_are_scaled_alike(small):
+    cod = codebook_cod(*small).decode().splitlines()
+    assert (*cod[:2], cod[4]) == ("2 hexa 3 2 gaussian", "#n a_b unit", "0.0 0.5")
+    assert rows_dat(small[0]).decode() == "2\n#n a_b unit\n0.0 0.0 =1+1\n1.0 1.0 Zoë;@x\n1.0 x -3\n"
 
 
 def trained(data):

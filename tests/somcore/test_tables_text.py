@@ -1,6 +1,6 @@
 import csv
+import gzip
 import io
-import pickle
 
 import numpy as np
 import pytest
@@ -122,6 +122,16 @@ def test_a_table_reads_the_same_however_it_is_saved(content):
         ("a,b,c\n1900,2000,2100\n1,2,3\n", ("a", "b", "c"), [[1900, 2000, 2100], [1, 2, 3]]),
         ("land,year,year\n,1990,2000\nA,1,2\nB,5,4\n", ("1990", "2000"), [[1, 2], [5, 4]]),
         ("a,b\n1,2\n\na,b\n3,4\n5,6\n7,9\n", ("a", "b"), [[1, 2], [3, 4], [5, 6], [7, 9]]),
+        (
+            "0,1,2,kind\n.5,.2,.3,7\n.1,.7,.4,9\n",
+            ("0", "1", "2", "kind"),
+            [[0.5, 0.2, 0.3, 7], [0.1, 0.7, 0.4, 9]],
+        ),
+        ("2 legs,4 legs\n1,0\n0,1\n", ("2 legs", "4 legs"), [[1, 0], [0, 1]]),
+        ("name,tags,a\nA,10;20;30,5\nB,1;2;3,7\n", ("a",), [[5], [7]]),
+        ("Survey, 2024\nname;mass, kg\nA;1,5\nB;2,5\n", ("mass, kg",), [[1.5], [2.5]]),
+        ('"1,5" "7"\n"2,5" "4"\n', ("column 1", "column 2"), [[1.5, 7], [2.5, 4]]),
+        ("name,a\n'Lee, J.',5\n's-Hertogenbosch,7\n", ("a",), [[5], [7]]),
         ("lat,lon\n50,8\n40,3\n", ("lon", "lat"), [[8, 50], [3, 40]]),
     ],
 )
@@ -201,16 +211,17 @@ def test_ids_are_no_features_and_names_come_first():
     assert next(iter(table.dataset().labels)) == "name"
     assert roles(table)["empty"] == "ignore"
     changed = read(text, roles={"n": "feature", "a": "label", "kind": "feature", "zip": "ignore"})
-    assert changed.dataset().values.tolist() == [[1], [2], [3]]
+    assert changed.dataset().features == ("n", "kind=u", "kind=v")
+    assert changed.dataset().values.tolist() == [[1, 1, 0], [2, 1, 0], [3, 0, 1]]
     assert changed.dataset().labels["a"] == ("5", "2", "5")
     assert "zip" not in changed.dataset().labels
-    assert "'kind' has no numbers" in notes(changed)
+    assert "'empty' cannot be a feature" in notes(read(text, roles={"empty": "feature"}))
 
 
 def test_choices_settle_what_the_file_leaves_open():
     text = "a;b\n1.250;2\n2.500;4\n"
     with pytest.raises(ValueError, match=r"'1\.250' in row 2 of 'a' may mean 1\.25 or 1250"):
-        read(text)
+        read(text).dataset()
     assert read(text, decimal=".").columns[0].high == 2.5
     assert read(text, decimal=",").columns[0].high == 2500
     assert read("1,5\n7,5\n", decimal=",").dataset().values.tolist() == [[1.5], [7.5]]
@@ -243,16 +254,6 @@ def test_labels_must_match_the_rows(labels):
         read(PLAIN, labels)
 
 
-@pytest.mark.parametrize("name", ["", "Yhteensä", "World"])
-def test_a_total_is_known_by_its_sums(name):
-    body, total = "A;1,5;20\nB;3;700\nC;5;500\n", f"{name};9,5;1.220\n"
-    for rows, place in ((body + total, 5), (total + body, 2)):
-        table = read("name;a;b\n" + rows)
-        assert table.dataset().values.tolist() == [[1.5, 20], [3, 700], [5, 500]]
-        assert f"Left out row {place}" in notes(table)
-    assert read(f"name;a;b\n{body}{name};9,5;900\n").row_count == 4
-
-
 @pytest.mark.parametrize(
     ("name", "cells", "role"),
     [
@@ -267,36 +268,6 @@ def test_a_total_is_known_by_its_sums(name):
 def test_a_name_tells_codes_from_measurements(name, cells, role):
     table = read(f"a,{name}\n" + "".join(f"0.5,{cell}\n" for cell in cells.split()))
     assert roles(table)[name] == role
-
-
-def test_totals_within_the_table_are_pointed_out():
-    table = read("name,a\nA,1\nB,5\nTotal,6\nC,2\nD,7\nTotal,9\n")
-    assert "total counts as data in rows 4, 7" in notes(table)
-
-
-def test_som_pak():
-    data = read("3\n#n a b c\n# remark\n1 2 x big cat\n2 5 6 7\n3 1 1\n").dataset()
-    assert data.features == ("a", "b", "c")
-    assert_array_equal(data.values, [[1, 2, NAN], [2, 5, 6], [3, 1, 1]])
-    assert data.labels == {"label": ("big cat", "7", "")}
-    assert read("1\n2\n1\n").row_count == 3
-
-
-TSP = """NAME : t
-DIMENSION : 3
-EDGE_WEIGHT_TYPE : EUC_2D
-NODE_COORD_SECTION
-1 0 0
-2 40 5
-3 20 10
-EOF
-"""
-
-
-def test_tsplib_coordinates_share_one_scale():
-    data = pickle.loads(pickle.dumps(read(TSP))).dataset()
-    assert (data.kind, data.labels) == ("points", {"id": ("1", "2", "3")})
-    assert data.inputs.tolist() == [[0, 0], [1, 0.125], [0.5, 0.25]]
 
 
 @pytest.mark.parametrize(
@@ -317,9 +288,12 @@ def test_tsplib_coordinates_share_one_scale():
         (b"<!DOCTYPE html>\n<table><tr><td>1", "HTML"),
         (b'[{"a": 1, "b": 2},\n{"a": 3, "b": 4}]', "JSON"),
         (b"n;a\nA;1,5\nB;2.5\nC;3,25\nD;1.250\n", "may mean 1.25 or 1250"),
-        (b"3\n1 2 3\n4 5", "cut short"),
-        (TSP.split("3 20")[0].encode(), "announces 3 cities and holds 2"),
-        (TSP.replace("NODE_COORD", "EDGE_WEIGHT").encode(), "no coordinates"),
+        (b"a,b\nnan,NaN\nnan,nan\n", "every cell is empty or missing"),
+        (b"name,a\nx,nan\ny,nan\n", "In 'a', every cell is empty or missing"),
+        (b"nan nan\nnan nan\n", "every cell is empty or missing"),
+        (b"nan,nan\nnan,nan\n", "every cell is empty or missing"),
+        (b"name,v\nBo,1,5\nLi,2,5\n", "2 names for 3 columns"),
+        (gzip.compress(b"a,b\n1,2\n"), "unpack it"),
     ],
 )
 def test_refusals_name_the_cause(content, cause):

@@ -9,6 +9,10 @@ import pytest
 from somcore.tables import Choices, read_table
 
 ROWS = [["name", "a", "b"], ["Åsa", 1.234, 2], ["Bo", -3, 40]]
+LOCKED_ODS = {
+    "content.xml": bytes(range(256)),
+    "META-INF/manifest.xml": "<manifest><file-entry><encryption-data/></file-entry></manifest>",
+}
 
 
 def xlsx(far_cell=None, **sheets):
@@ -24,7 +28,7 @@ def xlsx(far_cell=None, **sheets):
     return content.getvalue()
 
 
-def xls(far_row=None):
+def xls(far_row=None, stream="Workbook"):
     """The numbers of ROWS as Excel 97 records, in the smallest compound file that holds them."""
 
     def record(kind, body=b""):
@@ -46,7 +50,7 @@ def xls(far_row=None):
     fields = (0x3E, 3, 0xFFFE, 9, 6, 1, 1, 4096, -2, 0, -2, 0, 0)
     header = struct.pack("<8s16x5H10x2i4x6i", signature, *fields).ljust(512, b"\xff")
     chains = struct.pack("<10i", -3, -2, *range(3, 10), -2).ljust(512, b"\xff")
-    directory = entry("Root Entry", 5, 1, -2, 0) + entry("Workbook", 2, -1, 2, 4096)
+    directory = entry("Root Entry", 5, 1, -2, 0) + entry(stream, 2, -1, 2, 4096)
     return header + chains + directory.ljust(512, b"\0") + book.ljust(4096, b"\0")
 
 
@@ -118,6 +122,9 @@ def test_ods_repeats_expand_and_empty_ones_cost_nothing():
         pytest.param(xlsx(S=[]), "'S' is empty", id="empty"),
         pytest.param(xlsx(S=ROWS)[:-200], "cut short", id="truncated"),
         pytest.param(zipped({"letter.xml": "<a/>"}), "not a workbook", id="other zip"),
+        pytest.param(zipped({"data.csv": "a,b"}), "ZIP archive of 'data.csv'", id="zipped CSV"),
+        pytest.param(xls(stream="EncryptedPackage"), "password", id="xlsx with a password"),
+        pytest.param(zipped(LOCKED_ODS), "password", id="ods with a password"),
         pytest.param(b"\xd0\xcf\x11\xe0" + bytes(600), "not a workbook", id="damaged xls"),
         pytest.param(zipped({"a.xml": " " * 20_000_001}), "unpacked bytes", id="large"),
         pytest.param(xlsx("Z100000", S=ROWS), "2,600,000 cells", id="sparse"),

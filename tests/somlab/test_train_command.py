@@ -1,5 +1,9 @@
+import errno
 import json
 import os
+import re
+import shlex
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -11,8 +15,10 @@ from PIL import Image
 
 from somcore.runs import map_at, saved
 from somlab.cli import main
+from somlab.commands import out_folder
 
 EXAMPLES = Path(__file__).parents[2] / "assets" / "tables"
+SAMPLES = Path(__file__).parents[1] / "somcore" / "tables"
 
 
 @pytest.fixture
@@ -78,6 +84,83 @@ def test_a_run_past_the_pages_limits_says_so(capsys, table, tmp_path):
     assert "The page will not open run.somrun: 10,100 units" in err
 
 
+@pytest.mark.parametrize(
+    ("name", "options", "shapes"),
+    [
+        ("header_0_to_n.csv", ["--header", "--no-header"], [(5, 6), (6, 6)]),
+        ("headerless_id.csv", ['--label "column 1"', '--feature "column 1"'], [(12, 3), (12, 4)]),
+        ("average_grade.csv", ["--skip-rows 5", "--keep-rows 5"], [(3, 2), (4, 2)]),
+        ("ragged_tabs.tsv", ["--separator tab", "--separator tabs"], [(3, 3), (3, 2)]),
+        ("stray_mark.csv", ["--decimal both", "--decimal ,"], [(3, 2), (3, 2)]),
+    ],
+)
+def test_a_question_is_one_line_whose_options_settle_it(capsys, name, options, shapes):
+    code, out, err = train(capsys, SAMPLES / name)
+    assert (code, out, len(err.splitlines())) == (1, "", 1)
+    assert re.findall(r": (--.*?)\]", err) == options
+    for option, shape in zip(options, shapes, strict=True):
+        _, out, _ = train(capsys, SAMPLES / name, "--json", "--steps", 1, *shlex.split(option))
+        assert (json.loads(out)["rows"], len(json.loads(out)["features"])) == shape
+
+
+def test_a_tsplib_tour_is_measured_alike_in_every_result(capsys, tmp_path):
+    _, out, _ = train(capsys, SAMPLES / "geo.tsp", "--out", tmp_path)
+    assert re.search(r"Tour length +1321\n", out)
+    assert pd.read_csv(tmp_path / "rows.csv")["distance to the next stop"].sum() == 1321
+    assert saved.unpack((tmp_path / "run.somrun").read_bytes()).runs[0].data.tour_distance == "GEO"
+
+
+def test_another_tool_finds_the_same_winners_in_the_som_pak_files(capsys, tmp_path):
+    train(capsys, EXAMPLES / "fruit.csv", "--out", tmp_path, "--steps", 300)
+    units = np.loadtxt(tmp_path / "codebook.cod", skiprows=2)
+    rows = np.loadtxt(tmp_path / "rows.dat", skiprows=2, usecols=range(5))
+    winners = ((rows[:, None] - units) ** 2).sum(axis=2).argmin(axis=1)
+    assert winners.tolist() == pd.read_csv(tmp_path / "rows.csv")["unit"].tolist()
+
+
+def test_a_column_called_like_a_result_gives_way(capsys, tmp_path):
+    (tmp_path / "in.csv").write_text("cluster,a\nx,1\ny,5\n")
+    words = ("--out", tmp_path, "--steps", 5, "--clusters", 1)
+    _, _, err = train(capsys, tmp_path / "in.csv", *words)
+    rows = pd.read_csv(tmp_path / "rows.csv")
+    assert (list(rows["cluster"]), list(rows["cluster (in the data)"])) == ([1, 1], ["x", "y"])
+    assert "'cluster (in the data)'" in err
+
+
+def test_a_disk_that_fills_up_leaves_the_old_results_whole(capsys, table, tmp_path, monkeypatch):
+    out, write_bytes = tmp_path / "out", Path.write_bytes
+    train(capsys, table, "--out", out, "--steps", 1)
+    before = {path: path.read_bytes() for path in out.iterdir()}
+
+    def fill_up(path, content):
+        write_bytes(path, content[:9])
+        if path.name == "map.png":
+            raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr(Path, "write_bytes", fill_up)
+    code, _, err = train(capsys, table, "--out", out, "--steps", 50)
+    assert (code, {path: path.read_bytes() for path in out.iterdir()}) == (1, before)
+    assert "No space left" in err
+
+
+@pytest.mark.parametrize("cause", ["is full", "Read-only", "rows.csv"])
+def test_an_unfit_folder_is_refused_before_training(capsys, table, tmp_path, monkeypatch, cause):
+    def refuse(**_):
+        raise OSError(errno.EROFS, "Read-only file system")
+
+    out, usage = tmp_path / "out", shutil.disk_usage(tmp_path)
+    if cause == "is full":
+        monkeypatch.setattr(shutil, "disk_usage", lambda _: usage._replace(free=0))
+    elif cause == "Read-only":  # permissions would not stop an administrator
+        monkeypatch.setattr(out_folder, "TemporaryFile", refuse)
+    else:
+        (out / "rows.csv").mkdir(parents=True)
+    monkeypatch.setattr("somlab.commands.train._train", lambda *_: pytest.fail("It trained."))
+    code, _, err = train(capsys, table, "--out", out)
+    assert (code, len(err.splitlines())) == (1, 1)
+    assert cause in err
+
+
 def test_the_input_is_never_overwritten(capsys, table):
     before = table.read_bytes()
     code, _, err = train(capsys, table, "--out", table.parent)
@@ -94,6 +177,9 @@ def test_the_input_is_never_overwritten(capsys, table):
         (("--steps", "-1"), "steps"),
         (("--clusters", "999"), "clusters"),
         (("--labels", "absent.txt"), "absent.txt"),
+        (("--rows", "100000", "--columns", "100000"), "weights (units × features) is past"),
+        (("--rows", "0"), "Rows must be a whole number from 1"),
+        (("--skip-rows", "1-5"), "Every row is left out"),
     ],
 )
 def test_errors_are_one_line(capsys, table, words, cause):

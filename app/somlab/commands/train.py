@@ -1,9 +1,10 @@
 """`somlab train`: train a map on a table, print a summary and write the results."""
 
 import json
+import math
 import shutil
 import sys
-from argparse import ArgumentParser, BooleanOptionalAction, Namespace
+from argparse import ArgumentParser, Namespace
 from pathlib import Path
 from typing import Any, TextIO
 
@@ -13,13 +14,16 @@ from tqdm import tqdm
 import somcore
 from somcore import checks, compiled, limits, tables
 from somcore.checks import Indices, Refusal
-from somcore.data import SCALINGS, Dataset
+from somcore.data import Dataset
 from somcore.runs import SETTINGS, Replay, Run, saved
 from somcore.runs.settings import TIME_CONSTANTS_PER_RUN, Settings
-from somcore.tables.choices import DECIMAL_MARKS
+from somcore.tables.downloads import renamed_columns
+from somlab.commands import out_folder, table_options
 
-OUTPUTS = ("rows.csv", "codebook.csv", "codebook.cod", "map.png", f"run{saved.SUFFIX}")
+OUTPUTS = ("rows.csv", "codebook.csv", "codebook.cod", "rows.dat", "map.png", f"run{saved.SUFFIX}")
 _PROGRESS_UPDATES = 50
+_MOST_WEIGHTS = 50_000_000  # 400 MB, of which training and the results hold several copies
+_LEAST_BYTES_A_NUMBER = 4  # a digit and a separator, in each of two files
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -30,17 +34,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--json", action="store_true", help="print the summary as JSON")
     add("--out", type=Path, metavar="DIR", help=f"write {', '.join(OUTPUTS)}")
 
-    add = parser.add_argument_group("reading the file (worked out unless given)").add_argument
-    add("--sheet", metavar="NAME", help="the sheet of a workbook")
-    add("--header", action=BooleanOptionalAction, help="whether a row names the columns")
-    add("--decimal", choices=DECIMAL_MARKS, metavar="MARK", help="the decimal mark: . or ,")
-    add("--missing-code", default="", metavar="CODE", help="also means missing, as -9999 may")
-    add("--row-width", type=int, metavar="N", help="values per row of a flat list")
-    add("--labels", type=Path, metavar="FILE", help="a second file with a label for each row")
-    add("--scaling", choices=SCALINGS, help="how the features are scaled")
-    for role in tables.ROLES:
-        help = f"give a column the role '{role}'; may be repeated"
-        add(f"--{role}", action="append", default=[], metavar="COLUMN", help=help)
+    table_options.add_arguments(parser)
 
     add = parser.add_argument_group("the run (suited to the data unless given)").add_argument
     for name, setting in SETTINGS.items():
@@ -54,52 +48,36 @@ def _ascii(text: str) -> str:
 
 
 def run(options: Namespace) -> None:
-    if options.out:
-        _protect_inputs(options)
-    table = _read(options)
+    try:
+        _run(options)
+    except MemoryError:
+        raise Refusal("There is not enough memory. Choose a smaller map or table.") from None
+
+
+def _run(options: Namespace) -> None:
+    table = table_options.read(options)
     data = table.dataset()
-    training = Run(data, _settings(options, data))
-    steps = training.settings.duration if options.steps is None else options.steps
+    settings = _settings(options, data)
+    weights = math.prod(settings.shape) * len(data.features)
+    limits.check("weights (units × features)", weights, _MOST_WEIGHTS)
+    training = Run(data, settings)
+    steps = settings.duration if options.steps is None else options.steps
     replay = Replay(training)
     checks.whole("The number of clusters", options.clusters, 0, replay.map.lattice.size)
     if options.out:
-        options.out.mkdir(parents=True, exist_ok=True)
-    for note in table.notes:  # now, so that a misread file costs no long run
+        inputs = filter(None, (options.file, options.labels))
+        size = _LEAST_BYTES_A_NUMBER * (data.values.size + weights)
+        out_folder.prepare(options.out, OUTPUTS, inputs, size)
+    notes = list(map(table_options.with_options, table.remarks))
+    for note in notes:  # now, so that a misread file costs no long run
         _say(note, sys.stderr)
     _train(replay, steps)
     groups = somcore.clusters(replay.map, options.clusters) if options.clusters else None
     more = _write(options, training, replay.map, groups) if options.out else []
     for note in more:
         _say(note, sys.stderr)
-    summary = _summary(table, training, replay.map, groups) | {"notes": [*table.notes, *more]}
+    summary = _summary(table, training, replay.map, groups) | {"notes": [*notes, *more]}
     _say(json.dumps(summary, indent=2) if options.json else _in_words(summary), sys.stdout)
-
-
-def _protect_inputs(options: Namespace) -> None:
-    for target in (options.out / name for name in OUTPUTS):
-        for source in filter(None, (options.file, options.labels)):
-            if target.exists() and target.samefile(source):
-                raise Refusal(f"--out would overwrite the input {source}. Choose another folder.")
-
-
-def _read(options: Namespace) -> tables.Table:
-    roles = {name: role for role in tables.ROLES for name in getattr(options, role)}
-    choices = tables.Choices(
-        sheet=options.sheet,
-        missing_code=options.missing_code,
-        row_width=options.row_width,
-        header=options.header,
-        decimal=options.decimal,
-        scaling=options.scaling,
-        roles=roles,
-    )
-    labels = (options.labels.read_bytes(), options.labels.name) if options.labels else None
-    content = options.file.read_bytes()
-    table = tables.read_table(content, options.file.name, choices, labels, limited=False)
-    if table.columns:
-        for name in roles:
-            checks.one_of("column", name, [column.name for column in table.columns])
-    return table
 
 
 def _settings(options: Namespace, data: Dataset) -> Settings:
@@ -146,17 +124,21 @@ def _write(
         tables.rows_csv(data, som, groups),
         tables.codebook_csv(data, som, groups),
         tables.codebook_cod(data, som),
+        tables.rows_dat(data),
         picture.run_png(training, som, options.clusters),
         packed,
     )
-    for name, content in zip(OUTPUTS, contents, strict=True):
-        (options.out / name).write_bytes(content)
+    out_folder.write(options.out, dict(zip(OUTPUTS, contents, strict=True)))
+    notes = [
+        f"In the CSV files, the table's own column {old!r} is called {new!r}."
+        for old, new in renamed_columns(data).items()
+    ]
     try:
         limits.check("bytes", len(packed), limits.SAVED_RUN_BYTES)
         saved.unpack(packed).check_limits()
     except Refusal as error:
-        return [f"The page will not open {OUTPUTS[-1]}: {error}"]
-    return []
+        notes.append(f"The page will not open {OUTPUTS[-1]}: {error}")
+    return notes
 
 
 def _summary(
@@ -168,10 +150,11 @@ def _summary(
         "rows": len(data),
         "features": {
             column.name: {"min": column.low, "max": column.high, "missing": column.missing}
-            for column in table.with_role("feature")
+            for column in table.features()
         },
         "labels": [column.name for column in table.with_role("label")],
         "ignored": {column.name: column.reason for column in table.with_role("ignore")},
+        "ignored_rows": table.left_out,
         "scaling": data.scaling,
         "shape": som.shape,
         "steps": som.step,
@@ -180,7 +163,9 @@ def _summary(
         "topographic_error": topographic,
     }
     if data.kind == "points" and settings.lattice in ("ring", "chain"):
-        summary["tour_length"] = somcore.tour_length(som, data.inputs, data.values)
+        summary["tour_length"] = somcore.tour_length(
+            som, data.inputs, data.values, data.tour_distance
+        )
     if groups is not None:
         rows = np.bincount(groups.ravel(), somcore.hits(som, data.inputs).ravel())
         summary["cluster_rows"] = rows.astype(int).tolist()
@@ -202,6 +187,8 @@ def _in_words(summary: dict[str, Any]) -> str:
     for name in ("quantization_error", "topographic_error", "tour_length"):
         if name in summary:
             facts[name.replace("_", " ").capitalize()] = f"{summary[name]:.6g}"
+    if summary.get("tour_length", 0.5).is_integer():  # TSPLIB's, to be compared digit for digit
+        facts["Tour length"] = f"{summary['tour_length']:.0f}"
     if "cluster_rows" in summary:
         facts["Rows per cluster"] = ", ".join(map(str, summary["cluster_rows"]))
     return "\n".join(f"{name:<20}{fact}" for name, fact in facts.items() if fact)
