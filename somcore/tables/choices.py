@@ -1,10 +1,12 @@
 """What a user can say about a file. Each default means "work it out"."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from somcore import checks
+from somcore import checks, limits
+from somcore.checks import Refusal
 from somcore.data import SCALINGS
 
 ROLES = ("feature", "label", "ignore")
@@ -19,6 +21,21 @@ SEPARATORS = {
     "spaces": " ",
     "none": "",
 }
+_SPAN = re.compile(r"(\d{1,7})(?:[-–](\d{1,7}))?")
+_MOST_ROWS_LISTED = 2**20  # a spreadsheet's height
+
+
+def row_numbers(text: str) -> list[int]:
+    """The rows in a list such as "2, 5-7"."""
+    rows: list[int] = []
+    for part in text.replace(",", " ").split():
+        span = _SPAN.fullmatch(part)
+        if not span or int(span[2] or span[1]) < int(span[1]):
+            raise Refusal(f"{checks.shown(text)} is no list of rows, such as 2,5-7.")
+        first, last = int(span[1]), int(span[2] or span[1])
+        limits.check("listed rows", len(rows) + last - first + 1, _MOST_ROWS_LISTED)
+        rows += range(first, last + 1)
+    return rows
 
 
 @dataclass(frozen=True)
@@ -52,8 +69,10 @@ class Choices:
         for role in self.roles.values():
             checks.one_of("role", role, ROLES)
         for name in ("keep_rows", "skip_rows"):  # in one form, whether or not they came from JSON
-            rows = {checks.whole("A row", row, 1) for row in getattr(self, name)}
-            object.__setattr__(self, name, tuple(sorted(rows)))
+            rows = tuple(sorted(set(getattr(self, name))))
+            if rows:
+                checks.whole("A row's number", rows[0], 1)
+            object.__setattr__(self, name, rows)
 
     def changed(self, **change: Any) -> "Choices":
         """These choices with some more. Roles and rows add to the earlier ones."""

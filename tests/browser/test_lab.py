@@ -73,10 +73,10 @@ def test_drawn_points_are_learned_and_survive_a_reload(bench):
 def test_from_a_spreadsheet_to_a_table_and_a_saved_run(bench):
     tab = bench("page=lab")
     tab.press("Own data")
-    lines = [f"{MARKUP};Größe;w", f"{MARKUP};1,5;3", "=1+1;2,5;-9999", "c;9,0;4", "d;9,5;5"]
+    lines = [f"{MARKUP};Größe;w", f"{MARKUP};1,5;3", "=1+1;2,5;-1", "c;9,0;4", "d;9,5;5"]
     upload(tab, "Upload a table", "mine.csv", "\n".join(lines).encode("utf-16"))
     tab.says("4 rows, 2 features, 1 label column, 0 missing")
-    tab.page.get_by_label("Also means missing").fill("-9999")
+    tab.page.get_by_label("Also means missing").fill("-1")
     tab.page.keyboard.press("Enter")
     tab.says("1 missing.")
     tab.says(MARKUP)

@@ -1,17 +1,16 @@
 """The options that say how to read a table, and the reader's questions in their terms."""
 
-import re
-from argparse import ArgumentParser, ArgumentTypeError, BooleanOptionalAction, Namespace
+from argparse import ArgumentParser, BooleanOptionalAction, Namespace
 from dataclasses import fields
 from pathlib import Path
+from typing import Any
 
 from somcore import checks, tables
 from somcore.checks import Refusal
 from somcore.data import SCALINGS
-from somcore.tables.choices import DECIMAL_MARKS, PERCENTS, SEPARATORS
+from somcore.tables.choices import DECIMAL_MARKS, PERCENTS, SEPARATORS, row_numbers
 from somcore.tables.remarks import spans
 
-_SPAN = re.compile(r"(\d{1,7})(?:-(\d{1,7}))?")
 _QUESTIONS_AT_ONCE = 3
 
 
@@ -23,7 +22,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--transpose", action="store_true", help="the file has a column for each input")
     for name, help in (("keep", "take back rows"), ("skip", "leave out rows")):
         help += ", such as 2,5-7"
-        add(f"--{name}-rows", type=_rows, action="extend", default=[], metavar="ROWS", help=help)
+        add(f"--{name}-rows", action="append", default=[], metavar="ROWS", help=help)
     add("--decimal", choices=DECIMAL_MARKS, metavar="MARK", help="the decimal mark: . or , or both")
     add("--percent", choices=PERCENTS, help="whether 40%% is the number 40 or the fraction 0.4")
     add("--missing-code", default="", metavar="CODE", help="also means missing, as -1 may")
@@ -36,21 +35,12 @@ def add_arguments(parser: ArgumentParser) -> None:
         add(f"--{role}", action="append", default=[], metavar="COLUMN", help=help)
 
 
-def _rows(text: str) -> list[int]:
-    rows: list[int] = []
-    for part in text.split(","):
-        span = _SPAN.fullmatch(part.strip())
-        if not span or int(span[2] or span[1]) < int(span[1]):
-            raise ArgumentTypeError(f"{checks.shown(text)} is no list of rows, such as 2,5-7")
-        rows += range(int(span[1]), int(span[2] or span[1]) + 1)
-    return rows
-
-
 def read(options: Namespace) -> tables.Table:
     """The table, unless a question about it is open."""
     roles = {name: role for role in tables.ROLES for name in getattr(options, role)}
-    names = [field.name for field in fields(tables.Choices) if field.name != "roles"]
-    choices = tables.Choices(roles=roles, **{name: getattr(options, name) for name in names})
+    given: dict[str, Any] = vars(options) | {"roles": roles}
+    given |= {name: row_numbers(",".join(given[name])) for name in ("keep_rows", "skip_rows")}
+    choices = tables.Choices(**{field.name: given[field.name] for field in fields(tables.Choices)})
     labels = (options.labels.read_bytes(), options.labels.name) if options.labels else None
     content = options.file.read_bytes()
     table = tables.read_table(content, options.file.name, choices, labels, limited=False)

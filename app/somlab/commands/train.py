@@ -186,9 +186,8 @@ def _in_words(summary: dict[str, Any]) -> str:
     }
     for name in ("quantization_error", "topographic_error", "tour_length"):
         if name in summary:
-            facts[name.replace("_", " ").capitalize()] = f"{summary[name]:.6g}"
-    if summary.get("tour_length", 0.5).is_integer():  # TSPLIB's, to be compared digit for digit
-        facts["Tour length"] = f"{summary['tour_length']:.0f}"
+            digits = 15 if summary[name].is_integer() else 6  # TSPLIB's tours, to the last digit
+            facts[name.replace("_", " ").capitalize()] = f"{summary[name]:.{digits}g}"
     if "cluster_rows" in summary:
         facts["Rows per cluster"] = ", ".join(map(str, summary["cluster_rows"]))
     return "\n".join(f"{name:<20}{fact}" for name, fact in facts.items() if fact)

@@ -10,6 +10,7 @@ from somcore import limits, tables
 from somcore.data import SCALINGS, Dataset
 from somlab.bench.sharing import links
 from somlab.bench.state import Bench
+from somlab.lab import preview_clicks
 from somlab.templating import render
 from somlab.ui.html import Actions, Html
 from somlab.ui.tab import Tab
@@ -38,8 +39,7 @@ class OwnData:
             "file": self._open,
             "labels": lambda name, content: self._read_again(labels=(content, name)),
             "no labels": lambda: self._read_again(labels=None),
-            "choose": self._choose,
-            "role": self._set_role,
+            **{name: partial(self._click, click) for name, click in preview_clicks.CLICKS.items()},
             "columns": self._turn_page,
             "back": self._go_back,
             "close": close,
@@ -86,20 +86,9 @@ class OwnData:
         self._first_column = 0
         self._read(_Upload(name, content))
 
-    def _choose(self, name: str, text: str) -> None:
-        text = text.strip() if name != "sheet" else text
-        value: Any = {
-            "header": {"yes": True, "no": False}.get(text),
-            "row_width": int(text) if text.isdecimal() else text or None,
-            "missing_code": text,
-        }.get(name, text or None)
-        if self._shown:
-            self._read_again(choices=replace(self._shown.choices, **{name: value}))
-
-    def _set_role(self, column: str, role: str) -> None:
-        if self._shown and (table := self._shown.table) and int(column) < len(table.columns):
-            roles = {**self._shown.choices.roles, table.columns[int(column)].name: role}
-            self._read_again(choices=replace(self._shown.choices, roles=roles))
+    def _click(self, click: Callable[..., tables.Choices], *values: object) -> None:
+        if shown := self._shown:
+            self._read_again(choices=click(shown.choices, shown.table, *values))
 
     def _turn_page(self, first: str) -> None:
         self._first_column = max(int(first), 0)
@@ -163,6 +152,7 @@ class OwnData:
             first=self._first_column,
             at_once=_COLUMNS_AT_ONCE,
             scalings=SCALINGS,
+            **preview_clicks.FOR_THE_TEMPLATE,
         )
 
 

@@ -62,7 +62,12 @@ def download_actions(bench: Bench, takeaway: Takeaway) -> Actions:
         # A copy, since the run may move on before the job is handed over.
         takeaway.download(ending, job, bench.data, copy(bench.history.map), bench.display.clusters)
 
-    jobs = {"-rows.csv": _rows, "-codebook.csv": _codebook, "-codebook.cod": _som_pak}
+    jobs = {
+        "-rows.csv": _rows,
+        "-codebook.csv": _codebook,
+        "-codebook.cod": _som_pak,
+        "-rows.dat": _som_pak_rows,
+    }
     return {ending[1:]: partial(download, ending, job) for ending, job in jobs.items()}
 
 
@@ -76,3 +81,7 @@ def _codebook(data: Dataset, som: Map, k: int) -> bytes:
 
 def _som_pak(data: Dataset, som: Map, k: int) -> bytes:
     return tables.codebook_cod(data, som)
+
+
+def _som_pak_rows(data: Dataset, som: Map, k: int) -> bytes:
+    return tables.rows_dat(data)

@@ -33,10 +33,13 @@ def input_space(snapshot: Snapshot, unit_fill: Paint = WHITE, stroke: str = INK)
         stops = np.append(order, order[0]) if som.lattice.wrap else order
         path = np.column_stack([stops[:-1], stops[1:]])
         marks.insert(0, Lines(backdrop.input_places, path, f"{ACCENT}55", 5))
-        length = somcore.tour_length(som, backdrop.rows, backdrop.data.values)
+        distance = backdrop.data.tour_distance
+        length = somcore.tour_length(som, backdrop.rows, backdrop.data.values, distance)
         caption = (
             f"The pale line visits the inputs in the lattice's order. Length: {number(length, 5)}"
         )
+        if distance != "euclidean":
+            caption += f", in TSPLIB's {distance} distances"
         radius *= 0.6
     marks += [Dots(units, radius, unit_fill, stroke, min(1.3, radius / 3)), *names]
     legend = backdrop.classes[1] if backdrop.has_classes else ()
