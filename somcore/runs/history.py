@@ -1,28 +1,35 @@
 """A replay that can go back. It keeps some weights on the way, and measures its errors."""
 
 import time
+from collections.abc import Sequence
 from functools import lru_cache
 
 import numpy as np
 
 from somcore import analysis
 from somcore.checks import Floats, Indices
+from somcore.data import Dataset
 from somcore.map import Map
 from somcore.randomness import Stream, generator
 from somcore.runs.checkpoints import Checkpoints
 from somcore.runs.replay import Replay
 from somcore.runs.run import Run
+from somcore.runs.yardstick import on_yardstick
 
 _MEASUREMENTS_PER_CHECKPOINT = 2
 _FEWEST_SAMPLED, _MOST_SAMPLED = 20, 2000
 
 
-def sample_rows(run: Run) -> Indices:
+def sample_rows(*runs: Run) -> Indices:
     """The rows that live views use: all of them, or a fixed sample where that would be slow."""
+    count = max(min(map(_affordable_rows, runs)), _FEWEST_SAMPLED)
+    return np.sort(_shuffled(len(runs[0].data))[:count])
+
+
+def _affordable_rows(run: Run) -> int:
     euclidean = all(settings.metric == "euclidean" for settings in run.periods.values())
     units = run.weight_count // len(run.data.features)
-    affordable = min((20_000_000 if euclidean else 2_000_000) // run.weight_count, 10**6 // units)
-    return np.sort(_shuffled(len(run.data))[: max(affordable, _FEWEST_SAMPLED)])
+    return min((20_000_000 if euclidean else 2_000_000) // run.weight_count, 10**6 // units)
 
 
 @lru_cache(maxsize=32)
@@ -31,13 +38,16 @@ def _shuffled(rows: int) -> Indices:
 
 
 class History:
-    def __init__(self, run: Run) -> None:
+    def __init__(self, run: Run, compared: Sequence[Run] = ()) -> None:
+        """`compared` runs are measured on the same rows, and the first gives the yardstick."""
         self.replay = Replay(run)
+        self._yardstick: Dataset = compared[0].data if compared else run.data
         self.furthest = 0
         self.checkpoints = Checkpoints({0: self.map.planes})
-        #: Rows of (step, quantization error, topographic error), up to the furthest step.
-        self.errors = np.empty((0, 3), np.float32)
-        self.branch(run)
+        #: Up to the furthest step, rows of: the step, the quantization error, the topographic
+        #: error, and the quantization error on the common yardstick.
+        self.errors = np.empty((0, 4), np.float32)
+        self.branch(run, compared)
 
     @property
     def run(self) -> Run:
@@ -51,15 +61,17 @@ class History:
     def step(self) -> int:
         return self.map.step
 
-    def branch(self, run: Run) -> None:
+    def branch(self, run: Run, compared: Sequence[Run] = ()) -> None:
         """Go on with a run that agrees with this one up to here, and forget what came after."""
         self.replay = Replay(run, self.map)
         self.furthest = self.step
         self.checkpoints = self.checkpoints.up_to(self.step)
         self.errors = self.errors[self.errors[:, 0] < self.step]
-        self.sample = sample_rows(run)
-        self._sampled = run.data.inputs[self.sample]
+        self.use_sample(sample_rows(run, *compared))
         self._measure()
+
+    def use_sample(self, sample: Indices) -> None:
+        self.sample, self._sampled = sample, self.run.data.inputs[sample]
 
     def move(self, goal: int, deadline: float = np.inf) -> bool:
         """Head for a step, and say whether it was reached by the `time.perf_counter` deadline."""
@@ -84,7 +96,11 @@ class History:
 
     def measured(self) -> Floats:
         """The present step and its errors, as a row of `errors`."""
-        row = (self.step, *analysis.errors(self.map, self._sampled))
+        quantization, topographic = analysis.errors(self.map, self._sampled)
+        common, plain = quantization, on_yardstick(self.map, self.run.data, self._yardstick)
+        if plain is not self.map:
+            common = analysis.quantization_error(plain, self._yardstick.inputs[self.sample])
+        row = (self.step, quantization, topographic, common)
         return np.minimum(row, np.finfo(np.float32).max)
 
     def _spacing(self) -> int:

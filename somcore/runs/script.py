@@ -13,7 +13,7 @@ _ARGUMENTS = [field.name for field in fields(Parameters) if field.init]
 _MOST_NUMBERS_INLINE = 2000
 
 
-def script(run: Run, step: int, example: str | None = None) -> str:
+def script(run: Run, step: int, example: str | None = None, which: str = "a map") -> str:
     """Source that leaves the run's map at `step` in `som`. `example` names its catalog entry."""
     imports, data = _data(run, example)
     current = _arguments(run.settings.parameters(run.data))
@@ -45,7 +45,7 @@ def script(run: Run, step: int, example: str | None = None) -> str:
         name for name in somcore.__all__ if name[0].isupper() and f"{name}(" in program
     )
     return (
-        f'"""Rebuilds a map from SOM Lab at step {step}."""\n\n'
+        f'"""Rebuilds {which} from SOM Lab at step {step}."""\n\n'
         f"{imports}\nfrom somcore import {used}, quantization_error\n\n{data}\n\n{program}\n\n"
         'print("Quantization error:", quantization_error(som, data))\n'
     )

@@ -6,7 +6,7 @@ from somcore import checks
 from somlab.bench.controls import Controls
 from somlab.bench.explaining import scenes
 from somlab.bench.screen.charts import Chart
-from somlab.bench.screen.pointing import Pointer
+from somlab.bench.screen.pointing import Pointer, run_in_pane
 from somlab.bench.state import Bench
 from somlab.bench.streaming.channel import Channel
 from somlab.bench.streaming.player import Player
@@ -56,7 +56,7 @@ class Console:
 
     def _pick(self, target: list | None, place: list[float] | None) -> None:
         bench, pointer = self._bench, Pointer(*target) if target else None
-        if pointer and not 0 <= pointer.index < self._count(pointer.kind):
+        if pointer and not 0 <= pointer.index < self._count(pointer):
             return  # it was meant for a map that has been replaced
         if bench.stage is None:
             self.on_pick(pointer, place)
@@ -70,6 +70,6 @@ class Console:
         self.reporter.zooms[checks.whole("The pane", pane, 0, 1)] = zoom
         self.player.redraw()
 
-    def _count(self, kind: str) -> int:
-        backdrop = self._bench.backdrops[0]
-        return backdrop.lattice.size if kind == "unit" else len(backdrop.sample)
+    def _count(self, pointer: Pointer) -> int:
+        backdrop = self._bench.backdrops[run_in_pane(self._bench, pointer.pane)]
+        return backdrop.lattice.size if pointer.kind == "unit" else len(backdrop.sample)

@@ -14,7 +14,7 @@ from somcore.catalog import CATALOG
 from somcore.checks import Refusal
 from somcore.data import Dataset
 from somcore.runs import SETTINGS, Run, Settings
-from somcore.runs.history import History
+from somcore.runs.history import History, sample_rows
 from somcore.runs.run import INPUT
 from somcore.runs.settings import Value
 from somlab import views
@@ -27,6 +27,10 @@ DEFAULT_SPEED = 60
 
 def new_seed() -> int:
     return secrets.randbelow(100_000)
+
+
+def _without_chosen_inputs(run: Run) -> Run:
+    return replace(run, edits=tuple(edit for edit in run.edits if edit.name != INPUT))
 
 
 class Bench(param.Parameterized):
@@ -87,12 +91,16 @@ class Bench(param.Parameterized):
     def snapshots(self) -> list[Snapshot]:
         records = [*(record for _, record in self.marked), None, None]
         sketching = self.drawing and self.step == 0
-        return [
-            Snapshot(backdrop, history.map, record, self.probe, self.selected, sketching=sketching)
+        snapshots = [
+            Snapshot(backdrop, history.map, record, self.probe, sketching=sketching)
             for backdrop, history, record in zip(
                 self.backdrops, self.histories, records, strict=False
             )
         ]
+        for snapshot in snapshots:
+            if snapshot.som.shape == self.history.map.shape:
+                snapshot.selected = self.selected
+        return snapshots
 
     # Putting runs on the bench
 
@@ -102,7 +110,7 @@ class Bench(param.Parameterized):
         """Replace the runs and head for `step`. Views that still suit the data are kept."""
         for run in runs:
             run.check_limits(step)
-        histories = [History(run) for run in runs]
+        histories = [History(run, runs) for run in runs]
         same_data = bool(self.histories) and runs[0].data is self.data
         if display is None:
             display = self.display if source == self.source else Display()
@@ -126,7 +134,15 @@ class Bench(param.Parameterized):
         self.load(source, [run] * len(self.histories), display=Display())
 
     def restart(self, data: Dataset | None = None, **changes: Any) -> None:
-        """Go back to step 0 with the settings now in force, and these changes to them."""
+        """Go back to step 0 with the settings now in force, and these changes to them.
+
+        Compared maps share their data and their seed. Any other change is to the active one.
+        """
+        if len(self.histories) > 1 and data is None and changes.keys() - {"seed"}:
+            runs = [_without_chosen_inputs(run) for run in self.runs]
+            runs[self.active] = Run(self.data, replace(self.settings, **changes))
+            self.load(self.source, runs)
+            return
         settings = [replace(run.settings_at(self.step), **changes) for run in self.runs]
         if data is None and self.source in CATALOG and "seed" in changes:
             drawn = CATALOG[self.source].load(settings[0].seed)
@@ -160,7 +176,8 @@ class Bench(param.Parameterized):
             self._edit([self.history], changes)
 
     def choose_input(self, row: int) -> None:
-        self._edit(self.histories, {INPUT: row})
+        online = [it for it in self.histories if it.run.settings.learning_rule.has_one_input]
+        self._edit(online, {INPUT: row})
 
     def _edit(self, histories: Sequence[History], changes: dict[str, Value]) -> None:
         if self.goal is not None:
@@ -175,6 +192,7 @@ class Bench(param.Parameterized):
             kept = [it for it in other.run.edits if it.name != INPUT or it.step <= other.step]
             if len(kept) < len(other.run.edits):
                 other.branch(replace(other.run, edits=tuple(kept)))
+            other.use_sample(sample_rows(*self.runs))
         with param.parameterized.batch_call_watchers(self):
             self._show(self.display)
             self._note_settings()
@@ -184,18 +202,15 @@ class Bench(param.Parameterized):
         self._show(replace(self.display, **choices))
 
     def _show(self, display: Display) -> None:
-        first = self.histories[0]
-        backdrop = Backdrop(first.run.data, first.map.lattice, first.sample, display)
+        backdrops = [Backdrop(it.run.data, it.map.lattice, it.sample) for it in self.histories]
+        backdrop = replace(backdrops[0], display=display)
         chosen = display.views
-        if not chosen or not views.offered(backdrop).keys() >= set(chosen):
+        if not chosen or not views.offered(*backdrops).keys() >= set(chosen):
             chosen = views.first_choice(backdrop)
         features = display.features if display.features in plane_choices(backdrop.data) else ""
         label = display.label if display.label in backdrop.data.labels else ""
         display = replace(display, views=chosen[: self.panes], features=features, label=label)
-        self.backdrops = [
-            Backdrop(history.run.data, history.map.lattice, history.sample, display)
-            for history in self.histories
-        ]
+        self.backdrops = [replace(it, display=display) for it in backdrops]
         self.display = display
         if self.probe and not self._can_measure(self.probe.vector):
             self.probe = None
@@ -217,10 +232,14 @@ class Bench(param.Parameterized):
 
     # Moving through time
 
+    def _check_limits(self, step: int) -> None:
+        for run in self.runs:
+            run.check_limits(step)
+
     def start(self) -> None:
         if self.drawing and len(self.data) == 1:
             raise Refusal("Draw some points first: drag across the Input space view.")
-        self.runs[0].check_limits(self.step + 1)
+        self._check_limits(self.step + 1)
         self.param.update(running=True, stage=None, guess=None)
 
     def stop(self) -> None:
@@ -232,7 +251,7 @@ class Bench(param.Parameterized):
         if self.goal is not None:
             self.seek(self.goal + 1)
             return
-        self.runs[0].check_limits(self.step + 1)
+        self._check_limits(self.step + 1)
         try:
             self.advance(self.step + 1, mark=True)
         finally:
@@ -243,7 +262,7 @@ class Bench(param.Parameterized):
         self.seek(max(self.destination - 1, 0))
 
     def seek(self, step: int) -> None:
-        self.runs[0].check_limits(step)
+        self._check_limits(step)
         self.marked = []
         self.param.update(goal=step, running=False, stage=None, guess=None)
 
@@ -255,9 +274,10 @@ class Bench(param.Parameterized):
 
     def advance(self, step: int, deadline: float = math.inf, mark: bool = False) -> None:
         """Move the runs toward `step` in lockstep, and with `mark` keep the last step's record."""
-        first, *others = self.histories
+        # The slowest goes first, since the deadline holds for it alone.
+        first, *others = sorted(self.histories, key=lambda it: -it.run.step_cost)
         self.marked = []
-        mark = mark and self.settings.learning_rule.has_one_input
+        mark = mark and all(run.settings.learning_rule.has_one_input for run in self.runs)
         first.move(step - mark, deadline)
         for other in others:
             other.move(first.step)

@@ -93,7 +93,7 @@ class LabPage(BenchPage):
         bench = self.bench
 
         def offered() -> dict[str, str]:
-            return views.offered(bench.backdrops[0])
+            return views.offered(*bench.backdrops)
 
         def show(first: str, second: str) -> None:
             bench.show(views=(first, second) if second else (first,))

@@ -37,9 +37,9 @@ _FIRST_CHOICE = {
 }
 
 
-def offered(backdrop: Backdrop) -> dict[str, str]:
-    """The names and titles of the views that suit the data."""
-    return {name: view.title for name, view in VIEWS.items() if view.suits(backdrop)}
+def offered(*backdrops: Backdrop) -> dict[str, str]:
+    """The names and titles of the views that suit the data and each lattice."""
+    return {name: view.title for name, view in VIEWS.items() if all(map(view.suits, backdrops))}
 
 
 def first_choice(backdrop: Backdrop) -> tuple[str, ...]:
@@ -69,6 +69,7 @@ def draw_all(
     )
     scenes = []
     for position, (name, snapshot) in enumerate(pictures):
+        snapshot.compared = tuple(snapshots) if compared else ()
         snapshot.zoom = zooms.get(position, WHOLE) if zooms else WHOLE
         scenes.append(scene := draw(name, snapshot))
         if compared:

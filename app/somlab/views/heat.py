@@ -1,10 +1,12 @@
 """Views that give each unit one number, as a color."""
 
 import math
+from collections.abc import Callable
 
 import numpy as np
 
 import somcore
+from somcore import Map
 from somcore.data import Dataset
 from somlab.templating import number
 from somlab.views import palette
@@ -31,17 +33,35 @@ def heat_map(
     )
 
 
+def _on_one_scale(
+    snapshot: Snapshot, values_of: Callable[[Snapshot], np.ndarray]
+) -> tuple[np.ndarray, tuple[float, float]]:
+    """This map's values, and the span of those of all maps that are shown side by side."""
+    values = {it: values_of(it) for it in snapshot.side_by_side}
+    every = np.concatenate([it.ravel() for it in values.values()])
+    return values[snapshot], (every.min(), every.max())
+
+
+def _distance_map(
+    snapshot: Snapshot, distances_of: Callable[[Map], np.ndarray], caption: str
+) -> Scene:
+    values, span = _on_one_scale(snapshot, lambda it: distances_of(it.comparable))
+    if snapshot.needs_yardstick:
+        caption += " Euclidean for both maps."
+    return heat_map(snapshot.backdrop, values, caption, span)
+
+
 def u_matrix(snapshot: Snapshot) -> Scene:
     caption = "How much each unit differs from its neighbors. Bright ridges part clusters."
-    return heat_map(snapshot.backdrop, somcore.u_matrix(snapshot.som), caption)
+    return _distance_map(snapshot, somcore.u_matrix, caption)
 
 
 def distance(snapshot: Snapshot) -> Scene:
-    data = snapshot.backdrop.data
+    data = snapshot.side_by_side[0].backdrop.data
     probe = snapshot.probe or Probe(data.row_name(0), data.inputs[0])
     caption = f"Each unit's distance to {shortened(probe.name, 40)}."
     caption += "" if snapshot.probe else " Choose another input under Probe."
-    return heat_map(snapshot.backdrop, snapshot.som.distances(probe.vector), caption)
+    return _distance_map(snapshot, lambda som: som.distances(probe.vector), caption)
 
 
 def plane_choices(data: Dataset) -> dict[str, str]:
@@ -59,10 +79,15 @@ def planes(snapshot: Snapshot) -> Scene:
     data, board = backdrop.data, backdrop.board
     ends = (backdrop.display.features or f"1-{_PLANES_AT_ONCE}").split("-")
     shown = range(len(data.features))[int(ends[0]) - 1 : int(ends[-1])]
-    values = data.scale.undo(snapshot.som.planes.T).T
+    weights = {it: it.backdrop.data.scale.undo(it.som.planes.T).T for it in snapshot.side_by_side}
+
+    def plane(feature: int) -> tuple[np.ndarray, tuple[float, float]]:
+        return _on_one_scale(snapshot, lambda it: weights[it][feature])
+
     if len(shown) == 1:
         caption = f"Each unit's {data.features[shown[0]]}, in the data's own units."
-        return heat_map(backdrop, values[shown[0]], caption)
+        values, span = plane(shown[0])
+        return heat_map(backdrop, values, caption, span)
 
     left, top, right, bottom = board.box
     across = math.ceil((len(shown) * (bottom - top) * 1.25 / (right - left)) ** 0.5)
@@ -75,8 +100,8 @@ def planes(snapshot: Snapshot) -> Scene:
     shifts = [(rank % across * width, rank // across * height) for rank in range(len(shown))]
     marks: list[Mark] = []
     for feature, shift in zip(shown, shifts, strict=True):
-        plane = values[feature]
-        marks += board.paint(palette.heat(plane, plane.min(), plane.max()), shift)
+        values, span = plane(feature)
+        marks += board.paint(palette.heat(values, *span), shift)
     letters = max(int(width / size / 0.6), 4)
     titles = tuple(
         shortened(data.features[feature], letters, tail=letters // 3) for feature in shown

@@ -11,6 +11,7 @@ import numpy as np
 from somcore import Map, Step, clusters, search
 from somcore.data import Dataset
 from somcore.lattice import Lattice
+from somcore.runs.yardstick import on_yardstick
 from somlab.views import palette
 from somlab.views.board import Board
 from somlab.views.marks import Box
@@ -37,6 +38,7 @@ class Probe:
     name: str
     vector: np.ndarray
     row: int | None = None  # if it is one of the data's
+    note: str = ""  # a sentence to go with its result
 
 
 @dataclass(frozen=True)
@@ -109,7 +111,9 @@ class Backdrop:
         common = sorted(label for label, _ in counts.most_common(other))
         index = {label: code for code, label in enumerate(common)}
         codes = np.array([index.get(label, other) for label in self.labels], np.intp)
-        legend = [*zip(palette.CLASSES, common, strict=False)]
+        # A bare A or B would read as the name of a compared map.
+        names = [f"{self.label_column} {it}" if {"A", "B"} & {*common} else it for it in common]
+        legend = [*zip(palette.CLASSES, names, strict=False)]
         if (codes == other).any():
             legend.append((palette.CLASSES[other], "others" if len(counts) > other else "no label"))
         return codes, tuple(legend)
@@ -130,6 +134,25 @@ class Snapshot:
     selected: int | None = None
     zoom: Zoom = WHOLE
     sketching: bool = False  # whether the inputs are being drawn, and matter more than the net
+    compared: tuple["Snapshot", ...] = ()  # the maps shown side by side, this one among them
+
+    @property
+    def side_by_side(self) -> tuple["Snapshot", ...]:
+        """The maps whose pictures share one scale."""
+        return self.compared or (self,)
+
+    @property
+    def needs_yardstick(self) -> bool:
+        """Whether the maps side by side measure distances differently."""
+        ways = {(it.som.parameters.metric, it.backdrop.data.scaling) for it in self.side_by_side}
+        return len(ways) > 1
+
+    @cached_property
+    def comparable(self) -> Map:
+        """The map, measuring distances as the one beside it does."""
+        if not self.needs_yardstick:
+            return self.som
+        return on_yardstick(self.som, self.backdrop.data, self.compared[0].backdrop.data)
 
     @cached_property
     def winners(self) -> np.ndarray:

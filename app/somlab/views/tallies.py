@@ -22,14 +22,15 @@ def hits(snapshot: Snapshot) -> Scene:
     totals = counts.sum(axis=1)
     unit, kind = counts.nonzero()
     end = counts.cumsum(axis=1)[unit, kind] / totals[unit]
-    radius = 0.46 * np.sqrt(totals[unit] / totals.max())
+    most = max(np.bincount(it.winners).max() for it in snapshot.side_by_side)
+    radius = 0.46 * np.sqrt(totals[unit] / most)
     spans = np.column_stack([radius, end - counts[unit, kind] / totals[unit], end])
     pies = Wedges(board.xy[unit], spans, palette.CLASS_COLORS[kind])
     return Scene(
         board.box,
         (*board.paint(np.tile(palette.EMPTY, (len(totals), 1))), *board.seams, pies),
         board.xy,
-        f"A disc's area is the number of inputs that a unit wins, up to {totals.max():,}.",
+        f"A disc's area is the number of inputs that a unit wins, up to {most:,}.",
         text=f"{np.count_nonzero(totals):,} of {len(totals):,} units win an input",
         legend=backdrop.classes[1] if backdrop.has_classes else (),
     )

@@ -26,9 +26,13 @@ def differences(runs: Sequence[Run]) -> list[str]:
         return []
     latest = [run.settings_at(max([0, *(edit.step for edit in run.edits)])) for run in runs]
     names = latest[0].differences(latest[1])
-    fallback = "Same settings" if runs[0] == runs[1] else "Different edits"
+    fallback = "Same settings" if runs[0].edits == runs[1].edits else "Different edits"
+    if not names and runs[0].settings != runs[1].settings:
+        fallback = "Different edits"
     return [
-        ", ".join(setting(name, getattr(it, name)) for name in names) or fallback for it in latest
+        ", ".join(setting(name, getattr(it, name)) for name in names if it.matters(name))
+        or fallback
+        for it in latest
     ]
 
 

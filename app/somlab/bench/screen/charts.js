@@ -19,7 +19,7 @@ function columns(rows = [], until) {
 
 function fill(plot, curves, until, step, horizon, rightEnd) {
   const tables = [0, 1].map((run) => columns(curves[run], until))
-  const highest = (side) => 1.05 * Math.max(...tables.flatMap((table) => table[side])) || 1
+  const highest = (side) => 1.05 * Math.max(0, ...tables.flatMap((table) => table[side]).filter(Number.isFinite)) || 1
   plot.x_range.setv({end: horizon})
   plot.y_range.setv({end: highest("left")})
   plot.extra_y_ranges.right.setv({end: rightEnd ?? highest("right")})

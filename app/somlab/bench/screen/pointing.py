@@ -36,7 +36,9 @@ def describe(bench: Bench, pointer: Pointer) -> dict[str, Any] | None:
         unit, inputs = index, np.flatnonzero(snapshot.winners == index).tolist()
         title, vector = f"Unit {lattice.name(unit)}", snapshot.som.planes[:, unit]
         note = tooltips.wins(backdrop, inputs)
+    alike = len({history.map.shape for history in bench.histories}) == 1
     return {
+        "pane": None if alike else pointer.pane,  # the only one that has this unit
         "of": f"{pointer.kind} {index}",
         "title": shortened(title, 40),
         "values": tooltips.values(backdrop.data, vector),

@@ -35,7 +35,7 @@ class Screen {
     while (this.panes.length < scenes.length) this.addPane()
     if (summary.pointed !== this.pointed) this.describe((this.pointed = summary.pointed), false)
     const captions = summary.explaining ? [] : summary.captions
-    scenes.forEach((scene, at) => this.panes[at].show(scene, summary, captions[at] ?? ""))
+    scenes.forEach((scene, at) => this.panes[at].show(scene, {...summary, units: summary.units[at]}, captions[at] ?? ""))
     this.row.classList.toggle("paired", summary.captions.length > 1 || summary.explaining)
     this.timeline.show(step, summary)
     this.replaying.hidden = summary.goal === null
@@ -72,8 +72,8 @@ class Screen {
   describe(pointed, repaint = true) {
     if (this.target && pointed?.of !== this.target.slice(1).join(" ")) return // the pointer has moved on
     if (!this.target) pointed = null
-    for (const pane of this.panes) {
-      pane.highlighted = pointed ?? {}
+    for (const [at, pane] of this.panes.entries()) {
+      pane.highlighted = (pointed?.pane ?? at) === at ? pointed ?? {} : {inputs: pointed.inputs}
       if (repaint) pane.repaint()
     }
     this.tooltip.hidden = !pointed || this.place[0] === undefined

@@ -11,7 +11,7 @@ from somcore.lattice import Lattice
 from somcore.runs.history import History
 from somlab.templating import number
 from somlab.views.lettering import shortened
-from somlab.views.snapshot import Backdrop, Probe
+from somlab.views.snapshot import Backdrop, Snapshot
 
 _ADVICE = {
     "twisted": "is twisted: its parts found their order separately. "
@@ -37,15 +37,19 @@ def step_taken(data: Dataset, lattice: Lattice, row: int, record: Step) -> str:
     )
 
 
-def probed(probe: Probe | None, histories: Sequence[History]) -> str:
+def probed(snapshots: Sequence[Snapshot]) -> str:
+    probe = snapshots[0].probe
     if probe is None:
         return ""
     landings = []
-    for history in histories:
-        distances = history.map.distances(probe.vector)
-        unit = history.map.lattice.name(int(distances.argmin()))
-        landings.append(f"unit {unit}, at distance {number(distances.min())}")
-    return f"Probe: {shortened(probe.name, 30)} lands on {'; in B on '.join(landings)}."
+    for snapshot in snapshots:
+        snapshot.compared = tuple(snapshots)
+        unit = int(snapshot.som.distances(probe.vector).argmin())
+        distance = number(snapshot.comparable.distances(probe.vector).flat[unit])
+        measure = "Euclidean distance" if snapshot.needs_yardstick else "distance"
+        landings.append(f"unit {snapshot.som.lattice.name(unit)}, at {measure} {distance}")
+    where = "; in B on ".join(landings)
+    return f"Probe: {shortened(probe.name, 30)} lands on {where}. {probe.note}".strip()
 
 
 def cooling(history: History) -> tuple[bool, bool]:

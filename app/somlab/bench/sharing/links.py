@@ -143,7 +143,7 @@ class Reader:
 
     def read(self, sources: Sequence[str], kept: Dataset | None = None) -> Link:
         """`sources` are those that the page offers, its default first; `kept` is the tab's data."""
-        second = [f"b.{name}" for name in (*EDITABLE, "edits") if name != INPUT]
+        second = [f"b.{name}" for name in (*SETTINGS, "edits") if name != "seed"]
         known = [*_OTHER_KEYS, *_DISPLAY_KEYS, *SETTINGS]
         self.check_keys(known + second if "compare" in self.query else known)
         source, data = sources[0], None
@@ -160,7 +160,7 @@ class Reader:
         if "compare" in self.query:
             runs.append(self._run(data, runs[0].settings, "b."))
         link = Link(source, runs, display=self.display(runs[0]))
-        link.step = self.whole("step", 0, 0, runs[0].last_step)
+        link.step = self.whole("step", 0, 0, min(run.last_step for run in runs))
         link.speed = self.whole("speed", link.speed, SPEEDS[0], SPEEDS[-1])
         for part in filter(None, self.query.get("hide", "").split(",")):
             with self.trying("hide"):
@@ -192,7 +192,7 @@ class Reader:
     def _run(self, data: Dataset, base: Settings, prefix: str) -> Run:
         values: dict[str, Any] = {}
         for name, setting in SETTINGS.items():
-            if prefix + name in self.query and name != "seed" and (setting.live or not prefix):
+            if prefix + name in self.query and name != "seed":
                 with self.trying(prefix + name):
                     values[name] = setting.parse(self.query[prefix + name])
 

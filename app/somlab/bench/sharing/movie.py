@@ -21,7 +21,7 @@ def scenes(runs: Sequence[Run], step: int, display: Display, probe: Probe | None
     """Encoded frames from step 0 to `step`. Early steps get more, since more happens in them."""
     replays = [Replay(run) for run in runs]
     backdrops = [
-        Backdrop(it.run.data, it.map.lattice, sample_rows(it.run), display) for it in replays
+        Backdrop(it.run.data, it.map.lattice, sample_rows(*runs), display) for it in replays
     ]
     frames = []
     for at in np.unique(np.rint(np.linspace(0, 1, _FRAMES) ** 2 * step)).astype(int).tolist():

@@ -2,13 +2,12 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from somcore import limits
+from somcore import checks, limits
 from somcore.checks import Refusal
-from somcore.runs import SETTINGS, saved
+from somcore.runs import saved
 from somcore.runs.script import script
 from somlab.bench.sharing import links, movie
 from somlab.bench.state import Bench
@@ -26,7 +25,9 @@ class Takeaway:
         self._tab, self._bench, self._channel = tab, bench, channel
         channel.handlers["stills"] = self._join_stills
         self._obstacle, self._hideable = "", dict[str, str]()
+        self._ticked: dict[str, bool] = {}
         actions: Actions = {
+            "hide": self._tick,
             "hiding": self._offer_hiding,
             "save": self._save,
             "open": lambda _, content: tab.jobs.run(_unpack, content, then=open_run),
@@ -43,6 +44,7 @@ class Takeaway:
             "bench/sharing/takeaway.html",
             obstacle=obstacle,
             hideable=self._hideable,
+            ticked=self._ticked,
             suffix=saved.SUFFIX,
             limit=limits.SAVED_RUN_BYTES,
         )
@@ -52,8 +54,16 @@ class Takeaway:
         self._hideable = links.HIDEABLE
         self.show(self._obstacle)
 
+    def _tick(self, part: str, ticked: bool) -> None:
+        self._ticked[checks.one_of("control", part, links.HIDEABLE)] = ticked
+        self.show(self._obstacle)
+
     def download(self, ending: str, job: Callable[..., bytes], *arguments: Any) -> None:
-        name = f"{self._name()}-step-{self._bench.step}{ending}"
+        """Of two compared maps, a saved run holds both, and any other file the active one."""
+        name = self._name()
+        if len(self._bench.runs) > 1 and ending != saved.SUFFIX:
+            name += f"-map-{'AB'[self._bench.active]}"
+        name += f"-step-{self._bench.step}{ending}"
         self._tab.notify(f"Preparing {name}…")
         self._tab.jobs.run(job, *arguments, then=partial(self._tab.download, name))
 
@@ -98,9 +108,9 @@ class Takeaway:
 
     def _script(self) -> None:
         bench, run = self._bench, self._bench.history.run
-        self.download(
-            ".py", _script, run, bench.step, bench.source if links.is_as_shipped(bench) else None
-        )
+        example = bench.source if links.is_as_shipped(bench) else None
+        which = f"map {'AB'[bench.active]} of a comparison" if len(bench.runs) > 1 else "a map"
+        self.download(".py", _script, run, bench.step, example, which)
 
 
 def _script(*arguments: Any) -> bytes:
@@ -110,11 +120,6 @@ def _script(*arguments: Any) -> bytes:
 def _unpack(content: bytes) -> saved.SavedRun:
     opened = saved.unpack(content)
     opened.check_limits()
-    first = opened.runs[0]
-    shared = {
-        name: value for name, value in vars(first.settings).items() if not SETTINGS[name].live
-    }
-    for run in opened.runs:
-        if replace(run.settings, **shared) != run.settings:
-            raise Refusal("This saved run compares two maps that do not share their start.")
+    if len({run.settings.seed for run in opened.runs}) > 1:
+        raise Refusal("This saved run compares two maps that do not share their seed.")
     return opened

@@ -72,17 +72,20 @@ class Reporter:
             "address": self._address(),
             "running": bench.running,
             "goal": bench.goal,
+            "units": [
+                bench.backdrops[pointing.run_in_pane(bench, pane)].lattice.size for pane in (0, 1)
+            ],
             "errors": errors,
             "readouts": {
                 "quantization": " / ".join(number(curve[-1, 1]) for curve in errors),
-                "dashes": _DASHES if len(errors) > 1 else "",
+                "dashes": self._chart_note(),
                 "topographic": " / ".join(f"{curve[-1, 2]:.0%}" for curve in errors),
             },
             "status": self._current_status(),
             "sample": bench.backdrops[0].sample_note,
             "pointed": self.pointed(),
             "drawing": bench.drawing and bench.stage is None,
-            "probe": status.probed(bench.probe, bench.histories),
+            "probe": status.probed(bench.snapshots()),
             "explaining": bench.stage is not None,
         }
 
@@ -94,7 +97,24 @@ class Reporter:
         bench = self._bench
         curve = history.errors[history.errors[:, 0] <= history.step]
         at_rest = bench.marked or not bench.moving
-        return np.vstack([curve, history.measured()]) if at_rest else curve
+        if at_rest:
+            curve = np.vstack([curve, history.measured()])
+        return curve[:, [0, 3 if self._needs_yardstick() else 1, 2]]
+
+    def _needs_yardstick(self) -> bool:
+        """Whether distances were measured in several ways, along a curve or between two."""
+        runs = self._bench.runs
+        ways = {(it.metric, run.data.scaling) for run in runs for it in run.periods.values()}
+        return len(ways) > 1
+
+    def _chart_note(self) -> str:
+        runs = self._bench.runs
+        notes = [_DASHES] if len(runs) > 1 else []
+        if runs[0].data.scaling != runs[-1].data.scaling:
+            notes.append("Both quantization errors are Euclidean, in the scaling of A.")
+        elif self._needs_yardstick():
+            notes.append("The quantization error is Euclidean throughout.")
+        return " ".join(notes)
 
     def _current_status(self) -> str:
         bench = self._bench
@@ -109,7 +129,6 @@ class Reporter:
         return {
             "horizon": horizon,
             "subject": runs[0].data.title,  # a zoom lasts until this or the scene's box changes
-            "units": self._bench.history.map.lattice.size,
             "factors": [_factor_curves(run, horizon) for run in runs],
             "edits": [
                 (edit.step, f"Step {edit.step:,}: {wording.setting(edit.name, edit.value)}")
@@ -127,5 +146,8 @@ def _factor_curves(run: Run, horizon: int) -> np.ndarray:
     for start, end in zip(starts, [*starts[1:], horizon], strict=True):
         parameters = run.periods[start].parameters(run.data)
         t = np.linspace(start, end, 2 + _CURVE_POINTS * (end - start) // horizon).round()
-        rows.append(np.column_stack([t, parameters.alpha.over(t), parameters.sigma.over(t)]))
+        alpha = parameters.alpha.over(t)
+        if not run.settings.learning_rule.has_rate:
+            alpha = np.full(len(t), np.nan)  # draws no line
+        rows.append(np.column_stack([t, alpha, parameters.sigma.over(t)]))
     return np.concatenate(rows)
