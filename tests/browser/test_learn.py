@@ -172,7 +172,9 @@ def test_a_link_follows_the_run_without_history_and_opens_the_same_picture(bench
     tab.page.get_by_text("Hide controls in the link").click()
     tab.page.get_by_role("checkbox", name="Time constant").check()
     tab.press("Copy link")
-    tab.page.evaluate("onpaste = (event) => (window.pasted = event.clipboardData.getData('text'))")
+    tab.page.evaluate(
+        "() => { onpaste = (it) => (window.pasted = it.clipboardData.getData('text')) }"
+    )
     tab.page.keyboard.press("ControlOrMeta+V")
     other = bench(tab.page.evaluate("pasted").split("?")[1])
     other.wait_for_step(step)
