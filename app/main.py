@@ -2,6 +2,6 @@
 
 from bokeh.io import curdoc
 
-from somlab.shell.session import open_session
+from somlab.shell.on_server import open_session
 
 open_session(curdoc())

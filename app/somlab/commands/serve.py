@@ -21,7 +21,7 @@ from somcore import checks
 from somlab.runtime import process, routes
 from somlab.runtime.server import wait_for_turn
 from somlab.runtime.static import STATIC_URL
-from somlab.shell.session import open_session
+from somlab.shell.on_server import open_session
 from somlab.templating import render
 
 _LOOPBACK = "127.0.0.1"

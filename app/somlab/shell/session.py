@@ -1,16 +1,9 @@
 """A visitor's session: the header, and the page that is open under it."""
 
-import panel as pn
-from bokeh.document import Document
-from panel.io.state import set_curdoc
-
 from somcore.runs.saved import SavedRun
 from somlab.experiments.page import ExperimentsPage
 from somlab.lab.page import LabPage
 from somlab.learn.page import LearnPage
-from somlab.runtime import process
-from somlab.runtime.server import ServerHost
-from somlab.runtime.static import STATIC_URL
 from somlab.templating import render
 from somlab.ui.html import Html
 from somlab.ui.page import Page
@@ -66,19 +59,3 @@ class Shell:
     def disconnect(self) -> None:
         self.tab.disconnect()
         self.pages[self.current].leave()
-
-
-def open_session(document: Document) -> None:
-    """Fill the document of the tab that is being opened."""
-    process.prepare()
-    with set_curdoc(document), document.models.freeze():
-        pn.extension()
-        arguments = pn.state.session_args.items()
-        shell = Shell(
-            Tab(ServerHost(document)),
-            {key: it[-1].decode(errors="replace") for key, it in arguments},
-        )
-        shell.panel.server_doc(document, title="SOM Lab", location=False)
-    document.template = render("shell/document.html", static=STATIC_URL)
-    document.on_event("connection_lost", lambda _: shell.disconnect())
-    document.on_session_destroyed(lambda _: process.collect_when_idle())
