@@ -92,8 +92,8 @@ def _fused_loop(
             elif measure == _CHEBYSHEV:
                 for unit in range(units):
                     w[f, unit] = moved = w[f, unit] + (x - w[f, unit]) * pulls[now, unit]
-                    gap, widest = x_next - moved, totals[later, unit]
-                    totals[later, unit] = abs(gap if abs(gap) > widest else widest)  # max is slower
+                    gap, widest = abs(x_next - moved), totals[later, unit]
+                    totals[later, unit] = abs(gap if gap > widest else widest)  # vectorizes best
             else:
                 for unit in range(units):
                     w[f, unit] = moved = w[f, unit] + (x - w[f, unit]) * pulls[now, unit]

@@ -200,14 +200,12 @@ class Map:
 
     def checked(self, data: Data) -> Floats:
         """`data` as rows that this map can take, or an error that says why not."""
-        if isinstance(data, Dataset):
-            given = (
-                self.space.matched(data.columns(self.space.names)) if self.space else data.inputs
-            )
-        elif self.space:
-            given = self.space.matched(data)
+        if self.space is None:
+            given = data.inputs if isinstance(data, Dataset) else data
+        elif isinstance(data, Dataset):
+            given = self.space.matched(data.columns(self.space.names))
         else:
-            given = data
+            given = self.space.matched(data)
         rows = checks.table(given, self.parameters.dimension)
         if self.space and given is data:
             self.space.check_scaled(rows)

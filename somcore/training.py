@@ -96,7 +96,6 @@ class OnlineTrainer:
         if done not in self._prepared or done + count > self._prepared.stop:
             self._prepare(done, max(count, self._ahead))
         part = slice(done - self._prepared.start, done - self._prepared.start + count)
-        inputs = self._inputs[part]
         inputs, pulls = self._inputs[part], self._pulls
         with np.errstate(all="ignore"):
             if pulls:

@@ -2,6 +2,7 @@ import subprocess
 import sys
 
 import numpy as np
+import pandas as pd
 import pytest
 from bokeh.embed import json_item
 from PIL import Image
@@ -60,3 +61,12 @@ def test_a_png_is_saved_without_a_browser_a_server_or_panel(tmp_path):
 def test_what_cannot_be_shown_is_refused_with_its_cause(view, choices, words):
     with pytest.raises(Refusal, match=words):
         somlab.plot(Map(Parameters((2, 2), 2)), np.eye(3, 2), view, **choices)
+
+
+def test_a_frame_in_another_order_gives_the_same_picture(tmp_path):
+    frame = pd.DataFrame(np.random.default_rng(0).random((30, 3)), columns=["a", "b", "c"])
+    som = Map(Parameters((3, 4), 3))
+    som.train(frame, 100)
+    somlab.save_png(tmp_path / "same.png", som, frame, "planes")
+    somlab.save_png(tmp_path / "turned.png", som, frame[["c", "a", "b"]], "planes")
+    assert (tmp_path / "same.png").read_bytes() == (tmp_path / "turned.png").read_bytes()

@@ -90,13 +90,13 @@ def _snapshot(
 
 
 def _dataset(som: Map, data: Any, view: str) -> Dataset:
-    if isinstance(data, Dataset):
-        som.checked(data.inputs)
-    else:
-        rows = som.checked(data)
-        names = getattr(data, "columns", [f"feature {at + 1}" for at in range(rows.shape[1])])
+    rows = som.checked(data)  # in the map's own order of columns, and scaled as it learned them
+    if not isinstance(data, Dataset) or not np.array_equal(rows, data.inputs, equal_nan=True):
+        numbered = [f"feature {at + 1}" for at in range(rows.shape[1])]
+        names = som.space.names if som.space else getattr(data, "columns", numbered)
+        labels = data.labels if isinstance(data, Dataset) else {}
         kind = "points" if rows.shape[1] == 2 else "table"
-        data = Dataset("", rows, tuple(map(str, names)), kind=kind)
+        data = Dataset("", rows, tuple(map(str, names)), labels, kind=kind)
     return replace(data, kind=view) if view in ("colors", "pictures") else data
 
 
