@@ -1,17 +1,23 @@
 """Telling what went wrong with a map that has finished learning."""
 
+from copy import copy
+
 import numpy as np
 
 from somcore import analysis, batch
 from somcore.checks import Floats, Refusal
+from somcore.lattice import Graph
 from somcore.map import Map
 from somcore.starts import filled
 
 # Each lies between what the catalog's runs reach and what spoiled versions of them reach.
-_FROZEN_SHORTFALL = 0.115
+_FROZEN_SHORTFALL, _FROZEN_GAIN = 0.115, 0.2
 _DEAD_SHARE, _BUNCHED_SHARE = 0.4, 0.6
 _FOLDED_SHARE, _FOLDED_ERROR = 0.03, 0.02
 _TORN_ERROR = 0.3
+_DISORDER = 0.85
+_LIVELY_RATE = 0.01
+_FEWEST_UNITS = 16  # with fewer, any two units are nearly neighbors, and order says little
 
 
 def folded_share(som: Map) -> float:
@@ -41,31 +47,51 @@ def spread(rows: Floats) -> float:
     return float(np.linalg.norm(rows - rows.mean(axis=0), axis=1).mean())
 
 
-def _still_to_move(som: Map, rows: Floats) -> float:
-    """How far the winners would yet move, on average, if learning went on at the present σ."""
-    settled = som.planes
+def disorder(som: Map) -> float:
+    """How much neighbors differ, against any two units: about 1 for noise, and less in order."""
+    ends = som.lattice.edges
+    typical = 2 * som.planes.var(axis=1).sum()  # the mean squared distance of two units
+    if not len(ends) or not typical:
+        return 0.0
+    squared = np.square(som.planes[:, ends[:, 0]] - som.planes[:, ends[:, 1]]).sum(axis=0)
+    return float(np.sqrt(squared.mean() / typical))
+
+
+def _is_frozen(som: Map, rows: Floats, quantization: float) -> bool:
+    """Whether the winners would yet move far, to a better fit, if learning went on at this σ."""
+    parameters, enough = som.parameters, _FROZEN_SHORTFALL * spread(rows)
+    # The batch rule says where a map is heading only if means are what it moves toward.
+    averages = parameters.metric == "euclidean" and parameters.neighborhood != "mexican-hat"
+    if not averages or not 0 < enough < quantization:
+        return False
+    if som.lattice.size < _FEWEST_UNITS and parameters.alpha(som.step) > _LIVELY_RATE:
+        return False  # so few units are still thrown about by every input
+    settled = copy(som)
     for _ in range(3):
-        settled = batch.epoch(som.parameters, settled, rows, som.step + 1)
-    return float(np.linalg.norm(settled - som.planes, axis=0)[analysis.winners(som, rows)].mean())
+        settled.restore(som.step, batch.epoch(parameters, settled.planes, rows, som.step + 1))
+    moves = np.linalg.norm(settled.planes - som.planes, axis=0)[analysis.winners(som, rows)]
+    # Units that only jitter about their places move too, but the fit gains little by it.
+    gain = 1 - analysis.quantization_error(settled, rows) / quantization
+    return bool(moves.mean() > enough and gain > _FROZEN_GAIN)
 
 
 def diagnose(som: Map, rows: Floats) -> str | None:
-    """A cooled map's fault: "frozen", "dead" or "twisted". None if it is healthy."""
+    """A cooled map's fault: "frozen", "dead", "unordered", "twisted" or "torn"; or None."""
     quantization, topographic = analysis.errors(som, rows)
-    data_spread = spread(rows)
-    enough = _FROZEN_SHORTFALL * data_spread
-    parameters = som.parameters
-    # The batch rule says where a map is heading only if means are what it moves toward.
-    averages = parameters.metric == "euclidean" and parameters.neighborhood != "mexican-hat"
-    if averages and 0 < enough < quantization and _still_to_move(som, rows) > enough:
+    if _is_frozen(som, rows, quantization):
         return "frozen"
     # In an ordered map that spans its data, idle units are the borders between clusters.
-    bunched = spread(som.planes.T) < _BUNCHED_SHARE * data_spread
+    bunched = spread(som.planes.T) < _BUNCHED_SHARE * spread(rows)
     if (bunched or topographic > _TORN_ERROR) and dead_share(som, rows) > _DEAD_SHARE:
         return "dead"
+    has_room = som.lattice.size >= _FEWEST_UNITS
+    if has_room and disorder(som) > _DISORDER:
+        return "unordered"
+    if isinstance(som.lattice, Graph):
+        return None  # its edges need not suit the data, however well it has learned
     if som.lattice.wrap and len(som.shape) > 1:
         return None  # a torus has to fold to cover flat data
-    sheet = parameters.dimension == len(som.shape) == 2 and min(som.shape) > 1
+    sheet = som.parameters.dimension == len(som.shape) == 2 and min(som.shape) > 1
     if sheet and folded_share(som) > _FOLDED_SHARE:
         return "twisted" if topographic > _FOLDED_ERROR else None
-    return "twisted" if topographic > _TORN_ERROR else None
+    return "torn" if has_room and topographic > _TORN_ERROR else None

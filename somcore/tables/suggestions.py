@@ -11,6 +11,8 @@ from somcore.runs.settings import TIME_CONSTANTS_PER_RUN, Settings
 _MOST_CITIES = 300
 _UNITS_PER_CITY = 4
 _MOST_UNITS = 900
+_MOST_PICTURES_IN_A_LINE = 60  # a line takes more room than a sheet, and pictures need their size
+_FEWEST_POINTS = 25  # a drawing may be given its lattice before it has its points
 _BATCH_TIME_CONSTANT = 10
 
 
@@ -21,12 +23,15 @@ def suggest_settings(data: Dataset, lattice: str | None = None, **given: Any) ->
     """
     few_points = data.kind == "points" and len(data) <= _MOST_CITIES
     lattice = lattice or ("ring" if few_points else "grid")
-    is_tour = few_points and lattice in ("ring", "chain")
+    is_tour = few_points and len(data) > 2 and lattice in ("ring", "chain")
     room = max(4, limits.WEIGHTS // len(data.features))
+    rows = max(len(data), _FEWEST_POINTS) if data.kind == "points" else len(data)
     # Five units per root of the row count is the usual rule; small tables get room for each name.
-    units = min(max(5 * math.sqrt(len(data)), min(4 * len(data), 144)), _MOST_UNITS, room)
+    units = min(max(5 * math.sqrt(rows), min(4 * rows, 144)), _MOST_UNITS, room)
     side = max(2, 2 * (math.isqrt(int(units)) // 2))  # hexagons wrap only with even rows
-    length = _UNITS_PER_CITY * len(data) if is_tour else int(units)
+    length = _UNITS_PER_CITY * rows if is_tour else int(units)
+    if data.kind == "pictures":
+        length = min(length, _MOST_PICTURES_IN_A_LINE)
     sizes: dict[str, Any] = {"rows": side, "columns": side, "length": length}
     sized = Settings(lattice=lattice, start="samples", **sizes)
     sized = replace(sized, **given)

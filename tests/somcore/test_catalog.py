@@ -51,7 +51,7 @@ def test_the_three_nets_never_draw_a_complaint(name):
     ("name", "changes", "fault"),
     [
         ("space", {"distance_factor": 1}, "twisted"),
-        ("color", {"distance_factor": 0}, "twisted"),
+        ("color", {"distance_factor": 0}, "unordered"),
         ("space", {"time_constant": 40}, "frozen"),
         ("color", {"time_constant": 20}, "frozen"),
         ("space", {"distance_law": "constant"}, "dead"),

@@ -39,6 +39,7 @@ class BenchPage(Page):
         self.console = Console(tab, bench, lambda: self._bookmark.address, bench.reset)
         self.controls = controls = self.console.controls
         self.takeaway = Takeaway(tab, bench, self.console.channel, self.open_saved)
+        self.console.reporter.is_on_page = self._is_on_page
         explanation = Explanation(tab, bench)
         self._formulas = Html(tab, stylesheets=STYLESHEETS)
         for name in (*SLIDERS, "seed"):
@@ -102,10 +103,17 @@ class BenchPage(Page):
     def default_settings(self) -> Settings:
         return links.starting_settings(self.bench.source)
 
-    def _restore_defaults(self) -> None:
-        hidden = {*self._bookmark.hidden, "seed"}  # what has no control could not be set back
+    def _hidden_settings(self) -> set[str]:
+        hidden = set(self._bookmark.hidden)
         if "more" in hidden:
             hidden |= SETTINGS.keys() - SLIDERS.keys()
+        return hidden
+
+    def _is_on_page(self, setting: str) -> bool:
+        return setting in self.controls.slots and setting not in self._hidden_settings()
+
+    def _restore_defaults(self) -> None:
+        hidden = self._hidden_settings() | {"seed"}  # what has no control could not be set back
         defaults = vars(self.default_settings())
         self.bench.change(**{name: defaults[name] for name in defaults.keys() - hidden})
 

@@ -12,7 +12,8 @@ from somcore.catalog import CATALOG
 from somcore.checks import Refusal
 from somcore.diagnosis import folded_share
 from somcore.runs import SETTINGS, Run, map_at
-from somlab.experiments.measures import MEASURES
+from somcore.runs.yardstick import on_yardstick
+from somlab.experiments.measures import MEASURES, ON_ONE_YARDSTICK
 from somlab.templating import PACKAGE
 from somlab.views import VIEWS
 
@@ -91,13 +92,24 @@ class Experiment:
 
     def measured(self, runs: list[Run], maps: list[Map]) -> dict[str, list[float]]:
         """Each claimed measure, for each map."""
-        return {
-            claim.measure: [
-                MEASURES[claim.measure].of(som, run.data, maps[0])
-                for run, som in zip(runs, maps, strict=True)
-            ]
+        own = [(som, run.data) for run, som in zip(runs, maps, strict=True)]
+        common = own
+        if len({(som.parameters.metric, data.scaling) for som, data in own}) > 1:
+            common = [(on_yardstick(som, data, runs[0].data), runs[0].data) for som, data in own]
+        found = {}
+        for claim in self.claims:
+            measure = MEASURES[claim.measure]
+            sides = common if claim.measure in ON_ONE_YARDSTICK else own
+            found[claim.measure] = [measure.of(som, data, maps[0]) for som, data in sides]
+        return found
+
+    def came_true(self, measured: dict[str, list[float]]) -> bool:
+        """Whether these measures bear out the answer. With a rare seed they do not."""
+        return all(
+            low <= value <= high
             for claim in self.claims
-        }
+            for value, (low, high) in zip(measured[claim.measure], (claim.a, claim.b), strict=True)
+        )
 
 
 def read(path: Path) -> Experiment:

@@ -41,6 +41,15 @@ def _same_unit(som: Map, data: Dataset, first: Map) -> float:
     return float((somcore.winners(som, data.inputs) == somcore.winners(first, data.inputs)).mean())
 
 
+def _shift(som: Map, data: Dataset, first: Map) -> float:
+    """How far the rows lie from their places on the first map, against any two units."""
+    ours, theirs = (somcore.winners(it, data.inputs) for it in (som, first))
+    units = np.arange(som.lattice.size)
+    apart = np.sqrt(som.lattice.squared_distances(ours, theirs)).mean()
+    by_chance = np.sqrt(som.lattice.squared_distances(theirs[:, None], units)).mean()
+    return float(apart / by_chance)
+
+
 def _same_neighbors(som: Map, data: Dataset, first: Map) -> float:
     def three_nearest(it: Map) -> list[set[int]]:
         won = somcore.winners(it, data.inputs)
@@ -54,6 +63,9 @@ def _same_neighbors(som: Map, data: Dataset, first: Map) -> float:
 def _chain_length(som: Map, data: Dataset, _: Map) -> float:
     return float(np.linalg.norm(np.diff(som.planes), axis=0).sum())
 
+
+#: The lengths, which two maps must give in one metric and one scaling.
+ON_ONE_YARDSTICK = ("quantization", "chain")
 
 MEASURES = {
     "quantization": Measure(
@@ -70,6 +82,7 @@ MEASURES = {
     "restlessness": Measure("Drift in 100 more steps", _restlessness, False),
     "purity": Measure("Rows on a unit of one label", _purity),
     "same-unit": Measure("On the same unit as in A", _same_unit),
+    "shift": Measure("Shift from A, against chance", _shift),
     "same-neighbors": Measure("Three nearest, as in A", _same_neighbors),
     "chain": Measure("Length of the chain", _chain_length, False),
     "tour": Measure(

@@ -6,33 +6,41 @@ from somcore import checks
 from somcore.checks import Refusal
 from somcore.data import examples
 from somlab.bench.state import Bench
+from somlab.lab.finding import matching_rows
 from somlab.templating import number, render
 from somlab.ui.html import Actions, Html
 from somlab.ui.tab import Tab
 from somlab.views.snapshot import Probe
 
 _MOST_SUGGESTED_NAMES = 400
+_MOST_MATCHES_SHOWN = 8
 
 
 class ProbePanel:
     def __init__(self, tab: Tab, bench: Bench) -> None:
         self._bench = bench
-        self._searched = ""
+        self._searched, self._matches = "", list[int]()
+        self._displaced: tuple[str, ...] | None = None  # the second view, while the probe has it
         actions: Actions = {
             "tick": self._tick,
             "color": lambda code: self._invent(code, np.array(examples.from_hex(code))),
             "find": self._find,
+            "match": self._choose_match,
             "clear": self._clear,
         }
         self.panel = Html(tab, actions=actions)
         bench.param.watch(self.refresh, ["histories", "probe", "display"])
+        bench.param.watch(self._give_view_back, "probe")
 
     def choose_row(self, row: int) -> None:
+        self._place(self._row_probe(row))
+
+    def _row_probe(self, row: int, note: str = "") -> Probe:
         data = self._bench.data
         name = data.row_name(row)
-        if self._bench.backdrops[0].has_classes:
+        if self._bench.backdrops[0].has_classes or name.isdecimal():
             name = f"row {row + 1} ({name})"
-        self._place(Probe(name, data.inputs[row], int(row)))
+        return Probe(name, data.inputs[row], int(row), note)
 
     def choose_place(self, x: float, y: float) -> None:
         vector = self._bench.backdrops[0].projection.vector(x, y)
@@ -48,7 +56,15 @@ class ProbePanel:
         bench = self._bench
         bench.set_probe(probe)
         if "distance" not in bench.display.views and len(bench.histories) == 1:
+            self._displaced = bench.display.views[1:]
             bench.show(views=(bench.display.views[0], "distance"))
+
+    def _give_view_back(self, *_: object) -> None:
+        bench, displaced = self._bench, self._displaced
+        if bench.probe is None and displaced is not None:
+            self._displaced = None
+            if bench.display.views[1:] == ("distance",):
+                bench.show(views=(bench.display.views[0], *displaced))
 
     def _values(self) -> np.ndarray:
         data, probe = self._bench.data, self._bench.probe
@@ -60,27 +76,27 @@ class ProbePanel:
         self._invent("your animal", values)
 
     def _find(self, text: str) -> None:
-        self._searched, wanted = text, text.strip().casefold()
-        if not wanted:
+        if not text.strip():
             self._clear()
             return
-        data = self._bench.data
-        for matches in (str.__eq__, str.__contains__):
-            for texts in data.labels.values():
-                for row, label in enumerate(texts):
-                    if matches(label.casefold(), wanted):
-                        self.choose_row(row)
-                        return
-            if wanted.isdecimal() and 1 <= int(wanted) <= len(data):
-                self.choose_row(int(wanted) - 1)
-                return
-        raise Refusal(f"No row is named {checks.shown(text)}.")
+        rows = matching_rows(self._bench.data, text)
+        if not rows:
+            raise Refusal(f"No row is named {checks.shown(text)}.")
+        self._searched, self._matches = text, rows
+        others = checks.counted(len(rows) - 1, "other row")
+        self._place(self._row_probe(rows[0], f"Find offers {others}." if rows[1:] else ""))
+
+    def _choose_match(self, at: str) -> None:
+        chosen = checks.whole("The match", int(at), 0, len(self._matches) - 1)
+        self._place(self._row_probe(self._matches[chosen]))
 
     def _clear(self) -> None:
-        self._searched, self._bench.probe = "", None
+        self._bench.probe = None
 
     def refresh(self, *_: object) -> None:
         bench, values = self._bench, self._values()
+        if not bench.probe or bench.probe.row not in self._matches:
+            self._searched, self._matches = "", []
         names = sorted(set(bench.backdrops[0].labels))
         self.panel.html = render(
             "lab/probe.html",
@@ -89,5 +105,7 @@ class ProbePanel:
             values=values,
             color=examples.hex_code(np.nan_to_num(values[:3])),
             names=names if len(names) <= _MOST_SUGGESTED_NAMES else [],
-            searched=self._searched if bench.probe else "",
+            searched=self._searched,
+            matches=[self._row_probe(row) for row in self._matches[:_MOST_MATCHES_SHOWN]],
+            match_count=len(self._matches),
         )

@@ -29,6 +29,7 @@ function forwardEvents(model, el) {
     const target = event.target.closest("button[data-do], a[data-do]")
     if (!target || event.ctrlKey || event.metaKey) return
     event.preventDefault()
+    if (event.detail > 1 && "once" in target.dataset) return
     const box = el.getRootNode().getElementById(target.dataset.send)
     if (box) upload(model, target.dataset, new File([box.value], box.ariaLabel))
     else act(target)

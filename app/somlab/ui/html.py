@@ -19,6 +19,7 @@ class Html(Script):
     - `<div data-slot="x">` holds `slots["x"]`. Only HTML without slots may be replaced later;
       the focus and open `<details id=…>` survive that, unless an `[autofocus]` takes the focus.
     - `<button data-do="x" data-value="v">` calls `actions["x"]("v")`; without data-value, `()`.
+      With `data-once`, a double click counts as one.
     - `<input|select|textarea data-do="x">` calls it with the new value (a checkbox: a bool),
       after the data-value if there is one. It does so on commit; with `data-live`, as one types.
     - `<input type="file" data-do="x">` calls it with the file's name and bytes, and so does

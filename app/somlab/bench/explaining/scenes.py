@@ -19,12 +19,13 @@ from somlab.views.space import input_space
 
 INPUT, WINNER, INFLUENCE, MOVE = range(4)
 _WIDEST_NUMBERED_BOARD = 13
+_TELLING_VIEWS = ("labels", "nearest", "classes", "hits", "distance")
 
 
 def draw_stage(view: str, snapshot: Snapshot, record: Step, stage: int) -> list[Scene]:
     """The scenes that show one stage in the style of the named view."""
     if stage == INPUT:
-        scenes = [replace(VIEWS[view].draw(snapshot), title="Which unit will win?")]
+        scenes = [replace(_riddle(view, snapshot, record), title="Which unit will win?")]
     elif stage == MOVE:
         scenes = _move(view, snapshot, record)
     elif stage == WINNER:
@@ -32,6 +33,20 @@ def draw_stage(view: str, snapshot: Snapshot, record: Step, stage: int) -> list[
     else:
         scenes = [_values(view, snapshot, record.influence, "Influence h")]
     return [_marked(scene, snapshot, record, stage) for scene in scenes]
+
+
+def _riddle(view: str, snapshot: Snapshot, record: Step) -> Scene:
+    """The map, without anything that would point at the input's winner."""
+    if view not in _TELLING_VIEWS:
+        return VIEWS[view].draw(snapshot)
+    backdrop = snapshot.backdrop
+    is_input = np.isclose(backdrop.rows, record.input, equal_nan=True).all(axis=1)
+    if view == "distance" or is_input.all():
+        return input_space(snapshot)
+    others = replace(backdrop, sample=backdrop.sample[~is_input])
+    others.projection, others.has_classes = backdrop.projection, backdrop.has_classes
+    scene = VIEWS[view].draw(replace(snapshot, backdrop=others))
+    return replace(scene, caption=f"The input itself is left out. {scene.caption}")
 
 
 def _marked(scene: Scene, snapshot: Snapshot, record: Step, stage: int) -> Scene:

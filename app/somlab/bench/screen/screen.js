@@ -36,7 +36,9 @@ class Screen {
     if (summary.pointed !== this.pointed) this.describe((this.pointed = summary.pointed), false)
     const captions = summary.explaining ? [] : summary.captions
     scenes.forEach((scene, at) => this.panes[at].show(scene, {...summary, units: summary.units[at]}, captions[at] ?? ""))
-    this.row.classList.toggle("paired", summary.captions.length > 1 || summary.explaining)
+    this.row.classList.toggle("paired", summary.captions.length > 1 || summary.explaining || summary.probe !== "")
+    this.row.classList.toggle("worded", !summary.explaining && scenes[0].marks.some((mark) => "text" in mark))
+    this.reveal(summary)
     this.timeline.show(step, summary)
     this.replaying.hidden = summary.goal === null
     if (summary.goal) this.progress.value = step / summary.goal
@@ -45,6 +47,15 @@ class Screen {
     const {running, horizon, factors, errors} = summary
     publish({...readouts, ...summary.readouts, curves: {step, running, horizon, factors, errors}})
     if (summary.address) followRun(summary.address, summary.goal ?? step, summary.running)
+  }
+
+  // On a phone, the control that asks for a stage or finds a row is far from the map.
+  reveal({stage, found}) {
+    const isNews = (stage !== null && stage !== this.stage) || (found !== null && found !== this.found)
+    Object.assign(this, {stage, found})
+    const {top} = this.row.getBoundingClientRect()
+    const isNarrow = matchMedia("(max-width: 800px)").matches
+    if (isNews && (isNarrow || top < 0)) this.row.scrollIntoView()
   }
 
   addPane() {
@@ -102,7 +113,9 @@ export function render({model, el}) {
     picture: (message) => savePicture(message, screen),
     movie: (message) => paintMovie(message, screen),
   })
-  listenToKeys(screen.act, signal)
+  listenToKeys((action) => {
+    if (action !== "back" || !model.css_classes.includes("no-timeline")) screen.act(action)
+  }, signal)
   // Inputs that the page lists elsewhere carry their index in `data-input`.
   addEventListener("pointermove", (event) => {
     const [under] = event.composedPath()

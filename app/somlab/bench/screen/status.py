@@ -1,6 +1,6 @@
 """The line under the map, in plain words."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
@@ -9,22 +9,20 @@ from somcore.data import Dataset
 from somcore.diagnosis import diagnose
 from somcore.lattice import Lattice
 from somcore.runs.history import History
+from somlab.bench.screen import remedies
 from somlab.templating import number
+from somlab.views import wording
 from somlab.views.lettering import shortened
 from somlab.views.snapshot import Backdrop, Snapshot
 
-_ADVICE = {
-    "twisted": "is twisted: its parts found their order separately. "
-    "Run again with a larger distance factor or time constant.",
-    "frozen": "froze before it was finished. "
-    "Raise the time constant or the learning factor and run again.",
-    "dead": "has many dead units, which win no input. "
-    "Run again with a distance factor that starts wide and shrinks.",
+_FAULTS = {
+    "twisted": "is twisted: its parts found their order separately.",
+    "torn": "is torn: for many inputs, the two best units are not neighbors.",
+    "unordered": "has no order: neighbors are hardly more alike than any two units.",
+    "frozen": "froze before it was finished.",
+    "dead": "has many dead units, which win no input.",
+    "flying": "is flying apart: negative influence pushes units away from the inputs.",
 }
-_PUSHED_OUT = (
-    "is flying apart: negative influence pushes units away from the inputs without end. "
-    "Lower the learning factor, or choose another neighborhood."
-)
 _ENDED = "Learning has effectively ended. To see what a change does, press Run again."
 _NEGLIGIBLE_ALPHA = 0.01
 _NEGLIGIBLE_SIGMA = 0.15  # the Gaussian then gives a neighbor less than a billionth
@@ -65,20 +63,38 @@ def cooling(history: History) -> tuple[bool, bool]:
     return cooled, cooled and alpha < _NEGLIGIBLE_ALPHA
 
 
-def _advice(history: History, backdrop: Backdrop) -> str:
+def _fault(history: History, backdrop: Backdrop) -> str | None:
     settings, som = history.replay.settings, history.map
     if settings.neighborhood in ("mexican-hat", "table"):  # only these can be negative
         bound = max(np.nanmax(np.abs(backdrop.rows)), np.abs(history.checkpoints[0]).max())
         if np.abs(som.planes).max() > 3 * bound:
-            return _PUSHED_OUT
-    fault = diagnose(som, backdrop.rows) if cooling(history)[0] else None
-    return _ADVICE[fault] if fault else ""
+            return "flying"
+    return diagnose(som, backdrop.rows) if cooling(history)[0] else None
 
 
-def verdict(histories: Sequence[History], backdrops: Sequence[Backdrop]) -> str:
+def _advice(fault: str, history: History, is_on_page: Callable[[str], bool]) -> str:
+    """What to do about the fault, if that can be done on this page."""
+    run, settings = history.run, history.replay.settings
+    changes = remedies.changes_for(fault, settings, run.data)
+    if changes and all(map(is_on_page, changes)):
+        words = (wording.setting(name, value) for name, value in changes.items())
+        return f"Try {' and '.join(words)}, then Run again."
+    if not changes and settings != run.settings:
+        return "Run again, to use the present settings from the start."
+    if not changes and fault == "twisted" and is_on_page("seed"):
+        return "Another seed may do better."
+    return ""
+
+
+def verdict(
+    histories: Sequence[History], backdrops: Sequence[Backdrop], is_on_page: Callable[[str], bool]
+) -> str:
+    """`is_on_page` says whether the user has a control for the named setting."""
     names = ["The map"] if len(histories) == 1 else ["Map A", "Map B"]
-    advice = map(_advice, histories, backdrops)
-    sentences = [f"{name} {words}" for name, words in zip(names, advice, strict=True) if words]
+    sentences = []
+    for name, history, backdrop in zip(names, histories, backdrops, strict=True):
+        if fault := _fault(history, backdrop):
+            sentences += [name, _FAULTS[fault], _advice(fault, history, is_on_page)]
     if all(cooling(history)[1] for history in histories):
         sentences.append("Learning has effectively ended." if sentences else _ENDED)
-    return " ".join(sentences)
+    return " ".join(filter(None, sentences))

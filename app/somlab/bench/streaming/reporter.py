@@ -29,6 +29,8 @@ class Reporter:
         #: What to write over each of two compared maps; by default, the settings that differ.
         self.captions: list[str] = []
         self.judges = True  # whether the status line says how the run has turned out
+        #: Whether the page has a control for the named setting, which advice may then name.
+        self.is_on_page: Callable[[str], bool] = lambda _: False
         self._about_runs: tuple[object, dict[str, Any]] = (None, {})
         self._status = (0.0, "")
 
@@ -68,6 +70,7 @@ class Reporter:
         if key != self._about_runs[0]:
             self._about_runs = (key, self._describe_runs(horizon))
         errors = [self._error_curve(history) for history in bench.histories]
+        probed = status.probed(bench.snapshots())
         return self._about_runs[1] | {
             "address": self._address(),
             "running": bench.running,
@@ -77,6 +80,7 @@ class Reporter:
             ],
             "errors": errors,
             "readouts": {
+                "probe": probed,
                 "quantization": " / ".join(number(curve[-1, 1]) for curve in errors),
                 "dashes": self._chart_note(),
                 "topographic": " / ".join(f"{curve[-1, 2]:.0%}" for curve in errors),
@@ -85,7 +89,9 @@ class Reporter:
             "sample": bench.backdrops[0].sample_note,
             "pointed": self.pointed(),
             "drawing": bench.drawing and bench.stage is None,
-            "probe": status.probed(bench.snapshots()),
+            "probe": probed,
+            "found": bench.probe.row if bench.probe else None,
+            "stage": bench.stage,
             "explaining": bench.stage is not None,
         }
 
@@ -121,7 +127,8 @@ class Reporter:
         if bench.goal is not None or not self.judges:
             self._status = (0.0, "")
         elif not bench.running or perf_counter() - self._status[0] > _RUNNING_STATUS_SECONDS:
-            self._status = (perf_counter(), status.verdict(bench.histories, bench.backdrops))
+            verdict = status.verdict(bench.histories, bench.backdrops, self.is_on_page)
+            self._status = (perf_counter(), verdict)
         return self._status[1]
 
     def _describe_runs(self, horizon: int) -> dict[str, Any]:
