@@ -22,9 +22,9 @@ from somcore.tables.margins import leave_out_margins
 from somcore.tables.pattern import Pattern
 from somcore.tables.remarks import places
 from somcore.tables.roles import assign_roles
+from somcore.tables.signatures import OLD_EXCEL, ZIP
 from somcore.tables.table import Table
 from somcore.tables.values import Draft, draft_columns, read_values
-from somcore.tables.workbooks import is_workbook, read_workbook
 
 _WORK_IT_OUT = Choices()
 _SHEET_HEIGHT = 2**20  # a spreadsheet may export all its empty rows
@@ -66,7 +66,9 @@ def read_table(
 def _cells(content: bytes, choices: Choices, limited: bool) -> Grid:
     if limited:
         limits.check("bytes", len(content), limits.UPLOAD_BYTES)
-    if is_workbook(content):
+    if content.startswith((ZIP, OLD_EXCEL)):
+        from somcore.tables.workbooks import read_workbook  # the static site fetches it on demand
+
         grid = read_workbook(content, choices.sheet, limited)
     else:
         text, encoding = decoded(content)

@@ -22,8 +22,8 @@ from somcore.tables.archives import check_old_excel, checked_archive
 from somcore.tables.grid import SAMPLE, Grid
 from somcore.tables.numbers import Stored, is_number
 from somcore.tables.remarks import some
+from somcore.tables.signatures import ZIP
 
-_ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _NUMBERS_IN_A_TABLE = 10  # a cover sheet has a few too: a year, a version
 _DAMAGE = (
     CalamineError,
@@ -36,13 +36,9 @@ _DAMAGE = (
 )
 
 
-def is_workbook(content: bytes) -> bool:
-    return content.startswith((_ZIP, _OLD_EXCEL))
-
-
 def read_workbook(content: bytes, sheet: str | None, limited: bool) -> Grid:
     try:
-        if content.startswith(_ZIP):
+        if content.startswith(ZIP):
             content = checked_archive(content, limited)
         else:
             check_old_excel(content)
