@@ -1,6 +1,7 @@
 """Stand-ins for students: light clients that speak Bokeh's protocol, and a real browser."""
 
 import asyncio
+import base64
 import contextlib
 import json
 import random
@@ -53,6 +54,10 @@ class LightTab:
         self._event("document_ready")
         if "Channel" in named:
             self._tell("Tab", "ready")
+            nothing = b'{"parts": {}, "journal": []}'
+            self._tell(
+                "Work", "piece", "open", "", 0, len(nothing), base64.b64encode(nothing).decode()
+            )
             self._tell("Channel", "hello")
             await self._cut.wait()
         return self

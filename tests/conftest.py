@@ -1,9 +1,11 @@
 """A session without a server or a browser: the test turns the event loop's crank."""
 
-import base64
+import json
+import uuid
 from concurrent.futures import Future
 from urllib.parse import parse_qsl
 
+import numpy as np
 import pytest
 
 from somlab.runtime.host import Host
@@ -11,6 +13,8 @@ from somlab.runtime.pacing import Account
 from somlab.runtime.script import Script
 from somlab.shell.session import Shell
 from somlab.ui.tab import Tab
+
+KEPT_ACTIONS = ("edit", "answer", "draw")
 
 
 class Crank(Host):
@@ -40,14 +44,37 @@ class Crank(Host):
         pass
 
 
+class Storage:
+    """What a browser keeps for one tab."""
+
+    def __init__(self):
+        self.parts, self.journal, self.files = {}, [], {}
+
+    def enter(self, name, action, arguments, is_file):
+        entry = {"id": uuid.uuid4().hex, "from": name, "action": action, "isFile": is_file}
+        if is_file:
+            *arguments, self.files[entry["id"]] = arguments
+        self.journal.append(entry | {"args": list(arguments)})
+        return self.journal[-1]
+
+    def store(self, parts, confirmed):
+        self.parts = {key: part for key, part in (self.parts | parts).items() if part}
+        self.journal = [entry for entry in self.journal if entry["id"] not in confirmed]
+        listed = {file for part in self.parts.values() for file in part["files"]}
+        listed |= {entry["id"] for entry in self.journal}
+        self.files = {file: content for file, content in self.files.items() if file in listed}
+
+
 class Session:
     def __init__(self, query, messages, storage):
         self.host, self.messages, self.storage = Crank(), messages, storage
         self.tab = Tab(self.host)
         self.shell = Shell(self.tab, {"page": "learn"} | query)
         self.acknowledging, self.warnings, self.downloads, self.frames = True, [], {}, []
-        self.sent = {}
+        self.notices = []
         self.tab.handlers["ready"]()
+        kept = {"parts": storage.parts, "journal": storage.journal}
+        self.tab.work.handlers["open"]("", json.dumps(kept).encode())
         self.show_page()
 
     @property
@@ -81,10 +108,28 @@ class Session:
         self.settle()
 
     def tell(self, slot, action, *arguments):
-        if arguments and isinstance(arguments[-1], bytes):
-            self.sent[arguments[0]] = arguments[1]
-        self.widget(slot).handlers[action](*arguments)
+        self.send(self.widget(slot), action, *arguments)
+
+    def send(self, component, action, *arguments, hung=False):
+        """As the browser does: what is typed, drawn or uploaded goes into the journal first."""
+        is_file = bool(arguments) and isinstance(arguments[-1], bytes)
+        if not getattr(component, "journal", "") or not (is_file or action in KEPT_ACTIONS):
+            component.handlers[action](*arguments)
+        else:
+            entry = self.storage.enter(component.journal, action, arguments, is_file)
+            if hung:
+                return
+            if is_file:
+                component.handlers["journaled file"](json.dumps(entry), arguments[-1])
+            else:
+                component.handlers["journaled"](entry)
         self.settle()
+
+    @property
+    def address(self):
+        if not hasattr(self.page, "console"):
+            return f"page={self.shell.current}"
+        return f"{self.page.console.reporter.summary()['address']}&step={self.bench.step}"
 
     def tick(self):
         for timer in self.timers:
@@ -110,17 +155,29 @@ class Session:
             self.frames.append(values)
             if self.acknowledging:
                 sender.handlers["played"](values["number"])
-        elif do == "notice" and values["problem"]:
-            self.warnings.append(values["text"])
+        elif do == "notice":
+            (self.warnings if values["problem"] else self.notices).append(values["text"])
         elif do == "download":
             self.downloads[values["name"]] = values["content"]
-        elif do == "keep":
-            self.storage[values["key"]] = base64.b64decode(values["content"])
-        elif do == "keepSent":
-            self.storage[values["key"]] = self.sent[values["name"]]
-        elif do == "recall":
-            key = values["key"]
-            sender.handlers[f"recalled {key}"](key, self.storage.get(key, b""))
+        elif do == "store":
+            self.storage.store(json.loads(values["parts"]), values["confirmed"])
+        elif do == "keepFile":
+            self.storage.files[values["id"]] = values["content"]
+        elif do == "fetchFile":
+            sender.handlers["file"](values["id"], self.storage.files.get(values["id"]))
+
+
+@pytest.fixture
+def table():
+    """Makes a CSV file of whole numbers, with `last` added to its last cell."""
+
+    def make(columns, rows=40, last=0):
+        values = np.random.default_rng(0).integers(100, size=(rows, columns))
+        values[-1, -1] += last
+        lines = [[f"c{at}" for at in range(columns)], *values]
+        return "\n".join(",".join(map(str, line)) for line in lines).encode()
+
+    return make
 
 
 @pytest.fixture
@@ -132,7 +189,7 @@ def session(monkeypatch, caplog):
 
     def open_tab(query="", storage=None):
         inboxes.append([])
-        return Session(dict(parse_qsl(query)), inboxes[-1], {} if storage is None else storage)
+        return Session(dict(parse_qsl(query)), inboxes[-1], storage or Storage())
 
     yield open_tab
     assert not [it.exc_info or it.msg for it in caplog.get_records("call") if it.name == "somlab"]

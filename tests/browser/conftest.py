@@ -148,9 +148,6 @@ class Bench:
             self.page.wait_for_timeout(50)
         raise AssertionError("It never happened.")
 
-    def wait_until_kept(self, key):
-        self.page.wait_for_function("key => sessionStorage[`somlab ${key}`]", arg=key)
-
     def stop(self):
         """Press Stop, and return the step once the picture and the address have come to rest."""
         self.press("Stop")

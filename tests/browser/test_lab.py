@@ -45,19 +45,14 @@ def test_drawn_points_are_learned_and_survive_a_reload(bench):
     tab = bench("page=lab")
     tab.choose("Data", "Points that you draw")
     expect(tab.maps.first).to_have_class("map drawing")
-    tab.wait_until_kept("drawn data")
-    tab.page.evaluate("sessionStorage.clear()")  # so that the drawing's arrival there shows
     tab.page.mouse.move(*tab.spot(0.1, 0.2))
     tab.page.mouse.down()
     tab.page.mouse.move(*tab.spot(0.9, 0.2), steps=30)
     tab.page.mouse.up()
     tab.says("A link cannot hold your own data")
-    tab.wait_until_kept("drawn data")
-    # One more point by keyboard. With the storage full, it has to go the way of a large table.
-    tab.page.evaluate("void (Storage.prototype.setItem = () => { throw Error() })")
+    tab.until(lambda: tab.button("Undo").is_enabled())
     for key in ["ArrowUp"] * 7 + ["Enter"]:
         tab.maps.first.press(key)
-    tab.page.wait_for_function("!sessionStorage['somlab drawn data']")
     tab.maps.first.blur()
     tab.page.get_by_role("slider", name="Timeline").fill("2000")
     tab.wait_for_step(2000)

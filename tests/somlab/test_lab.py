@@ -1,16 +1,7 @@
 import csv
 
-import numpy as np
 
-
-def table(columns, rows=40, last=0):
-    values = np.random.default_rng(0).integers(100, size=(rows, columns))
-    values[-1, -1] += last
-    lines = [[f"c{at}" for at in range(columns)], *values]
-    return "\n".join(",".join(map(str, line)) for line in lines).encode()
-
-
-def test_a_narrower_table_forgets_the_plane_that_it_lacks(session):
+def test_a_narrower_table_forgets_the_plane_that_it_lacks(session, table):
     tab = session("page=lab")
     tab.tell("own", "file", "wide.csv", table(30))
     tab.set("first", "planes")
@@ -19,26 +10,7 @@ def test_a_narrower_table_forgets_the_plane_that_it_lacks(session):
     assert (tab.bench.display.features, tab.warnings) == ("", [])
 
 
-def test_an_old_address_does_not_open_a_corrected_table(session):
-    tab = session("page=lab")
-    tab.tell("own", "file", "t.csv", table(4))
-    old = tab.page.console.reporter.summary()["address"]
-    tab.tell("own", "file", "t.csv", table(4, last=1))
-    assert "only its author's tab holds" in session(old, tab.storage).warnings[0]
-
-
-def test_own_work_waits_while_other_data_is_shown(session):
-    tab = session("page=lab")
-    tab.tell("own", "file", "t.csv", table(4))
-    tab.set("source", "drawn")
-    tab.tell("screen", "draw", [[0.2, 0.2], [0.4, 0.4], [0.6, 0.6]])
-    tab.set("source", "iris")
-    for source, rows in (("own", 40), ("drawn", 3)):
-        tab.set("source", source)
-        assert len(tab.bench.data) == rows
-
-
-def test_a_refused_file_or_a_new_role_loses_no_choice(session):
+def test_a_refused_file_or_a_new_role_loses_no_choice(session, table):
     tab = session("page=lab")
     tab.tell("own", "file", "t.csv", table(5))
     tab.set("scaling", "none")
@@ -51,13 +23,13 @@ def test_a_refused_file_or_a_new_role_loses_no_choice(session):
     assert (data.features, data.scaling, tab.bench.settings.rows) == (("c2", "c3", "c4"), "none", 3)
 
 
-def test_after_a_reload_the_file_and_its_choices_can_still_be_changed(session):
+def test_after_a_reload_the_file_and_its_choices_can_still_be_changed(session, table):
     tab = session("page=lab")
     tab.tell("own", "file", "t.csv", table(5))
     tab.tell("own", "role", "0", "ignore")
     tab.tell("own", "labels", "names.txt", b"red\nblue\n" * 20)
     tab.tell("own", "file", "photo.png", b"\x89PNG\r\n\x1a\n\0\0\0")
-    again = session(tab.page.console.reporter.summary()["address"] + "&step=7", tab.storage)
+    again = session(tab.address.replace("step=0", "step=7"), tab.storage)
     again.press("Own data")
     assert again.bench.step == 7
     again.tell("own", "role", "1", "ignore")
@@ -65,7 +37,7 @@ def test_after_a_reload_the_file_and_its_choices_can_still_be_changed(session):
     assert [*again.bench.data.labels.values()] == [("red", "blue") * 20]
 
 
-def test_a_kept_seed_holds_for_any_data(session):
+def test_a_kept_seed_holds_for_any_data(session, table):
     tab = session("page=lab&seed=5")
     tab.set("keep_seed", [True])
     tab.tell("own", "file", "t.csv", table(4))

@@ -7,10 +7,6 @@ from somlab.bench.sharing import links
 TABLE = b"name,a,b,c\nx,1,2,3\ny,4,,6\nz,7,8,10\n"
 
 
-def address(tab):
-    return f"{tab.page.console.reporter.summary()['address']}&step={tab.bench.step}"
-
-
 def weights(tab):
     return np.array([history.map.planes for history in tab.bench.histories])
 
@@ -41,10 +37,10 @@ def test_what_was_done_by_hand_opens_the_same_elsewhere(session, source):
     tab.set("table", "1; 0,25")
     tab.set("learning_factor", 0.1 + 0.2)
     tab.tell("screen", "seek", 40)
-    other = session(address(tab))
+    other = session(tab.address)
     assert not tab.warnings + other.warnings
     assert np.array_equal(weights(other), weights(tab))
-    assert address(other) == address(tab)
+    assert other.address == tab.address
 
 
 @pytest.mark.parametrize(
@@ -67,7 +63,7 @@ def test_own_data_survives_a_reload_but_stays_in_its_tab(session):
     tab.tell("own", "file", "mine.csv", TABLE)
     tab.tell("screen", "seek", 25)
     assert "cannot hold your own data" in tab.widget("takeaway").html
-    link = address(tab)
+    link = tab.address
     assert np.array_equal(weights(session(link, tab.storage)), weights(tab))
     stranger = session(link)
     assert "only its author's tab holds" in stranger.warnings[0]
@@ -80,7 +76,7 @@ def test_a_page_that_was_left_comes_back_after_a_reload_too(session):
     tab.tell("screen", "seek", 25)
     expected = weights(tab)
     tab.show_page("learn")
-    reloaded = session(address(tab), tab.storage)
+    reloaded = session(tab.address, tab.storage)
     reloaded.show_page("lab")
     assert np.array_equal(weights(reloaded), expected)
 
@@ -92,6 +88,6 @@ def test_too_many_edits_for_a_link_are_said_and_kept_in_the_tab(session, monkeyp
         tab.press("Step")
         tab.set("distance_factor", step)
     assert "too many edits" in tab.widget("takeaway").html
-    link = address(tab)
+    link = tab.address
     assert session(link, tab.storage).bench.runs[0].edits == tab.bench.runs[0].edits
     assert "Ask for the saved run" in session(link).warnings[0]

@@ -63,12 +63,27 @@ def use_a_panel(tab, chance):
     tab.tell(*chance.choice(actions))
 
 
+def made(tab):
+    bench = tab.bench
+    maps = [history.map.planes.tobytes() for history in bench.histories]
+    runs = [(run.settings, run.edits) for run in bench.runs]
+    return bench.key, bench.step, runs, maps, bench.data.labels, bench.probe and bench.probe.name
+
+
 @pytest.mark.parametrize("seed", range(int(os.environ.get("SHAKE_SEEDS", 4))))
-def test_nothing_raises_one_timer_at_most_and_the_map_is_the_run(session, seed, monkeypatch):
+def test_nothing_raises_or_is_lost_one_timer_at_most_and_the_map_is_the_run(
+    session, seed, monkeypatch
+):
     chance = random.Random(seed)
     monkeypatch.setattr("secrets.randbelow", chance.randrange)
-    tab = session("page=lab")
+    tab, warnings = session("page=lab"), []
+    left = {}  # each data set's maps, as the Lab last showed them
     for _ in range(150):
+        if chance.random() < 0.06:  # a reload, or a restart of the server
+            shown, page = made(tab), tab.shell.current
+            warnings += tab.warnings
+            tab = session(tab.address, tab.storage)
+            assert (tab.shell.current, made(tab), tab.warnings) == (page, shown, [])
         if chance.random() < 0.05:
             tab.show_page(chance.choice([*PAGES, "lab", "lab"]))
         if tab.shell.current == "worksheet":
@@ -77,10 +92,15 @@ def test_nothing_raises_one_timer_at_most_and_the_map_is_the_run(session, seed, 
         chance.choice([use_a_widget, use_a_widget, use_the_map, use_a_panel])(tab, chance)
         tab.tick()
         assert len(tab.timers) <= tab.bench.running
+        if tab.shell.current == "lab":
+            left[tab.bench.key] = made(tab)
     tab.tell("screen", "stop")
     for history in tab.bench.histories:
         assert np.array_equal(history.map.planes, map_at(history.run, tab.bench.step).planes)
-    # A ValueError is shown as a refusal, so one from inside NumPy would otherwise pass.
-    assert all(warning.endswith(".") and not warning[0].islower() for warning in tab.warnings), (
-        tab.warnings
-    )
+    assert all(it.endswith((".", "?")) and not it[0].islower() for it in warnings + tab.warnings)
+
+    tab = session(tab.address, tab.storage)
+    tab.show_page("lab")
+    for key, expected in left.items():
+        tab.set("source", key)
+        assert made(tab) == expected

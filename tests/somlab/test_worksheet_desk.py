@@ -11,15 +11,16 @@ class Visitor:
     """Works the page through its actions, and reads it from its HTML."""
 
     def __init__(self, session):
-        self._session, self.storage = session, {}
+        self._session, self.storage = session, None
         self.reload()
 
     def reload(self):
         self.tab = self._session("page=worksheet", self.storage)
+        self.storage = self.tab.storage
 
     @property
     def desk(self):
-        return Desk.unpack(self.storage["worksheet"])
+        return Desk.unpack(self.storage.parts["worksheet"]["value"])
 
     def part(self, *path):
         found = self.tab.page.panel
@@ -115,6 +116,6 @@ def test_the_desk_is_kept_and_damage_is_refused():
     valid = Draft.of(preset("dot-product"))
     desk.add(Question(replace(valid, rate="0,"), valid, "typed", 2, {"table": "1, 0"}))
     assert Desk.unpack(desk.pack()) == desk
-    for damaged in (b"[]", b"{", desk.pack().replace(b'"current": "1"', b'"current": "9"')):
+    for damaged in ([], {}, desk.pack() | {"current": "9"}):
         with pytest.raises(ValueError, match="cannot be read"):
             Desk.unpack(damaged)

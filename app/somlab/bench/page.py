@@ -4,19 +4,15 @@ from abc import abstractmethod
 from collections.abc import Callable, Mapping
 from typing import Any, ClassVar
 
-import numpy as np
-
-from somcore.catalog import CATALOG
 from somcore.data import Dataset
-from somcore.data.examples import hex_code
-from somcore.runs import SETTINGS, Run, Settings, saved
+from somcore.runs import Settings, saved
 from somlab.bench.console import STYLESHEETS, Console
 from somlab.bench.controls import SLIDERS
 from somlab.bench.explaining import formulas
 from somlab.bench.explaining.explanation import Explanation
-from somlab.bench.sharing import links
-from somlab.bench.sharing.bookmark import Bookmark
+from somlab.bench.sharing import links, origin
 from somlab.bench.sharing.takeaway import Takeaway
+from somlab.bench.shelf import Shelf
 from somlab.bench.state import Bench
 from somlab.templating import render
 from somlab.ui.html import Actions, Html
@@ -30,13 +26,13 @@ class BenchPage(Page):
     panes: ClassVar[int]
     panel: Html
     #: Takes a saved run that this page cannot show. The shell provides it.
-    hand_over: Callable[[saved.SavedRun], None]
+    hand_over: Callable[[saved.SavedRun, str, bytes], None]
 
     def __init__(self, tab: Tab, query: Mapping[str, str]) -> None:
         self.tab, self.bench = tab, Bench(self.panes)
-        self._bookmark = Bookmark(tab, self.bench, self.name, self.sources, query)
+        self.shelf = Shelf(tab, self.bench, self.name, self.sources, query)
         bench = self.bench
-        self.console = Console(tab, bench, lambda: self._bookmark.address, bench.reset)
+        self.console = Console(tab, bench, lambda: self.shelf.address, bench.reset)
         self.controls = controls = self.console.controls
         self.takeaway = Takeaway(tab, bench, self.console.channel, self.open_saved)
         self.console.reporter.is_on_page = self._is_on_page
@@ -66,9 +62,10 @@ class BenchPage(Page):
         }
         html, actions = self.build()
         self.panel = Html(tab, html, controls.slots, actions, stylesheets=STYLESHEETS)
-        self._bookmark.param.watch(self.refresh, ["hidden", "obstacle"])
+        self.shelf.param.watch(self.refresh, ["hidden", "obstacle", "waiting"])
         bench.param.watch(self.refresh, ["histories", "settings", "display", "stage"])
         self.refresh()
+        tab.work.when_open(self.shelf.resume)
 
     @abstractmethod
     def build(self) -> tuple[str, Actions]:
@@ -84,10 +81,10 @@ class BenchPage(Page):
 
     def refresh(self, *_: Any) -> None:
         bench = self.bench
-        self.panel.hidden_parts = [*self._bookmark.hidden, *self.unneeded_parts()]
-        without_timeline = "timeline" in self._bookmark.hidden
+        self.panel.hidden_parts = [*self.shelf.hidden, *self.unneeded_parts()]
+        without_timeline = "timeline" in self.shelf.hidden
         self.console.channel.css_classes = ["no-timeline"] if without_timeline else []
-        self.takeaway.show(self._bookmark.obstacle)
+        self.takeaway.show(self.shelf.obstacle)
         self._formulas.html = render(
             "bench/explaining/formulas.html",
             formulas=formulas,
@@ -98,49 +95,36 @@ class BenchPage(Page):
 
     def leave(self) -> None:
         self.console.player.close()
-        self._bookmark.leave()
+        self.bench.changed = True
 
     def default_settings(self) -> Settings:
         return links.starting_settings(self.bench.source)
 
-    def _hidden_settings(self) -> set[str]:
-        hidden = set(self._bookmark.hidden)
-        if "more" in hidden:
-            hidden |= SETTINGS.keys() - SLIDERS.keys()
-        return hidden
-
     def _is_on_page(self, setting: str) -> bool:
-        return setting in self.controls.slots and setting not in self._hidden_settings()
+        hidden = links.hidden_names(self.shelf.hidden)
+        return setting in self.controls.slots and setting not in hidden
 
     def _restore_defaults(self) -> None:
-        hidden = self._hidden_settings() | {"seed"}  # what has no control could not be set back
+        hidden = {*links.hidden_names(self.shelf.hidden), "seed"}  # these could not be set back
         defaults = vars(self.default_settings())
         self.bench.change(**{name: defaults[name] for name in defaults.keys() - hidden})
 
-    def open_saved(self, opened: saved.SavedRun) -> None:
+    def open_saved(self, opened: saved.SavedRun, name: str, content: bytes) -> None:
+        """`name` and `content` are those of its file."""
         first = opened.runs[0]
-        source = next((name for name in CATALOG if _is_example(first, name)), links.OWN)
-        if source == links.OWN and _is_picked(first.data):
-            source = links.PICKED
+        source = origin.source_of(first)
         if source not in self.sources or len(opened.runs) > self.panes:
-            self.hand_over(opened)
+            self.hand_over(opened, name, content)
             return
-        reader = links.Reader(opened.display)
-        self.bench.load(source, opened.runs, opened.step, reader.display(first))
+        upload = self.adopt(name, content, first.data) if source == links.OWN else ""
+        display = links.Reader(opened.display).display(first)
+        self.bench.load(source, opened.runs, opened.step, display, upload)
         self.tab.notify(f"Opened the run on {first.data.title} at step {opened.step:,}.")
 
+    def adopt(self, name: str, content: bytes, data: Dataset) -> str:
+        """On a page that takes own data: keep a saved run's file, and return the upload's id."""
+        return ""
 
-def _is_picked(data: Dataset) -> bool:
-    if data.kind != "colors" or len(data) > links.MOST_PICKED_COLORS or np.isnan(data.values).any():
-        return False
-    return np.array_equal(links.picked_colors([*map(hex_code, data.values)]).values, data.values)
-
-
-def _is_example(run: Run, name: str) -> bool:
-    ours, theirs = run.data, CATALOG[name].load(run.settings.seed)
-    same_words = (ours.title, ours.features, ours.labels) == (
-        theirs.title,
-        theirs.features,
-        theirs.labels,
-    )
-    return same_words and ours.values.tobytes() == theirs.values.tobytes()
+    def open_example(self, source: str) -> None:
+        if not self.shelf.take(source):
+            self.bench.open_example(source)

@@ -12,7 +12,7 @@ import param
 from somcore import Step
 from somcore.catalog import CATALOG
 from somcore.checks import Refusal
-from somcore.data import Dataset
+from somcore.data import Dataset, examples
 from somcore.runs import SETTINGS, Run, Settings
 from somcore.runs.history import History, sample_rows
 from somcore.runs.run import INPUT
@@ -22,7 +22,9 @@ from somlab.views.heat import plane_choices
 from somlab.views.snapshot import Backdrop, Display, Probe, Snapshot
 
 SPEEDS = (1, 2, 3, 5, 10, 20, 30, 60, 100, 200, 300, 500, 1000, 2000, 3000, 5000)
-DEFAULT_SPEED = 60
+DEFAULT_SPEED, _BATCH_SPEED = 60, 5
+#: A run needs an input, so a drawing without any holds one that is never shown or learned.
+BLANK = examples.points("An empty drawing", [(0.5, 0.5)])
 
 
 def new_seed() -> int:
@@ -36,6 +38,7 @@ def _without_chosen_inputs(run: Run) -> Run:
 class Bench(param.Parameterized):
     histories = param.List(doc="One run, or two that are compared.")
     source = param.String(doc="The data's name in the catalog, or how else it came.")
+    upload = param.String(doc="The id of the file that own data came from.")
     active = param.Integer(0, doc="Which of the runs the controls show and change.")
     settings = param.Parameter(doc="The active run's settings for the coming step.")
     display = param.Parameter(Display())
@@ -48,13 +51,17 @@ class Bench(param.Parameterized):
     selected = param.Integer(None, doc="The unit that was clicked.")
     stage = param.Integer(None, doc="How far the coming step is explained, if it is.")
     guess = param.Integer(None, doc="The unit that the user expects to win the coming step.")
+    leaving = param.Event(doc="The runs are about to be replaced.")
     changed = param.Event(doc="A run was edited, or came to rest at another step.")
 
     def __init__(self, panes: int, **params: Any) -> None:
         super().__init__(**params)
         self.panes = panes  # how many views of one map the page shows
+        self._speeds: dict[str, int] = {}  # by rule
         self.pause_at = math.inf  # a step at which running stops by itself
         self.backdrops: list[Backdrop] = []
+        #: Settings that a link has changed and hidden. They hold for any data.
+        self.pinned: dict[str, Any] = {}
         #: For each run, the row and the record of the step just taken, while that is marked.
         self.marked: list[tuple[int, Step]] = []
 
@@ -69,6 +76,15 @@ class Bench(param.Parameterized):
     @property
     def data(self) -> Dataset:
         return self.history.run.data
+
+    @property
+    def key(self) -> str:
+        """What tells this data from any other in the student's work."""
+        return f"{self.source} {self.upload}".strip()
+
+    @property
+    def blank(self) -> bool:
+        return self.data is BLANK
 
     @property
     def step(self) -> int:
@@ -105,33 +121,61 @@ class Bench(param.Parameterized):
     # Putting runs on the bench
 
     def load(
-        self, source: str, runs: Sequence[Run], step: int = 0, display: Display | None = None
+        self,
+        source: str,
+        runs: Sequence[Run],
+        step: int = 0,
+        display: Display | None = None,
+        upload: str | None = None,
     ) -> None:
         """Replace the runs and head for `step`. Views that still suit the data are kept."""
         for run in runs:
             run.check_limits(step)
         histories = [History(run, runs) for run in runs]
         same_data = bool(self.histories) and runs[0].data is self.data
+        if upload is None:
+            upload = self.upload if source == self.source else ""
+        if self.histories:
+            self.leaving = True
+            self._suit_speed(runs[0].settings)
         if display is None:
             display = self.display if source == self.source else Display()
         self.marked = []
         drawing = self.drawing and source == self.source
         with param.parameterized.batch_call_watchers(self):
-            self.param.update(histories=histories, source=source, running=False, goal=step or None)
+            self.param.update(
+                histories=histories, source=source, upload=upload, running=False, goal=step or None
+            )
             self.param.update(active=min(self.active, len(runs) - 1), selected=None, guess=None)
             self.param.update(stage=None, drawing=drawing, probe=self.probe if same_data else None)
             self._show(display)
             self._note_settings()
 
+    def _suit_speed(self, coming: Settings) -> None:
+        """A batch step sees every input, so few are taken a second. Each rule keeps its speed."""
+        self._speeds[self.runs[0].settings.rule] = self.speed
+        usual = DEFAULT_SPEED if coming.learning_rule.has_one_input else _BATCH_SPEED
+        self.speed = self._speeds.get(coming.rule, usual)
+
+    def relabel(self, data: Dataset) -> None:
+        """Take data with the same inputs. The maps stay as they are."""
+        runs = [replace(run, data=data) for run in self.runs]
+        for history, run in zip(self.histories, runs, strict=True):
+            history.branch(run, runs)
+        with param.parameterized.batch_call_watchers(self):
+            self._show(self.display)
+            self.param.trigger("histories")
+
     def open_example(self, name: str) -> None:
         self.open_run(name, CATALOG[name].run(self._next_seed()))
 
-    def open_data(self, source: str, data: Dataset, settings: Settings) -> None:
-        self.open_run(source, Run(data, replace(settings, seed=self._next_seed())))
+    def open_data(self, source: str, data: Dataset, settings: Settings, upload: str = "") -> None:
+        self.open_run(source, Run(data, replace(settings, seed=self._next_seed())), upload)
 
-    def open_run(self, source: str, run: Run) -> None:
+    def open_run(self, source: str, run: Run, upload: str = "") -> None:
         """Begin anew with other data. A comparison stays one."""
-        self.load(source, [run] * len(self.histories), display=Display())
+        run = replace(run, settings=replace(run.settings, **self.pinned))
+        self.load(source, [run] * len(self.histories), 0, Display(), upload)
 
     def restart(self, data: Dataset | None = None, **changes: Any) -> None:
         """Go back to step 0 with the settings now in force, and these changes to them.
@@ -232,14 +276,15 @@ class Bench(param.Parameterized):
 
     # Moving through time
 
-    def _check_limits(self, step: int) -> None:
+    def _prepare_to_reach(self, step: int) -> None:
+        if self.blank:
+            raise Refusal("Draw some points first: drag across the Input space view.")
         for run in self.runs:
             run.check_limits(step)
+        self.drawing = False  # or a click on a unit would add a point, and reset the map
 
     def start(self) -> None:
-        if self.drawing and len(self.data) == 1:
-            raise Refusal("Draw some points first: drag across the Input space view.")
-        self._check_limits(self.step + 1)
+        self._prepare_to_reach(self.step + 1)
         self.param.update(running=True, stage=None, guess=None)
 
     def stop(self) -> None:
@@ -251,7 +296,7 @@ class Bench(param.Parameterized):
         if self.goal is not None:
             self.seek(self.goal + 1)
             return
-        self._check_limits(self.step + 1)
+        self._prepare_to_reach(self.step + 1)
         try:
             self.advance(self.step + 1, mark=True)
         finally:
@@ -262,7 +307,7 @@ class Bench(param.Parameterized):
         self.seek(max(self.destination - 1, 0))
 
     def seek(self, step: int) -> None:
-        self._check_limits(step)
+        self._prepare_to_reach(step)
         self.marked = []
         self.param.update(goal=step, running=False, stage=None, guess=None)
 

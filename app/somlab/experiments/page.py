@@ -54,6 +54,8 @@ class ExperimentsPage(Page):
         self.panel = Html(tab, render("experiments/page.html"), slots, stylesheets=STYLESHEETS)
         self.bench.param.watch(self._conclude_comparison, "changed")
         self._open_link(query)
+        tab.work.when_open(lambda: self._resume(bool(query.keys() - {"page"})))
+        self.bench.param.watch(self._keep, ["changed", "goal"])
 
     @property
     def _experiment(self) -> Experiment:
@@ -72,6 +74,36 @@ class ExperimentsPage(Page):
         if reader.problems:
             self._tab.warn(reader.report())
 
+    def _resume(self, from_link: bool) -> None:
+        work = self._tab.work
+        if not from_link and work.get("experiments") in experiments():
+            self._recall(work.get("experiments"))
+        elif from_link and self._experiment.sweep:
+            self._show_kept_sweep()
+        self._keep()
+        self.enter()
+
+    def _keep(self, *_: Any, **more: Any) -> None:
+        work, key = self._tab.work, f"experiment {self._name}"
+        kept = {"seed": self._seed, "prediction": self._prediction, "step": self.bench.destination}
+        about = f"Experiment: {self._experiment.title}" if self._prediction else ""
+        work.put(key, work.get(key, {}) | kept | more, about)
+        work.put("experiments", self._name)
+
+    def _recall(self, name: str) -> None:
+        kept = self._tab.work.get(f"experiment {name}", {})
+        self._name = name
+        self._seed, self._prediction = kept.get("seed", 0), kept.get("prediction", 0)
+        self._prepare(kept.get("step", 0))
+        self._show_kept_sweep()
+
+    def _show_kept_sweep(self) -> None:
+        sweep = self._experiment.sweep
+        shares = self._tab.work.get(f"experiment {self._name}", {}).get("shares")
+        if sweep and shares and self._prediction and len(shares) == len(sweep.values):
+            self._sweep.show(sweep, np.array(shares) * sweep.seeds, sweep.seeds)
+            self._conclude_sweep(np.array(shares))
+
     def _address(self) -> str:
         keys = f"experiment={quote(self._name)}&seed={self._seed}&prediction={self._prediction}"
         return f"page=experiments&v={links.VERSION}&{keys}"
@@ -79,17 +111,18 @@ class ExperimentsPage(Page):
     def enter(self) -> None:
         if self._experiment.sweep:
             self._tab.set_address(self._address())
-            if self._prediction and not self._outcome.html:
+            if self._prediction and not self._outcome.html and self._tab.work.is_open:
                 self._predict(self._prediction)
 
     def leave(self) -> None:
         self._sweep.cancel()
         self.console.player.close()
+        self._keep()
 
     def _open(self, name: str) -> None:
-        self._name = checks.one_of("experiment", name, experiments())
-        self._seed = self._prediction = 0
-        self._prepare()
+        self._keep()
+        self._recall(checks.one_of("experiment", name, experiments()))
+        self._keep()
         self.enter()
 
     def _prepare(self, step: int = 0) -> None:
@@ -120,6 +153,7 @@ class ExperimentsPage(Page):
         experiment = self._experiment
         self._prediction = checks.whole("The prediction", option, 1, len(experiment.options))
         self._ask()
+        self._keep()
         if experiment.sweep:
             self._tab.set_address(self._address())
             self._sweep.start(self._name, experiment.sweep, self._conclude_sweep)
@@ -129,6 +163,7 @@ class ExperimentsPage(Page):
     def _reseed(self) -> None:
         self._seed = new_seed()
         self._prepare()
+        self._keep()
 
     def _again(self) -> None:
         self._reseed()
@@ -146,6 +181,7 @@ class ExperimentsPage(Page):
 
     def _conclude_sweep(self, shares: np.ndarray) -> None:
         if sweep := self._experiment.sweep:
+            self._keep(shares=shares.tolist())
             label = SETTINGS[sweep.setting].label
             rows = [
                 (f"{label} {number(value)}", [f"{share:.0%}"])

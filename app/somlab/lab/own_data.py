@@ -1,90 +1,116 @@
 """A user's own table: reading it off the event loop, and showing what was understood."""
 
-import json
 from collections.abc import Callable
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from functools import partial
 from typing import Any
+
+import numpy as np
 
 from somcore import limits, tables
 from somcore.data import SCALINGS, Dataset
 from somlab.bench.sharing import links
+from somlab.bench.shelf import Shelf
 from somlab.bench.state import Bench
-from somlab.lab import preview_clicks
+from somlab.lab import preview_clicks, uploads
+from somlab.lab.uploads import Upload, Uploads
 from somlab.templating import render
 from somlab.ui.html import Actions, Html
 from somlab.ui.tab import Tab
 
 _COLUMNS_AT_ONCE = 50
-
-
-@dataclass(frozen=True, eq=False)
-class _Upload:
-    """It stays in this tab's memory alone, so that it can be read again with other choices."""
-
-    name: str
-    content: bytes
-    choices: tables.Choices = field(default_factory=tables.Choices)
-    labels: tuple[bytes, str] | None = None
-    table: tables.Table | None = None  # as it was last read
+_Reading = tuple[tables.Table, Dataset | None]
 
 
 class OwnData:
-    def __init__(self, tab: Tab, bench: Bench, close: Callable[[], object]) -> None:
-        self._tab, self._bench = tab, bench
-        self._shown: _Upload | None = None
-        self._readable: _Upload | None = None  # the last one that could be read
+    def __init__(
+        self, tab: Tab, bench: Bench, shelf: Shelf, show: Callable[[bool], object]
+    ) -> None:
+        """`show` opens or closes the panel."""
+        self._tab, self._bench, self._shelf, self._show_panel = tab, bench, shelf, show
+        self.uploads = Uploads(tab.work)
+        self._usable: Upload | None = None  # the last one that gave data
+        self._attempt: Upload | None = None  # one that is being read, or that gave none
         self._error, self._reading, self._first_column = "", False, 0
         actions: Actions = {
             "file": self._open,
-            "labels": lambda name, content: self._read_again(labels=(content, name)),
+            "labels": lambda *file: self._read_again(labels=self.uploads.new_file(*file)),
             "no labels": lambda: self._read_again(labels=None),
             **{name: partial(self._click, click) for name, click in preview_clicks.CLICKS.items()},
             "columns": self._turn_page,
             "back": self._go_back,
-            "close": close,
+            "remove": self._remove,
+            "close": lambda: show(False),
         }
         self.preview = Html(tab, actions=actions)
         html = render("lab/own_data.html", limits=limits)
-        self.panel = Html(tab, html, {"preview": self.preview}, actions)
-        bench.param.watch(self._follow_scaling, "histories")
+        self.panel = Html(tab, html, {"preview": self.preview}, actions, journal="own data")
+        shelf.read_upload = self._read_kept
+        bench.param.watch(self._follow_bench, "histories")
 
-    def recover(self) -> None:
-        """After a reload the run is back. Its file is asked for only now that it is needed."""
-        tab, data = self._tab, self._bench.data
-        if self._shown or self._bench.source != links.OWN:
-            return
+    @property
+    def _in_use(self) -> Upload | None:
+        usable = self._usable
+        return usable if usable and usable.file.id == self._bench.upload else None
 
-        def read(about: bytes, content: bytes, labels: bytes) -> None:
-            if not (about and content):
+    @property
+    def _shown(self) -> Upload | None:
+        return self._attempt or self._in_use
+
+    def take(self, file: str) -> None:
+        """Go back to an upload that has no run yet."""
+
+        def read(upload: Upload | None) -> None:
+            if upload:
+                self._show_panel(True)
+                self._read(upload)
+
+        self.uploads.fetch(file, read)
+
+    def adopt(self, name: str, content: bytes, data: Dataset) -> str:
+        """Keep a saved run as the source of its data, and return the upload's id."""
+        self.uploads.check_room()
+        upload = Upload(self.uploads.new_file(name, content), is_saved_run=True, data=data)
+        self.uploads.keep(upload)
+        self._usable = upload
+        return upload.file.id
+
+    def prepare_preview(self) -> None:
+        """A saved run's data is read as a table only when somebody looks."""
+        if (upload := self._shown) and not upload.table and not self._attempt:
+            self._read(upload)
+
+    def _read_kept(self, file: str, then: Callable[[Dataset | None], None]) -> None:
+        def read(upload: Upload | None) -> None:
+            if not upload:
+                fail("The browser did not send your table. Choose it under Data to try again.")
                 return
-            name, choices, labels_name = json.loads(about)
-            upload = _Upload(
-                name, content, tables.Choices(**choices), labels_name and (labels, labels_name)
-            )
-            tab.jobs.run(_read, upload, then=partial(show, upload), otherwise=lambda _: None)
 
-        def show(upload: _Upload, result: tuple[tables.Table, Dataset | None]) -> None:
-            table, found = result
-            if not self._shown and found and found.values.tobytes() == data.values.tobytes():
-                self._shown = self._readable = replace(upload, table=table)
-                self._follow_scaling()
-                self._show()
+            def finish(reading: _Reading) -> None:
+                if not reading[1]:
+                    fail(reading[0].problem)
+                    self._read(upload)
+                    return
+                if self._shelf.waiting == f"{links.OWN} {file}":
+                    self._usable = replace(upload, table=reading[0], data=reading[1])
+                then(reading[1])
 
-        tab.recall_all(["own choices", "own file", "own labels"], read)
+            self._tab.jobs.run(uploads.read, upload, then=finish, otherwise=fail)
 
-    def _keep(self, upload: _Upload) -> None:
-        earlier = self._readable or _Upload("", b"")
-        if upload.content is not earlier.content:
-            self._tab.keep_sent("own file", upload.name)
-        if upload.labels and upload.labels is not earlier.labels:
-            self._tab.keep_sent("own labels", upload.labels[1])
-        about = (upload.name, vars(upload.choices), upload.labels and upload.labels[1])
-        self._tab.keep("own choices", json.dumps(about).encode())
+        def fail(why: str) -> None:
+            self._tab.warn(why)
+            then(None)
+
+        if self._usable and self._usable.file.id == file:
+            then(self._usable.data)
+        else:
+            self.uploads.fetch(file, read)
 
     def _open(self, name: str, content: bytes) -> None:
+        self.uploads.check_room()
         self._first_column = 0
-        self._read(_Upload(name, content))
+        self._show_panel(True)
+        self._read(Upload(self.uploads.new_file(name, content)))
 
     def _click(self, click: Callable[..., tables.Choices], *values: object) -> None:
         if shown := self._shown:
@@ -95,58 +121,94 @@ class OwnData:
         self._show()
 
     def _go_back(self) -> None:
-        self._shown, self._error = self._readable or self._shown, ""
+        self._attempt, self._reading, self._error = None, False, ""
         self._show()
 
-    def _follow_scaling(self, *_: Any) -> None:
-        """The Lab has a menu for the scaling too."""
-        shown, data = self._shown, self._bench.data
-        if self._reading or not shown or not shown.table or data.title != shown.table.name:
+    def _remove(self) -> None:
+        if not (upload := self._shown):
             return
-        if data.scaling != shown.table.scaling:
-            choices = replace(shown.choices, scaling=data.scaling)
-            table = replace(shown.table, scaling=data.scaling)
-            self._shown = self._readable = replace(shown, choices=choices, table=table)
-            self._show()
+        if upload.file.id == self._bench.upload and not self._shelf.take("iris"):
+            self._bench.open_example("iris")
+        self._shelf.forget(f"{links.OWN} {upload.file.id}")
+        self.uploads.remove(upload.file.id)
+        self._go_back()
+        self._bench.changed = True
+
+    def _follow_bench(self, event: Any) -> None:
+        """The preview is of the table in use, whose scaling the Lab's own menu changes too."""
+        upload, data = self._in_use, self._bench.data
+        if upload and upload.data and upload.data.scaling != data.scaling:
+            table = upload.table and replace(upload.table, scaling=data.scaling)
+            choices = replace(upload.choices, scaling=data.scaling)
+            self._usable = replace(upload, choices=choices, table=table, data=data)
+            self.uploads.keep(self._usable)
+        if not self._reading and event.old[0].run.data is not data:
+            self._attempt, self._error = None, ""
+        self._show()
 
     def _read_again(self, **changes: Any) -> None:
         if self._shown:
             self._read(replace(self._shown, **changes))
 
-    def _read(self, upload: _Upload) -> None:
-        def finish(result: tuple[tables.Table, Dataset | None] | str) -> None:
-            if self._shown is not upload:
+    def _read(self, upload: Upload) -> None:
+        is_in_use = upload.file.id == self._bench.upload
+
+        def finish(reading: _Reading) -> None:
+            if self._attempt is not upload:
                 return  # the user has moved on
-            self._reading, self._error = False, result if isinstance(result, str) else ""
+            table, data = reading
+            self._attempt, self._reading = replace(upload, table=table, data=data), False
+            if self._first_column >= len(table.columns):
+                self._first_column = 0
             try:
-                if not isinstance(result, str):
-                    table, data = result
-                    self._keep(upload)
-                    self._shown = self._readable = replace(upload, table=table)
-                    self._first_column *= self._first_column < len(table.columns)
-                    if data is not None:
-                        self._use(data, same_file=upload.table is not None)
+                if data is not None:
+                    self._use(self._attempt, data)
             finally:
                 self._show()
 
-        self._shown, self._reading = upload, True
-        self._show()
-        self._tab.jobs.run(_read, replace(upload, table=None), then=finish, otherwise=finish)
+        def fail(why: str) -> None:
+            if not upload.table and not is_in_use:
+                self.uploads.unlist(upload.file.id)
+            if self._attempt is upload:
+                self._reading, self._error = False, why
+                self._show()
+            self._bench.changed = True
 
-    def _use(self, data: Dataset, same_file: bool) -> None:
-        bench, old = self._bench, self._bench.data
-        alike = (len(old), old.kind) == (len(data), data.kind)
+        if not is_in_use:  # a run's own choices stay until new ones are known to give data
+            self.uploads.keep(upload)
+        self._attempt, self._reading, self._error = upload, True, ""
+        self._show()
+        bare = replace(upload, table=None, data=None)
+        self._tab.jobs.run(uploads.read, bare, then=finish, otherwise=fail)
+
+    def _use(self, upload: Upload, data: Dataset) -> None:
+        bench, old, earlier = self._bench, self._bench.data, self._usable
+        same_file = upload.file.id == bench.upload
+        alike = same_file and (len(old), old.kind) == (len(data), data.kind)
         fits = bench.history.map.lattice.size * len(data.features) <= limits.WEIGHTS
-        if same_file and bench.source == links.OWN and alike and fits:
-            bench.restart(data)  # the lattice and the factors may have been chosen with care
-        else:
-            bench.open_data(links.OWN, data, tables.suggest_settings(data))
+        self._usable = upload
+        try:
+            if alike and np.array_equal(old.inputs, data.inputs, equal_nan=True):
+                bench.relabel(data)
+            elif alike and fits:
+                bench.restart(data)  # the lattice and the factors may have been chosen with care
+            else:
+                bench.open_data(links.OWN, data, tables.suggest_settings(data), upload.file.id)
+        except Exception:
+            self._usable = earlier
+            raise
+        self._attempt = None
+        self.uploads.keep(upload)
+        bench.changed = True
 
     def _show(self) -> None:
+        if not self._shown:
+            self.preview.html = ""
+            return
         self.preview.html = render(
             "lab/own_preview.html",
             upload=self._shown,
-            earlier=self._readable,
+            earlier=self._in_use if self._attempt else None,
             error=self._error,
             reading=self._reading,
             first=self._first_column,
@@ -154,8 +216,3 @@ class OwnData:
             scalings=SCALINGS,
             **preview_clicks.FOR_THE_TEMPLATE,
         )
-
-
-def _read(upload: _Upload) -> tuple[tables.Table, Dataset | None]:
-    table = tables.read_table(upload.content, upload.name, upload.choices, upload.labels)
-    return table, None if table.problem else table.dataset()

@@ -1,18 +1,18 @@
 """Lab: the same bench with every data set, setting and view."""
 
-from dataclasses import replace
+from collections.abc import Mapping
 from functools import partial
 from typing import Any
 
 from somcore.catalog import CATALOG
-from somcore.data import SCALINGS
-from somcore.runs import SETTINGS, Run, Settings
+from somcore.data import SCALINGS, Dataset
+from somcore.runs import SETTINGS, Settings
 from somcore.tables import suggest_settings
 from somlab import views
 from somlab.bench.page import BenchPage
 from somlab.bench.screen.pointing import Pointer, run_in_pane
 from somlab.bench.sharing import links
-from somlab.bench.state import DEFAULT_SPEED
+from somlab.lab.fitting import Fitting
 from somlab.lab.handmade import Handmade
 from somlab.lab.own_data import OwnData
 from somlab.lab.probe import ProbePanel
@@ -20,16 +20,11 @@ from somlab.lab.results import UnitRows, download_actions
 from somlab.templating import render
 from somlab.ui import widgets
 from somlab.ui.html import Actions, Html
+from somlab.ui.tab import Tab
 from somlab.views.heat import plane_choices
-from somlab.views.lettering import shortened
 from somlab.views.snapshot import MOST_CLUSTERS
 
 _HANDMADE = {links.PICKED: "Colors that you pick", links.DRAWN: "Points that you draw"}
-_FITTED_TO_A_LATTICE = (
-    *("rows", "columns", "length"),
-    *("learning_factor", "distance_factor", "distance_floor", "time_constant"),
-)
-_BATCH_SPEED = 5
 
 
 class LabPage(BenchPage):
@@ -37,12 +32,16 @@ class LabPage(BenchPage):
     sources = tuple(dict.fromkeys(["iris", *CATALOG, *_HANDMADE, links.OWN]))
     panes = 2
 
+    def __init__(self, tab: Tab, query: Mapping[str, str]) -> None:
+        super().__init__(tab, query)
+        tab.work.when_open(self._catch_up)
+
     def build(self) -> tuple[str, Actions]:
         tab, bench, controls = self.tab, self.bench, self.controls
         self._importing = False
-        self._own_work: dict[str, Run] = {}  # kept while the user looks at other data
+        fitting = Fitting(tab, bench)
         self._handmade, self._probe = Handmade(tab, bench), ProbePanel(tab, bench)
-        self._own_data = OwnData(tab, bench, partial(self._show_import, False))
+        self._own_data = OwnData(tab, bench, self.shelf, self._show_import)
         self._about = Html(tab, actions={"edit": lambda run: setattr(bench, "active", int(run))})
         self._handmade.refresh()
         self._probe.refresh()
@@ -54,19 +53,25 @@ class LabPage(BenchPage):
             "own": self._own_data.panel,
         }
         for name in SETTINGS.keys() - controls.slots.keys():
-            change = {"lattice": self._change_lattice, "rule": self._change_rule}.get(name)
+            change = {"lattice": fitting.change_lattice, "rule": fitting.change_rule}.get(name)
             controls.setting(name, change)
         self._add_data_controls()
         self._add_view_controls()
         self.console.on_pick = self._pick
         self.console.channel.handlers["draw"] = tab.guarded(self._handmade.draw)
+        self.console.channel.journal = "strokes"
+        tab.work.follow(self.console.channel)
         bench.param.watch(self.refresh, ["active", "selected"])
+        bench.param.watch(lambda _: controls.refresh(), "changed")  # the menu lists the uploads
+        self.shelf.param.watch(lambda _: controls.refresh(), "waiting")
         return render("lab/page.html"), download_actions(bench, self.takeaway)
 
     def _add_data_controls(self) -> None:
         bench, controls = self.bench, self.controls
         menu = widgets.select("Data", self._data_choices())
-        controls.bind("source", menu, lambda: bench.source, self._open, self._data_choices)
+        controls.bind(
+            "source", menu, lambda: self.shelf.waiting or bench.key, self._open, self._data_choices
+        )
         controls.bind(
             "scaling",
             widgets.select("Scaling", SCALINGS, "Keeps one large feature from deciding alone."),
@@ -84,9 +89,8 @@ class LabPage(BenchPage):
 
     def _data_choices(self) -> dict[str, str]:
         choices = {name: example.title for name, example in CATALOG.items()} | _HANDMADE
-        self._note_own_work()
-        if own := self._own_work.get(links.OWN):
-            choices[links.OWN] = f"Yours: {shortened(own.data.title, 30)}"
+        for file, title in self._own_data.uploads.titles().items():
+            choices[f"{links.OWN} {file}"] = f"Yours: {title}"
         return choices
 
     def _add_view_controls(self) -> None:
@@ -145,42 +149,29 @@ class LabPage(BenchPage):
             lambda: {0: "None"} | {k: str(k) for k in range(2, MOST_CLUSTERS + 1)},
         )
 
-    def _note_own_work(self) -> None:
-        if self.bench.source not in CATALOG:
-            self._own_work[self.bench.source] = self.bench.runs[0]
-
-    def _open(self, source: str) -> None:
-        if source in self._own_work:
-            self.bench.open_run(source, self._own_work[source])
-        elif source in _HANDMADE:
+    def _open(self, key: str) -> None:
+        source, _, upload = key.partition(" ")
+        if self.shelf.take(key):
+            return
+        if source in _HANDMADE:
             self._handmade.begin(source)
         elif source in CATALOG:
             self.bench.open_example(source)
+        else:
+            self._own_data.take(upload)
+
+    def adopt(self, name: str, content: bytes, data: Dataset) -> str:
+        return self._own_data.adopt(name, content, data)
+
+    def _catch_up(self) -> None:
+        self.tab.work.catch_up(self.console.channel, "strokes")
+        self.tab.work.catch_up(self._own_data.panel, "own data")
 
     def _show_import(self, shown: bool) -> None:
         self._importing, self.bench.stage = shown, None
         if shown:
-            self._own_data.recover()
+            self._own_data.prepare_preview()
         self.refresh()
-
-    def _change_lattice(self, lattice: str) -> None:
-        """Between a sheet, a line and a graph, neither the size nor the factors carry over."""
-        now = self.bench.settings
-        changes: dict[str, Any] = {}
-        if lattice == "hexagonal-torus" and now.rows % 2:
-            changes["rows"] = now.rows + 1
-        after = replace(now, lattice=lattice)
-        if len(after.shape) != len(now.shape) or "graph" in (lattice, now.lattice):
-            fitted = suggest_settings(self.bench.data, lattice, rule=now.rule)
-            changes = {name: getattr(fitted, name) for name in _FITTED_TO_A_LATTICE}
-        self.bench.restart(lattice=lattice, **changes)
-
-    def _change_rule(self, rule: str) -> None:
-        """A batch step sees every input, so a run takes far fewer steps."""
-        bench = self.bench
-        fitted = suggest_settings(bench.data, bench.settings.lattice, rule=rule)
-        bench.restart(rule=rule, time_constant=fitted.time_constant)
-        bench.speed = DEFAULT_SPEED if fitted.learning_rule.has_one_input else _BATCH_SPEED
 
     def _pick(self, pointer: Pointer | None, place: list[float] | None) -> None:
         bench = self.bench
@@ -203,7 +194,12 @@ class LabPage(BenchPage):
         unneeded = {
             "unit": bench.selected is None or bench.stage is not None,
             "own": not importing,
-            "settings": importing,
+            "settings": importing or self.shelf.waiting,
+            "waiting": not self.shelf.waiting,
+            "run": self.shelf.waiting,
+            "charts": bench.blank,
+            "share": bench.blank,
+            "explain": bench.blank,
             "second": len(bench.histories) > 1,
             "scaling": bench.data.kind != "table" and bench.source != links.OWN,
             "label": len(bench.data.labels) < 2,

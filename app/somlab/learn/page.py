@@ -41,7 +41,7 @@ class LearnPage(BenchPage):
 
     def _open(self, source: str) -> None:
         if source != self.bench.source and source in self.sources:
-            self.bench.open_example(source)
+            self.open_example(source)
 
     def refresh(self, *_: Any) -> None:
         super().refresh()

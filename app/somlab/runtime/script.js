@@ -39,7 +39,7 @@ export function listen(model, handlers) {
   model.on("remove", () => model.off("msg:custom", dispatch))
 }
 
-export function toBase64(blob) {
+function toBase64(blob) {
   return new Promise((resolve, reject) => {
     const reader = new FileReader()
     reader.onload = () => resolve(reader.result.split(",")[1] ?? "")
@@ -48,12 +48,10 @@ export function toBase64(blob) {
   })
 }
 
-export const sentFiles = new Map()
 let sending = Promise.resolve()
 
 // Files go one after another, so that their pieces never mix.
 export function sendFile(model, action, name, blob) {
-  sentFiles.set(name, blob)
   const result = sending.then(async () => {
     for (let start = 0; start === 0 || start < blob.size; start += PIECE_BYTES) {
       const piece = await toBase64(blob.slice(start, start + PIECE_BYTES))

@@ -26,7 +26,7 @@ class Shell:
         self.current = ""
         self._header = Html(tab, actions={"open": self.open})
         self._content = holder()
-        slots = {"header": self._header, "page": self._content, "tab": tab}
+        slots = {"header": self._header, "page": self._content, "tab": tab, "work": tab.work}
         self.panel = Html(tab, render("shell/shell.html"), slots)
         name = query.get(
             "page", "learn" if query.get("net") in (None, *LearnPage.sources) else "lab"
@@ -51,10 +51,10 @@ class Shell:
         self.pages[name].enter()
         return self.pages[name]
 
-    def _open_in_lab(self, opened: SavedRun) -> None:
+    def _open_in_lab(self, opened: SavedRun, name: str, content: bytes) -> None:
         lab = self.open("lab")
         assert isinstance(lab, LabPage)
-        lab.open_saved(opened)
+        lab.open_saved(opened, name, content)
 
     def disconnect(self) -> None:
         self.tab.disconnect()

@@ -2,7 +2,9 @@
 
 import {copyLink} from "./address.js"
 import {setText} from "./dom.js"
-import {send, sendFile} from "../runtime/script.js"
+import {send} from "../runtime/script.js"
+import {save, sendKept, sendKeptFile, work} from "../work/document.js"
+import {loaded} from "../work/work.js"
 import {dismiss, notify} from "./notices.js"
 import {subscribe} from "./readouts.js"
 import {limits} from "./tab.js"
@@ -14,14 +16,14 @@ async function upload(model, {do: action, limit = limits.upload}, file) {
     notify(`${file.name} has ${megabytes(file.size)}, which is past the limit of ${megabytes(limit)}.`, true)
   } else {
     dismiss()
-    await sendFile(model, action, file.name, file)
+    await sendKeptFile(model, action, file.name, file)
       .catch(() => notify(`The browser could not read ${file.name}.`, true))
   }
 }
 
 function forwardEvents(model, el) {
-  const act = ({dataset}, ...values) =>
-    send(model, dataset.do, ...("value" in dataset ? [dataset.value] : []), ...values)
+  const act = (how, {dataset}, ...values) =>
+    how(model, dataset.do, ...("value" in dataset ? [dataset.value] : []), ...values)
   el.addEventListener("click", (event) => {
     if (event.target.matches("[data-copy-link]")) {
       copyLink([...el.querySelectorAll("[name=hide]:checked")].map((box) => box.value))
@@ -30,19 +32,30 @@ function forwardEvents(model, el) {
     if (!target || event.ctrlKey || event.metaKey) return
     event.preventDefault()
     if (event.detail > 1 && "once" in target.dataset) return
+    if (target.dataset.confirm && !confirm(target.dataset.confirm)) return
     const box = el.getRootNode().getElementById(target.dataset.send)
     if (box) upload(model, target.dataset, new File([box.value], box.ariaLabel))
-    else act(target)
+    else act(send, target)
   })
   for (const type of ["change", "input"]) {
     el.addEventListener(type, ({target}) => {
       if (!target.dataset.do || (type === "input") !== ("live" in target.dataset)) return
-      if (target.type !== "file") return act(target, target.type === "checkbox" ? target.checked : target.value)
+      if (target.type !== "file") return act(sendKept, target, target.type === "checkbox" ? target.checked : target.value)
       // Emptied afterward, so that the same file can be chosen again.
       upload(model, target.dataset, target.files[0]).then(() => (target.value = ""))
     })
   }
-  el.addEventListener("toggle", ({target}) => target.dataset.do && act(target, target.open), true)
+  el.addEventListener("toggle", ({target}) => target.dataset.do && act(send, target, target.open), true)
+}
+
+// A box whose text the server never needs until it is sent.
+async function keepTyped(box) {
+  await loaded
+  box.value ||= work.typed[box.id] ?? ""
+  box.addEventListener("input", () => {
+    work.typed[box.id] = box.value
+    save()
+  })
 }
 
 function replaceHtml(el, html) {
@@ -74,6 +87,7 @@ export function render({model, el}) {
     replaceHtml(el, model.html)
     ;[readouts, inputs] = ["[data-readout]", "[data-input]"].map((selector) => el.querySelectorAll(selector))
     showReadouts()
+    el.querySelectorAll("[data-keep]").forEach(keepTyped)
     model.get_child("slots").forEach((child, index) => {
       el.querySelector(`[data-slot="${model.slot_names[index]}"]`)?.append(child)
     })

@@ -27,11 +27,14 @@ class Html(Script):
     - `<details data-do="x">` calls it with True or False on opening or closing.
     - `[data-readout="x"]` shows that value of the current frame, and `[data-input="3"]` is marked
       while row 3 is its input. `<button data-copy-link>` copies the address.
+    - `<button data-confirm="question">` asks first. `<textarea id=… data-keep>` keeps its text.
+    - With a `journal` name, what is typed or uploaded is kept before it is sent; see `Work`.
     - `[data-part="x"]` is hidden while "x" is in `hidden_parts`.
     """
 
     module = "ui/html.js"
     html = param.String()
+    journal = param.String()
     hidden_parts = param.List()
     slot_names = param.List()
     slots = Children()
@@ -47,3 +50,5 @@ class Html(Script):
         slots = slots or {}
         super().__init__(html=html, slot_names=list(slots), slots=list(slots.values()), **params)
         self.handlers |= {name: tab.guarded(action) for name, action in (actions or {}).items()}
+        if self.journal:
+            tab.work.follow(self)

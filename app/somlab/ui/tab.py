@@ -1,8 +1,6 @@
-"""One visitor's browser tab: its notices, address, storage and downloads."""
+"""One visitor's browser tab: its notices, address and downloads."""
 
-import base64
 from collections.abc import Callable
-from functools import partial
 from typing import Any
 
 import param
@@ -12,6 +10,7 @@ from somlab.runtime.failures import explain
 from somlab.runtime.host import Host
 from somlab.runtime.jobs import Jobs
 from somlab.runtime.script import Script
+from somlab.work.work import Work
 
 
 class Tab(Script):
@@ -21,6 +20,7 @@ class Tab(Script):
     def __init__(self, host: Host) -> None:
         super().__init__()
         self.host, self.jobs = host, Jobs(host, self.warn)
+        self.work = Work(host, self.guarded)
         self.connected = True
         self._early: list[tuple[str, dict[str, Any]]] | None = []
         self.handlers["ready"] = self._send_early
@@ -62,26 +62,6 @@ class Tab(Script):
     def set_address(self, query: str) -> None:
         """Rewrite what follows "?" in the address bar, without adding to the history."""
         self.send("address", query=query)
-
-    def keep(self, key: str, content: bytes) -> None:
-        """Store `content` in this tab's own browser storage, where it outlives a reload."""
-        self.send("keep", key=key, content=base64.b64encode(content).decode())
-
-    def keep_sent(self, key: str, name: str) -> None:
-        """As `keep`, for the file of this name that the browser has just sent, if it fits."""
-        self.send("keepSent", key=key, name=name)
-
-    def recall_all(self, keys: list[str], then: Callable[..., object]) -> None:
-        """As `recall`, with one argument for each key."""
-        if keys:
-            self.recall(keys[0], lambda kept: self.recall_all(keys[1:], partial(then, kept)))
-        else:
-            then()
-
-    def recall(self, key: str, then: Callable[[bytes], object]) -> None:
-        """Call `then` with what `keep` stored, or with b"" if there is nothing."""
-        self.handlers[f"recalled {key}"] = self.guarded(lambda _, content: then(content))
-        self.send("recall", key=key)
 
     def disconnect(self) -> None:
         self.connected = False

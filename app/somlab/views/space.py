@@ -46,6 +46,11 @@ def input_space(snapshot: Snapshot, unit_fill: Paint = WHITE, stroke: str = INK)
     return Scene(BOX, tuple(marks), units, caption, inputs=backdrop.input_places, legend=legend)
 
 
+def empty_square() -> Scene:
+    nothing = np.empty((0, 2))
+    return Scene(BOX, (), nothing, "Drag here to draw the inputs.", "Input space", inputs=nothing)
+
+
 def unit_radius(count: int) -> float:
     return min(max(42 / count**0.5, 1.0), 6.0)
 

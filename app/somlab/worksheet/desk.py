@@ -1,6 +1,5 @@
 """Everything that a visitor has typed or chosen on the Worksheet, in a form that can be kept."""
 
-import json
 from collections import Counter
 from dataclasses import asdict, dataclass, field, replace
 from hashlib import sha256
@@ -11,7 +10,6 @@ from somcore import checks, limits
 from somcore.checks import Refusal
 from somcore.exercises import PRESETS, Draft, Exercise, dumps, preset
 
-_FORMAT = 2
 _MOST_QUESTIONS = 100
 _CHOICES = {
     "panel": "question",
@@ -104,14 +102,20 @@ class Desk:
         del self.questions[self.current]
         self.turn_to(PRESETS[0])
 
-    def pack(self) -> bytes:
-        return json.dumps({"format": _FORMAT, **asdict(self)}).encode()
+    @property
+    def about(self) -> str:
+        """Its name in the offer of earlier work; empty while nothing has been made on it."""
+        if titles := self.own_titles():
+            return f"Worksheet: {', '.join(titles.values())[:60]}"
+        return "Worksheet: your answers" if self.answers else ""
+
+    def pack(self) -> dict[str, Any]:
+        return asdict(self)
 
     @classmethod
-    def unpack(cls, content: bytes) -> "Desk":
+    def unpack(cls, kept: dict[str, Any]) -> "Desk":
         try:
-            kept = json.loads(content)
-            if kept["format"] != _FORMAT or kept["current"] not in kept["questions"]:
+            if kept["current"] not in kept["questions"]:
                 raise ValueError
             return cls(
                 {key: _question(question) for key, question in kept["questions"].items()},

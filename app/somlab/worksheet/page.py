@@ -13,7 +13,7 @@ from somlab.ui.tab import Tab
 from somlab.worksheet import jobs, paper
 from somlab.worksheet.desk import Desk, Question
 from somlab.worksheet.jobs import LABELS, Solved
-from somlab.worksheet.pane import pane, redraw, work
+from somlab.worksheet.pane import form, pane, redraw, work
 from somlab.worksheet.practice import PracticePanel
 from somlab.worksheet.working import WorkingPanel
 
@@ -37,7 +37,7 @@ class WorksheetPage(Page):
             choose=self._choose,
             new=self._new_question,
         )
-        self._editor = pane(tab, edit=self._edit)
+        self._editor = form(tab, "editor", edit=self._edit)
         self._filing = pane(tab, blank=self._start_blank, remove=self._remove)
         self._printing = pane(tab, choose=self._choose, save=self._save, print=self._print)
         self._question, self._problem = pane(tab), pane(tab)
@@ -53,8 +53,9 @@ class WorksheetPage(Page):
         }
         slots |= self._switches | self._working.slots
         self.panel = self._layout = pane(tab, paper.render("page"), slots)
-        self._draw_desk()
-        tab.recall(_KEY, self._restore)
+        if not tab.work.is_open:
+            self._draw_desk()
+        tab.work.when_open(self._restore)
 
     def leave(self) -> None:
         """The forms are drawn anew on return, so their HTML has to catch up with what was typed."""
@@ -62,12 +63,13 @@ class WorksheetPage(Page):
         self._draw_practice()
 
     def _keep(self) -> None:
-        self._tab.keep(_KEY, self._desk.pack())
+        self._tab.work.put(_KEY, self._desk.pack(), self._desk.about)
 
-    def _restore(self, content: bytes) -> None:
-        if content:
-            self._desk = Desk.unpack(content)
-            self._draw_desk()
+    def _restore(self) -> None:
+        if kept := self._tab.work.get(_KEY):
+            self._desk = Desk.unpack(kept)
+        self._tab.work.catch_up(self._editor, "editor")
+        self._draw_desk()
 
     def _choose(self, name: str, value: str) -> None:
         self._desk.choices[checks.one_of("choice", name, self._desk.choices)] = value

@@ -15,9 +15,14 @@ def pane(tab: Tab, html: str = "", slots: Mapping[str, Any] | None = None, **act
     return Html(tab, html, slots, actions, stylesheets=[_STYLES])
 
 
-def redraw(form: Html, html: str) -> None:
+def form(tab: Tab, journal: str, **actions: Any) -> Html:
+    """A pane in which what is typed outlives a server that does not answer."""
+    return Html(tab, actions=actions, stylesheets=[_STYLES], journal=journal)
+
+
+def redraw(shown: Html, html: str) -> None:
     """Show `html` even if it was sent before, for the visitor may have typed over it since."""
-    form.html = f"{html} " if form.html == html else html
+    shown.html = f"{html} " if shown.html == html else html
 
 
 def is_small(exercise: Exercise) -> bool:

@@ -8,7 +8,7 @@ from somlab.ui.tab import Tab
 from somlab.worksheet import paper
 from somlab.worksheet.desk import Desk
 from somlab.worksheet.jobs import Solved
-from somlab.worksheet.pane import is_small, pane, redraw, work
+from somlab.worksheet.pane import form, is_small, pane, redraw, work
 
 
 def _form(solution: Solution, t: int, answers: dict[str, str], focus: bool) -> str:
@@ -34,7 +34,7 @@ def _judged(solution: Solution, t: int, answers: dict[str, str]) -> Verdict:
 class PracticePanel:
     def __init__(self, tab: Tab, keep: Callable[[], None]) -> None:
         self._tab, self._keep = tab, keep
-        self._form = pane(tab, answer=self._answer, check=self._check)
+        self._form = form(tab, "practice", answer=self._answer, check=self._check)
         self._verdict = pane(tab, go=self._go)
         self._buttons = pane(tab, reveal=self._reveal, go=self._go)
         self._revealed = pane(tab)
@@ -49,6 +49,7 @@ class PracticePanel:
     def show(self, solved: Solved, desk: Desk, focus: bool = False) -> None:
         self._solved, self._solution, self._desk = solved, solved.solution, desk
         self._t = min(desk.question.step, solved.solution.exercise.steps)
+        self._tab.work.catch_up(self._form, "practice")
         self._draw_working("")
         self._tell(None)
         self._work(_form, self._answers(), focus, then=lambda html: redraw(self._form, html))

@@ -5,6 +5,7 @@ import {paintMovie, savePicture} from "../sharing/pictures.js"
 import {element, setText} from "../../ui/dom.js"
 import {listenToKeys} from "./keys.js"
 import {listen, send} from "../../runtime/script.js"
+import {sendKept} from "../../work/document.js"
 import {Pane} from "./pane.js"
 import {Playback} from "../streaming/playback.js"
 import {publish} from "../../ui/readouts.js"
@@ -64,7 +65,7 @@ class Screen {
     const pane = new Pane({
       point: (target, x, y) => this.point(located(target), x, y),
       pick: (target, place) => this.act("pick", located(target), place),
-      draw: (places) => this.act("draw", places),
+      draw: (places) => sendKept(this.model, "draw", places),
       zoomed: this.model.zooms && ((factor, window) => this.act("zoom", at, factor, window)),
     }, this.look)
     this.panes.push(pane)

@@ -15,15 +15,22 @@ from somcore.checks import Refusal
 from somcore.data import Dataset, examples
 from somcore.runs import SETTINGS, Edit, Run, Settings
 from somcore.runs.run import EDITABLE, INPUT
+from somcore.runs.settings import Value
 from somlab import views
-from somlab.bench.state import DEFAULT_SPEED, SPEEDS, Bench, new_seed
+from somlab.bench.state import BLANK, DEFAULT_SPEED, SPEEDS, Bench, new_seed
 from somlab.views.heat import plane_choices
 from somlab.views.snapshot import MOST_CLUSTERS, Backdrop, Display
 
 VERSION = "1"
 LONGEST = 2000  # characters; mail programs and proxies cut longer addresses
 PICKED, DRAWN, OWN = "picked", "drawn", "own"  # the sources of data that are not in the catalog
+DRAWING_TITLE = "Your drawing"
 MOST_PICKED_COLORS = 24
+MOST_DRAWN_POINTS = 2000
+ANOTHERS_DATA = (
+    "The link names data that only its author's tab holds. Ask for the saved run, and open that "
+    "under Share and save."
+)
 
 HIDEABLE = {
     "data": "Choice of data",
@@ -73,6 +80,23 @@ def is_as_shipped(bench: Bench) -> bool:
 def picked_colors(codes: Sequence[str]) -> Dataset:
     limits.check("colors", len(codes), MOST_PICKED_COLORS)
     return examples.colors("Your colors", [examples.from_hex(code) for code in codes])
+
+
+def drawn_points(points: Sequence[Sequence[float]]) -> Dataset:
+    limits.check("drawn points", len(points), MOST_DRAWN_POINTS)
+    return examples.points(DRAWING_TITLE, points) if points else BLANK
+
+
+def hidden_names(hidden: Sequence[str]) -> set[str]:
+    """The settings that have no control while these parts are hidden."""
+    names = SETTINGS.keys() & set(hidden)
+    return names | (SETTINGS.keys() - HIDEABLE.keys()) if "more" in hidden else names
+
+
+def hidden_settings(link: Link) -> dict[str, Value]:
+    """What the link's author has changed and then hidden."""
+    changed = link.runs[0].settings.differences(starting_settings(link.source))
+    return {name: changed[name] for name in (changed.keys() & hidden_names(link.hidden)) - {"seed"}}
 
 
 def write(page: str, bench: Bench, hidden: Sequence[str] = ()) -> str:
@@ -183,10 +207,7 @@ class Reader:
         if source in CATALOG:
             return source, None
         if kept is None or kept.checksum != self.query.get("data"):
-            raise Refusal(
-                "It names data that only its author's tab holds. Ask for the saved run, and open "
-                "that under Share and save."
-            )
+            raise Refusal(ANOTHERS_DATA)
         return source, kept
 
     def _run(self, data: Dataset, base: Settings, prefix: str) -> Run:

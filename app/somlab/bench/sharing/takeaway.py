@@ -20,7 +20,11 @@ from somlab.views import wording
 
 class Takeaway:
     def __init__(
-        self, tab: Tab, bench: Bench, channel: Channel, open_run: Callable[[saved.SavedRun], None]
+        self,
+        tab: Tab,
+        bench: Bench,
+        channel: Channel,
+        open_run: Callable[[saved.SavedRun, str, bytes], None],
     ) -> None:
         self._tab, self._bench, self._channel = tab, bench, channel
         channel.handlers["stills"] = self._join_stills
@@ -30,7 +34,9 @@ class Takeaway:
             "hide": self._tick,
             "hiding": self._offer_hiding,
             "save": self._save,
-            "open": lambda _, content: tab.jobs.run(_unpack, content, then=open_run),
+            "open": lambda name, content: tab.jobs.run(
+                _unpack, content, then=lambda opened: open_run(opened, name, content)
+            ),
             "png": self._png,
             "gif": self._gif,
             "script": self._script,

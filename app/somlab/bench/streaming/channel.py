@@ -14,6 +14,7 @@ class Channel(Script):
     """The browser half plays the frames in Bokeh figures, and reports the pointer and keys."""
 
     module = "bench/screen/screen.js"
+    journal = param.String(doc="As for `Html`: the name under which strokes are kept.")
     zooms = param.Boolean(doc="Whether the maps can be zoomed.")
     frequent = ("played",)
     constants = LOOK

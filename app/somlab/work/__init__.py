@@ -1,0 +1,1 @@
+"""What a student has made, and how the browser keeps it."""
