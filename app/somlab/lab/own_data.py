@@ -12,8 +12,9 @@ from somcore.data import SCALINGS, Dataset
 from somlab.bench.sharing import links
 from somlab.bench.shelf import Shelf
 from somlab.bench.state import Bench
-from somlab.lab import preview_clicks, uploads
-from somlab.lab.uploads import Upload, Uploads
+from somlab.lab import preview_clicks
+from somlab.lab.reading import Upload, read
+from somlab.lab.uploads import Uploads
 from somlab.templating import render
 from somlab.ui.html import Actions, Html
 from somlab.ui.tab import Tab
@@ -60,12 +61,12 @@ class OwnData:
     def take(self, file: str) -> None:
         """Go back to an upload that has no run yet."""
 
-        def read(upload: Upload | None) -> None:
+        def fetched(upload: Upload | None) -> None:
             if upload:
                 self._show_panel(True)
                 self._read(upload)
 
-        self.uploads.fetch(file, read)
+        self.uploads.fetch(file, fetched)
 
     def adopt(self, name: str, content: bytes, data: Dataset) -> str:
         """Keep a saved run as the source of its data, and return the upload's id."""
@@ -81,7 +82,7 @@ class OwnData:
             self._read(upload)
 
     def _read_kept(self, file: str, then: Callable[[Dataset | None], None]) -> None:
-        def read(upload: Upload | None) -> None:
+        def fetched(upload: Upload | None) -> None:
             if not upload:
                 fail("The browser did not send your table. Choose it under Data to try again.")
                 return
@@ -95,7 +96,7 @@ class OwnData:
                     self._usable = replace(upload, table=reading[0], data=reading[1])
                 then(reading[1])
 
-            self._tab.jobs.run(uploads.read, upload, then=finish, otherwise=fail)
+            self._tab.jobs.run(read, upload, then=finish, otherwise=fail)
 
         def fail(why: str) -> None:
             self._tab.warn(why)
@@ -104,7 +105,7 @@ class OwnData:
         if self._usable and self._usable.file.id == file:
             then(self._usable.data)
         else:
-            self.uploads.fetch(file, read)
+            self.uploads.fetch(file, fetched)
 
     def _open(self, name: str, content: bytes) -> None:
         self.uploads.check_room()
@@ -179,7 +180,7 @@ class OwnData:
         self._attempt, self._reading, self._error = upload, True, ""
         self._show()
         bare = replace(upload, table=None, data=None)
-        self._tab.jobs.run(uploads.read, bare, then=finish, otherwise=fail)
+        self._tab.jobs.run(read, bare, then=finish, otherwise=fail)
 
     def _use(self, upload: Upload, data: Dataset) -> None:
         bench, old, earlier = self._bench, self._bench.data, self._usable

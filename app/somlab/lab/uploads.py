@@ -1,74 +1,17 @@
 """A student's files in their work: each with its labels file and the choices made for it."""
 
-import csv
-import io
 from collections import Counter
 from collections.abc import Callable
-from dataclasses import asdict, dataclass, field, replace
-
-import numpy as np
+from dataclasses import asdict, replace
 
 from somcore import Refusal, tables
-from somcore.data import Dataset
-from somcore.runs import saved
+from somlab.lab.reading import File, Upload
 from somlab.views.lettering import shortened
 from somlab.work.work import Work
 
 _MOST_UPLOADS = 20
 _PREFIX = "upload "
 _UNREAD = "unread file"  # holds on to a file until it is known to be of use
-
-
-@dataclass(frozen=True, eq=False)
-class File:
-    id: str
-    name: str
-    content: bytes
-
-
-@dataclass(frozen=True, eq=False)
-class Upload:
-    file: File
-    choices: tables.Choices = field(default_factory=tables.Choices)
-    labels: File | None = None
-    is_saved_run: bool = False
-    #: As it was last read. Without data, the table says what stands in the way.
-    table: tables.Table | None = None
-    data: Dataset | None = None
-
-    @property
-    def name(self) -> str:
-        return self.file.name
-
-
-def read(upload: Upload) -> tuple[tables.Table, Dataset | None]:
-    """For a worker."""
-    content, choices = upload.file.content, upload.choices
-    labels = (upload.labels.content, upload.labels.name) if upload.labels else None
-    as_saved = None
-    if upload.is_saved_run:
-        as_saved = saved.unpack(content).runs[0].data
-        roles = dict.fromkeys(as_saved.features, "feature") | dict.fromkeys(
-            as_saved.labels, "label"
-        )
-        scaling = choices.scaling or as_saved.scaling
-        choices = replace(choices, header=True, scaling=scaling, roles=roles | dict(choices.roles))
-        content = _as_csv(as_saved)
-    table = tables.read_table(content, upload.name, choices, labels, limited=not as_saved)
-    if as_saved and not labels and replace(upload.choices, scaling=None) == tables.Choices():
-        return table, as_saved
-    return table, None if table.problem else table.dataset()
-
-
-def _as_csv(data: Dataset) -> bytes:
-    """A saved run's data as a table, so that its columns can take other roles."""
-    writer = csv.writer(text := io.StringIO())
-    writer.writerow([*data.labels, *data.features])
-    numbers = np.where(np.isnan(data.values), None, data.values.astype(object)).tolist()  # type: ignore[call-overload]
-    writer.writerows(
-        [*texts, *row] for *texts, row in zip(*data.labels.values(), numbers, strict=True)
-    )
-    return text.getvalue().encode("utf-8-sig")
 
 
 class Uploads:
