@@ -1,10 +1,13 @@
 import doctest
 from pathlib import Path
 
-PAGE = Path(__file__).parents[2] / "docs" / "library.md"
+import pytest
+
+DOCS = Path(__file__).parents[2] / "docs"
 
 
-def test_the_examples_print_what_the_page_shows():
-    results = doctest.testfile(str(PAGE), module_relative=False, encoding="utf-8")
+@pytest.mark.parametrize("page", ["library.md", "notebooks.md"])
+def test_the_examples_print_what_the_page_shows(page):
+    results = doctest.testfile(str(DOCS / page), module_relative=False, encoding="utf-8")
     assert results.attempted > 0
     assert results.failed == 0
