@@ -12,6 +12,7 @@ from somcore.checks import Refusal
 
 COMMANDS = {
     "serve": "serve the page and open it in a browser (the default)",
+    "site": "write the app as a static site, for homework",
     "solve": "print the working of a pen-and-paper exercise",
     "train": "train a map on a table",
 }

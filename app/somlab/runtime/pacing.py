@@ -20,6 +20,7 @@ class Pacer:
     def __init__(self) -> None:
         self.working: WeakSet[Account] = WeakSet()
         self.picture, self.training = TypicalCost(0.0005, 31), TypicalCost(0.0, 31)
+        self.cpu_clock = lambda: time.thread_time()
         self._share = _MOST_WORK
         self._since = self._cpu_since = self._spent = self._largest_turn = 0.0
 
@@ -48,7 +49,7 @@ class Pacer:
         self._largest_turn = max(self._largest_turn, charged)
         if (elapsed := now - self._since) < 0.5:
             return
-        cpu = time.thread_time()
+        cpu = self.cpu_clock()
         busy, working = (cpu - self._cpu_since) / elapsed, self._spent / elapsed
         slack = min(_BUSIEST / max(busy, 0.01), _MOST_WORK / max(working, 0.01))
         # Cut from what the greediest tab uses, not from an allowance that none of them reaches.

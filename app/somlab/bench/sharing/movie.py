@@ -2,6 +2,7 @@
 
 import io
 from collections.abc import Sequence
+from importlib.util import find_spec
 
 import numpy as np
 
@@ -11,6 +12,8 @@ from somcore.runs.history import sample_rows
 from somlab import views
 from somlab.bench.streaming.encoding import Encoder
 from somlab.views.snapshot import Backdrop, Display, Probe, Snapshot
+
+POSSIBLE = find_spec("PIL") is not None  # Python in a browser has no Pillow
 
 _FRAMES = 60
 _MOST_PIXELS = 1000 * 1500  # of one frame

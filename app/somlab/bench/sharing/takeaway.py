@@ -49,6 +49,7 @@ class Takeaway:
         self.panel.html = render(
             "bench/sharing/takeaway.html",
             obstacle=obstacle,
+            gif=movie.POSSIBLE,
             hideable=self._hideable,
             ticked=self._ticked,
             suffix=saved.SUFFIX,

@@ -1,0 +1,1 @@
+"""The host for the static site: Python runs in the visitor's browser, under Pyodide."""

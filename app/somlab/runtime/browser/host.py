@@ -1,0 +1,57 @@
+"""The host for a tab whose Python runs in a web worker of its own."""
+
+import asyncio
+from collections.abc import Callable
+from concurrent.futures import Future
+from functools import partial
+from typing import Any
+
+from somlab.runtime.browser.workers import Worker, load
+from somlab.runtime.host import Callback, Host
+from somlab.runtime.pacing import PACER
+
+_QUIET_SECONDS = 4
+
+
+class BrowserHost(Host):
+    def __init__(self, start_worker: Callable[..., Any]) -> None:
+        self._loop = asyncio.get_event_loop()
+        self._workers = {lengthy: Worker(start_worker) for lengthy in (False, True)}
+        PACER.cpu_clock = lambda: 0.0  # browsers have none; the time spent on runs still counts
+
+    def call_later(self, callback: Callback, seconds: float = 0) -> None:
+        self._loop.call_later(seconds, callback)
+
+    def call_in_turn(self, callback: Callback) -> None:
+        self.call_later(callback)  # there is no other tab to wait for
+
+    def repeat(self, callback: Callback, seconds: float) -> Callback:
+        def tick() -> None:
+            nonlocal timer
+            timer = self._loop.call_later(seconds, tick)
+            callback()
+
+        timer = self._loop.call_later(seconds, tick)
+        return lambda: timer.cancel()
+
+    def submit(
+        self,
+        job: Callable[..., Any],
+        arguments: tuple[Any, ...],
+        done: Callable[[Future], object],
+        lengthy: bool,
+    ) -> None:
+        def hand_back(future: Future) -> None:
+            if not future.cancelled():
+                self.call_later(partial(done, future))
+
+        ticket = self._workers[lengthy].submit(job, arguments)
+        ticket.future.add_done_callback(hand_back)
+
+    def warm_up(self, module: str) -> None:
+        """Start a worker once the first map is drawn, so that the first job need not wait for it."""
+        self.call_later(lambda: self._workers[False].submit(load, (module,)), _QUIET_SECONDS)
+
+    def close(self) -> None:
+        for worker in self._workers.values():
+            worker.stop()

@@ -1,0 +1,61 @@
+// The static site's page: it fetches Python, starts it in a worker, and shows the document it makes.
+
+const manifest = JSON.parse(document.getElementById("manifest").textContent)
+const [welcome, progress, status] = ["welcome", "progress", "status"].map((id) => document.getElementById(id))
+const DOWNLOAD_SHARE = 0.7 // of the progress bar
+
+let received = 0
+
+async function download(url) {
+  const response = await fetch(url)
+  if (!response.ok) throw new Error(`${url} is not on the server (${response.status}).`)
+  const count = new TransformStream({
+    transform(chunk, output) {
+      received += chunk.length
+      progress.value = (DOWNLOAD_SHARE * received) / manifest.bytes
+      output.enqueue(chunk)
+    },
+  })
+  return new Response(response.body.pipeThrough(count)).blob()
+}
+
+function fail(reason) {
+  progress.hidden = true
+  status.textContent = `SOM Lab could not start. Reload to try again, or update your browser. ${reason}`
+}
+
+async function show(worker, json) {
+  const bokehDocument = Bokeh.require("document").Document.from_json(json)
+  let patching = false
+  worker.onmessage = ({data}) => {
+    patching = true
+    try {
+      bokehDocument.apply_json_patch(JSON.parse(data.patch))
+    } finally {
+      patching = false
+    }
+  }
+  bokehDocument.on_change((event) => {
+    const echo = patching && event.kind !== "MessageSent"
+    if (event.sync && !echo) worker.postMessage({patch: JSON.stringify(bokehDocument.create_json_patch([event]))})
+  }, false)
+  await Bokeh.embed.add_document_standalone(bokehDocument, document.getElementById("app"))
+  welcome.remove()
+  // Browsers have service workers only on https and on localhost.
+  navigator.serviceWorker?.register("offline.js")
+}
+
+async function start() {
+  if (location.protocol === "file:") throw new Error("It has to be opened from a web server.")
+  const worker = new Worker(new URL("page_worker.js", import.meta.url), {type: "module"})
+  worker.onerror = (event) => fail(event.message ?? "")
+  worker.onmessage = ({data}) => {
+    if (data.progress) progress.value = DOWNLOAD_SHARE + (1 - DOWNLOAD_SHARE) * data.progress
+    else show(worker, JSON.parse(data.document)).catch((error) => fail(error.message))
+  }
+  const [wasm, ...packs] = await Promise.all([manifest.wasm, ...manifest.packs].map(download))
+  status.textContent = "Starting Python on this device…"
+  worker.postMessage({kit: {...manifest, wasm, packs, page: location.href}})
+}
+
+start().catch((error) => fail(error.message))

@@ -1,0 +1,1 @@
+"""Building the static site, whose Python is run by runtime/browser/."""
