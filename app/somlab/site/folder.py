@@ -25,10 +25,10 @@ def write(folder: Path, files: dict[str, bytes]) -> None:
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_bytes(content)
     for path in sorted(folder.rglob("*")):
-        name = path.relative_to(folder)
-        if name.as_posix() in earlier and name.as_posix() not in files:
+        inside = path.relative_to(folder)
+        if inside.as_posix() in earlier and inside.as_posix() not in files:
             path.unlink()
             with contextlib.suppress(OSError):  # raised at the first folder that is not empty
-                for parent in name.parents[:-1]:
+                for parent in inside.parents[:-1]:
                     (folder / parent).rmdir()
     record.write_text("\n".join(sorted(files)), "utf-8")

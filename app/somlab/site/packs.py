@@ -38,7 +38,7 @@ def _left_out(folder: str, names: list[str]) -> list[str]:
 
 
 def group_of(path: str) -> str:
-    """Our own files travel apart, so that a new build leaves the large packs in students' caches."""
+    """Our own files travel apart, so that a new build leaves the large packs in caches."""
     if not path.startswith(f"{LIBRARY}/"):
         return "course"
     package = path.removeprefix(f"{PACKAGES}/").split("/")[0]

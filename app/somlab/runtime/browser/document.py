@@ -34,6 +34,8 @@ class WorkerDocument(Document):
         """Send the whole document, and from then on each change."""
         self._post("document", serialize_json(self.to_json(deferred=False)))
         self.on_change(self._send)
+        state._loaded[self] = state._connected[self] = True  # or Panel holds changes back
+        self.unhold()
 
     def receive(self, patch: str) -> None:
         self.apply_json_patch(json.loads(patch), setter=_PAGE)

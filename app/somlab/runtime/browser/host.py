@@ -26,6 +26,8 @@ class BrowserHost(Host):
         self.call_later(callback)  # there is no other tab to wait for
 
     def repeat(self, callback: Callback, seconds: float) -> Callback:
+        timer: asyncio.TimerHandle
+
         def tick() -> None:
             nonlocal timer
             timer = self._loop.call_later(seconds, tick)
@@ -49,7 +51,7 @@ class BrowserHost(Host):
         ticket.future.add_done_callback(hand_back)
 
     def warm_up(self, module: str) -> None:
-        """Start a worker once the first map is drawn, so that the first job need not wait for it."""
+        """Start a worker once the first map is drawn, so that no job has to wait for it."""
         self.call_later(lambda: self._workers[False].submit(load, (module,)), _QUIET_SECONDS)
 
     def close(self) -> None:
