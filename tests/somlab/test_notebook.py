@@ -9,6 +9,7 @@ from PIL import Image
 
 import somlab
 from somcore import Graph, Map, Parameters, Refusal
+from somcore.data import Dataset
 from somlab.views import VIEWS
 
 LATTICES = {
@@ -32,6 +33,17 @@ def test_every_view_is_a_figure_with_a_tooltip_for_every_unit(lattice):
         assert json_item(plot)
         names = plot.select_one({"name": "units"}).data_source.data["fact_0"]
         assert len(set(names)) == som.lattice.size
+
+
+def test_other_rows_are_shown_on_the_maps_scale_and_told_in_their_own_units():
+    training = Dataset("", np.array([[0.0, 100], [10, 300]]), ("age", "pay"), scaling="range")
+    som = Map(Parameters((1, 2), 2))
+    som.train(training, 0)
+    som.neurons = [[[0, 0], [1, 1]]]
+    later = Dataset("", np.array([[290.0, 9], [299, 10]]), ("pay", "age"), scaling="range")
+    facts = somlab.plot(som, later, "hits").select_one({"name": "units"}).data_source.data
+    assert (facts["fact_1"], facts["fact_2"]) == (["0", "10"], ["100", "300"])
+    assert facts["fact_3"] == ["Wins 0 inputs.", "Wins 2 inputs."]
 
 
 def test_a_png_is_saved_without_a_browser_a_server_or_panel(tmp_path):

@@ -171,7 +171,7 @@ def _title(bench: Bench) -> str:
     if bench.source == links.OWN:
         return ""  # the upload names itself
     title = CATALOG[bench.source].title if bench.source in CATALOG else bench.data.title
-    return f"{title} at step {bench.destination:,}"
+    return f"{title} at step {bench.destination:,}" if bench.destination else title
 
 
 def _keys(entry: dict[str, Any]) -> dict[str, str]:

@@ -26,7 +26,9 @@ from somlab.views.marks import Properties
 from somlab.views.palette import INK
 from somlab.views.scene import Scene
 
-_WORDS = {"text_font": value('system-ui, "Liberation Sans", sans-serif'), "anchor": value("center")}
+# These have the same widths, which is what lettering.py counts on.
+_FONT = 'Helvetica, Arial, "Liberation Sans", sans-serif'
+_WORDS = {"text_font": value(_FONT), "anchor": value("center")}
 #: For each kind of mark, its glyphs and what never changes about them.
 _GLYPHS: dict[str, list[tuple[type[Glyph], Properties]]] = {
     "raster": [(ImageRGBA, {"x": 0, "y": 0, "dw": 1, "dh": 1})],

@@ -13,7 +13,8 @@ from bokeh.palettes import Viridis256
 from numpy.typing import ArrayLike
 
 from somcore import Map, Refusal, checks
-from somcore.data import Dataset
+from somcore.containers import column_names
+from somcore.data import Dataset, Scaling
 from somlab import views
 from somlab.views import figure, tooltips
 from somlab.views.heat import plane_choices
@@ -70,13 +71,10 @@ def _snapshot(
     clusters: int = 0,
     probe: ArrayLike | None = None,
 ) -> Snapshot:
-    dataset = _dataset(som, data, checks.one_of("view", view, views.VIEWS))
-    label = ""
-    if isinstance(labels, str):
-        label = checks.one_of("column of labels", labels, dataset.labels)
-    elif labels is not None:
-        texts = tuple(map(str, np.ravel(np.asarray(labels, object))))
-        dataset = replace(dataset, labels={str(getattr(labels, "name", None) or "label"): texts})
+    dataset = _dataset(som, data, checks.one_of("view", view, views.VIEWS), labels)
+    label = (
+        checks.one_of("column of labels", labels, dataset.labels) if isinstance(labels, str) else ""
+    )
     if features in dataset.features:
         features = dataset.features.index(features) + 1
     if features != "":
@@ -85,19 +83,30 @@ def _snapshot(
     backdrop = Backdrop(dataset, som.lattice, np.arange(len(dataset)), display)
     if view not in views.offered(backdrop):
         raise Refusal(f"The view {view!r} needs {_NEEDS[view]}.")
-    marked = None if probe is None else Probe("the probe", som.checked(np.atleast_2d(probe))[0])
+    marked = (
+        None if probe is None else Probe("the probe", som.checked(np.reshape(probe, (1, -1)))[0])
+    )
     return Snapshot(backdrop, som, probe=marked)
 
 
-def _dataset(som: Map, data: Any, view: str) -> Dataset:
-    rows = som.checked(data)  # in the map's own order of columns, and scaled as it learned them
-    if not isinstance(data, Dataset) or not np.array_equal(rows, data.inputs, equal_nan=True):
-        numbered = [f"feature {at + 1}" for at in range(rows.shape[1])]
-        names = som.space.names if som.space else getattr(data, "columns", numbered)
-        labels = data.labels if isinstance(data, Dataset) else {}
-        kind = "points" if rows.shape[1] == 2 else "table"
-        data = Dataset("", rows, tuple(map(str, names)), labels, kind=kind)
-    return replace(data, kind=view) if view in ("colors", "pictures") else data
+def _dataset(som: Map, data: Any, view: str, labels: Sequence[object] | str | None) -> Dataset:
+    """The rows as the map sees them: in its order of columns, and on its scale."""
+    rows = som.checked(data)
+    names = som.space.names if som.space else getattr(data, "features", column_names(data))
+    names = names or tuple(f"feature {at + 1}" for at in range(rows.shape[1]))
+    scale = som.space.scale if som.space else getattr(data, "scale", None)
+    if isinstance(data, Dataset):
+        dataset = replace(data, values=rows, features=names, scaling="none")
+    else:
+        dataset = Dataset("", rows, names, kind="points" if len(names) == 2 else "table")
+    if view in ("colors", "pictures"):
+        dataset = replace(dataset, kind=view)
+    if labels is not None and not isinstance(labels, str):
+        texts = tuple(map(str, np.ravel(np.asarray(labels, object))))
+        dataset = replace(dataset, labels={str(getattr(labels, "name", None) or "label"): texts})
+    if isinstance(scale, Scaling):  # a Dataset would fit a scale of its own to these rows
+        vars(dataset).update(scale=scale, values=scale.undo(rows))
+    return dataset
 
 
 def _add_key(drawn: models.Plot, scene: Scene) -> None:

@@ -46,9 +46,11 @@ def input_space(snapshot: Snapshot, unit_fill: Paint = WHITE, stroke: str = INK)
     return Scene(BOX, tuple(marks), units, caption, inputs=backdrop.input_places, legend=legend)
 
 
-def empty_square() -> Scene:
+def empty_scenes(count: int) -> list[Scene]:
+    """A square to draw on, and room for the other pictures."""
     nothing = np.empty((0, 2))
-    return Scene(BOX, (), nothing, "Drag here to draw the inputs.", "Input space", inputs=nothing)
+    square = Scene(BOX, (), nothing, "Drag here to draw the inputs.", "Input space", inputs=nothing)
+    return [square, Scene(BOX, (), nothing, "", "Nothing to show yet")][:count]
 
 
 def unit_radius(count: int) -> float:

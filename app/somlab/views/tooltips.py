@@ -17,9 +17,9 @@ _MOST_LABELS = 12
 
 def values(data: Dataset, vector: np.ndarray) -> tuple[tuple[str, str], ...]:
     """Features and their values, in the data's own units."""
-    rows = []
+    rows, is_unscaled = [], (data.scale.spread == 1).all()
     for name, value in zip(data.features, data.scale.undo(vector)[:_MOST_FEATURES], strict=False):
-        is_share = data.scaling == "none" and abs(value) <= 1
+        is_share = is_unscaled and abs(value) <= 1
         written = f"{value:.3f}".replace("-", "−") if is_share else number(value, 4)
         rows.append((shortened(name, 24), written))
     if more := len(vector) - len(rows):

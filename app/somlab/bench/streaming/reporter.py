@@ -15,7 +15,7 @@ from somlab.bench.state import Bench
 from somlab.templating import number
 from somlab.views import wording
 from somlab.views.snapshot import Zoom
-from somlab.views.space import empty_square
+from somlab.views.space import empty_scenes
 
 _DASHES = "Solid lines are map A, dashed ones map B."
 _CURVE_POINTS = 100
@@ -45,7 +45,7 @@ class Reporter:
             snapshot.record = snapshot.probe = None
             scenes = draw_stage(bench.display.views[0], snapshot, record, bench.stage)
         elif bench.blank:
-            scenes = [empty_square()]
+            scenes = empty_scenes(max(len(snapshots), len(bench.display.views)))
         else:
             scenes = views.draw_all(bench.display.views, snapshots, self.zooms)
             if bench.marked:
