@@ -4,22 +4,43 @@ python run.py [options of `somlab serve`]
 python run.py test [options of pytest]
 """
 
+from __future__ import annotations  # an old Python must get as far as the message below
+
 import os
 import subprocess
 import sys
 import venv
 from pathlib import Path
 
+OLDEST = (3, 11)
 ROOT = Path(__file__).resolve().parent
 ENVIRONMENT = ROOT / ".venv"
 PYTHON = ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 
 
+def environment_works() -> bool:
+    """It does not if an old Python made it, or one that has been removed since."""
+    check = f"import sys; sys.exit(sys.version_info < {OLDEST})"
+    try:
+        return subprocess.run([PYTHON, "-c", check], capture_output=True).returncode == 0
+    except OSError:
+        return False
+
+
+def make_environment() -> None:
+    if sys.version_info < OLDEST:
+        sys.exit(
+            f"SOM Lab needs Python {OLDEST[0]}.{OLDEST[1]} or later, and this is "
+            f"{sys.version.split()[0]}. Get one from python.org, and start run.py with that."
+        )
+    venv.create(ENVIRONMENT, clear=True, symlinks=os.name != "nt", with_pip=True)
+
+
 def install(extras: str) -> None:
     """Only when the project's needs have changed, so that later starts work offline."""
     needs, record = (ROOT / "pyproject.toml").read_bytes(), ENVIRONMENT / f"installed{extras}"
-    if not PYTHON.exists():
-        venv.create(ENVIRONMENT, with_pip=True)
+    if not environment_works():
+        make_environment()
     if not record.exists() or record.read_bytes() != needs:
         print("Installing into .venv; this takes a minute, once.", flush=True)
         command = [PYTHON, "-m", "pip", "install", "-q", "-e", f".{extras}"]
@@ -38,6 +59,6 @@ if __name__ == "__main__":
     try:
         sys.exit(main(sys.argv[1:]))
     except subprocess.CalledProcessError:
-        sys.exit("The installation failed; pip says why above. It needs Python 3.11 or later.")
+        sys.exit("The installation failed; pip says why above.")
     except KeyboardInterrupt:
         sys.exit(130)

@@ -56,7 +56,7 @@ class LightTab:
             self._tell("Tab", "ready")
             nothing = b'{"parts": {}, "journal": []}'
             self._tell(
-                "Work", "piece", "open", "", 0, len(nothing), base64.b64encode(nothing).decode()
+                "Work", "piece", "open", "", len(nothing), base64.b64encode(nothing).decode()
             )
             self._tell("Channel", "hello")
             await self._cut.wait()

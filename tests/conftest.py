@@ -8,7 +8,7 @@ from urllib.parse import parse_qsl
 import numpy as np
 import pytest
 
-from somlab.runtime.host import Host
+from somlab.runtime.host import Host, Ticket
 from somlab.runtime.pacing import Account
 from somlab.runtime.script import Script
 from somlab.shell.session import Shell
@@ -39,6 +39,7 @@ class Crank(Host):
         except Exception as error:
             future.set_exception(error)
         self.call_later(lambda: done(future))
+        return Ticket()
 
     def close(self):
         pass

@@ -12,6 +12,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from playwright.sync_api import expect
 
 ROOT = Path(__file__).parents[2]
 
@@ -23,6 +24,8 @@ class Relay:
         self.url = f"http://{self.origin}"
         self.bytes_per_second, self.flowing, self.accepting = None, threading.Event(), True
         self.from_server, self._sockets = 0, []
+        self.linked = threading.Event()  # without it nothing gets through, not even a closing
+        self.linked.set()
         self.flowing.set()
 
     def start(self, port):
@@ -42,6 +45,7 @@ class Relay:
     def _pump(self, source, sink, downstream):
         with contextlib.suppress(OSError):
             while chunk := source.recv(4096):
+                self.linked.wait()
                 if downstream:
                     self.from_server += len(chunk)
                     time.sleep(len(chunk) / self.bytes_per_second if self.bytes_per_second else 0)
@@ -49,6 +53,7 @@ class Relay:
                     self.flowing.wait()  # a stalled tab: the server hears nothing from it
                 sink.sendall(chunk)
         with contextlib.suppress(OSError):
+            self.linked.wait()
             sink.shutdown(socket.SHUT_RDWR)
 
     def cut(self):
@@ -90,10 +95,27 @@ def test_a_slow_or_stalled_link_queues_next_to_nothing(bench, relayed):
     tab.page.wait_for_timeout(2000)
     before, step = relay.from_server, tab.step
     tab.page.wait_for_timeout(1500)
-    assert (relay.from_server, tab.step) == (before, step)
+    assert tab.step == step
+    assert relay.from_server - before < 500  # a heartbeat
     relay.flowing.set()
     tab.until(lambda: tab.step > step)
     assert not server.new_complaints()
+
+
+def test_both_sides_notice_a_silent_link_and_an_idle_one_stays(bench, relayed):
+    relay, server = relayed
+    server.start()
+    idle, tab = bench(url=server.url), bench("net=space&seed=2&step=50", url=relay.url)
+    tab.wait_for_step(50)
+    relay.linked.clear()
+    expect(tab.page.get_by_text("The connection to the server was lost")).to_be_visible(
+        timeout=15_000
+    )
+    tab.until(lambda: "WebSocket connection closed" in server.log.read_text())
+    relay.linked.set()
+    tab.says("The connection is back")
+    tab.wait_for_step(50)
+    expect(idle.page.get_by_text("The connection")).to_have_count(0)
 
 
 def test_the_run_comes_back_after_a_drop_even_with_an_expired_token(bench, relayed):

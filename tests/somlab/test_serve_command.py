@@ -7,6 +7,7 @@ import sys
 import urllib.request
 from concurrent.futures import ThreadPoolExecutor
 
+import ifaddr
 import pytest
 from tornado.httpclient import HTTPClientError, HTTPRequest
 from tornado.websocket import websocket_connect
@@ -87,6 +88,26 @@ def test_classroom_mode_accepts_our_own_addresses_compresses_and_shows_a_code():
         headers, _ = fetch(port, "static/js/bokeh.min.js", **{"Accept-Encoding": "gzip"})
         assert headers["Content-Encoding"] == "gzip"
         assert re.search(f"<svg.*<title>http://{ours[0]}/app", fetch(port, "join")[1].decode())
+
+
+@pytest.mark.parametrize(
+    "name, address, prefix",
+    [
+        ("tailscale0", "100.101.5.9", 32),
+        ("utun4", "10.8.0.2", 24),
+        ("VirtualBox Host-Only Ethernet Adapter", "192.168.99.1", 24),
+        ("Ethernet 3", "192.168.56.1", 24),
+        ("corp", "10.0.0.7", 32),
+        ("docker0", "172.17.0.1", 16),
+        ("en5", "169.254.3.3", 16),
+    ],
+)
+@pytest.mark.parametrize("wifi", ["192.168.178.20", "172.20.10.2", "130.60.1.9"])
+def test_the_class_gets_the_real_network_first(monkeypatch, name, address, prefix, wifi):
+    found = [("lo", "127.0.0.1", 8), (name, address, prefix), ("en0", wifi, 24)]
+    adapters = [ifaddr.Adapter(it, it, [ifaddr.IP(ip, bits, it)]) for it, ip, bits in found]
+    monkeypatch.setattr(ifaddr, "get_adapters", lambda: adapters)
+    assert serve.local_addresses() == [wifi, address]
 
 
 def test_a_busy_port_gets_a_plain_message():

@@ -29,6 +29,7 @@ class Console:
         self.channel = Channel(
             zooms=bench.panes > 1, stylesheets=[f"{STATIC_URL}/bench/screen/screen.css"]
         )
+        self.channel.line = tab
         self.reporter = Reporter(bench, address)
         self.player = Player(tab, bench, self.channel, self.reporter)
         self.controls = Controls(tab, bench)

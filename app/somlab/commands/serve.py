@@ -1,8 +1,8 @@
 """`somlab serve`: the page on this computer alone, or for a class on the local network."""
 
-import asyncio
 import errno
 import ipaddress
+import re
 import socket
 import sys
 import webbrowser
@@ -19,12 +19,22 @@ from tornado.web import RequestHandler
 
 from somcore import checks
 from somlab.runtime import process, routes
-from somlab.runtime.server import wait_for_turn
 from somlab.runtime.static import STATIC_URL
 from somlab.shell.on_server import open_session
 from somlab.templating import render
 
 _LOOPBACK = "127.0.0.1"
+# Linux and macOS name an adapter by a prefix, and Windows by its maker's description.
+_VIRTUAL_ADAPTER = re.compile(
+    r"^(u?tun|tap|wg|ppp|ipsec|zt|feth|gpd|cscotun|docker|br-|veth|virbr|lx[cd]br|vmnet|vnic|vbox)"
+    r"|vpn|tailscale|wireguard|wintun|zerotier|anyconnect|pangp|fortinet|nordlynx"
+    r"|virtualbox|vmware|hyper-v|parallels",
+    re.IGNORECASE,
+)
+# Where Tailscale, VirtualBox and Docker put themselves unless told otherwise.
+_VIRTUAL_NETWORKS = [
+    ipaddress.IPv4Network(it) for it in ("100.64.0.0/10", "192.168.56.0/24", "172.17.0.0/16")
+]
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -36,27 +46,24 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def local_addresses() -> list[str]:
     """This computer's IPv4 addresses, the one that a class most likely shares first."""
-    found = {
-        ipaddress.IPv4Address(entry.ip)
+    ranked = sorted(
+        (_unlikeliness(adapter.nice_name, entry), entry.ip)
         for adapter in ifaddr.get_adapters()
         for entry in adapter.ips
-        if isinstance(entry.ip, str)
-    }
-    # Containers and virtual machines tend to take 172.16/12, and a link without DHCP 169.254/16.
-    ranked = sorted(found, key=lambda it: (it.is_link_local, it.packed[0] == 172, it))
-    return [str(address) for address in ranked if not address.is_loopback]
+        if isinstance(entry.ip, str) and not ipaddress.IPv4Address(entry.ip).is_loopback
+    )
+    return list(dict.fromkeys(address for _, address in ranked))
 
 
-class _Application(Application):
-    """Building a page holds the event loop. When a class joins, running maps move in between."""
-
-    _door = asyncio.Lock()
-
-    async def on_session_created(self, session_context: Any) -> None:
-        async with self._door:
-            await wait_for_turn()  # timers that fell due during the last page get in line
-            await wait_for_turn()
-        await super().on_session_created(session_context)
+def _unlikeliness(adapter: str, entry: ifaddr.IP) -> tuple[bool, ...]:
+    """The weightiest sign first. The default route is none: a VPN takes that over."""
+    address = ipaddress.IPv4Address(entry.ip)
+    return (
+        address.is_link_local,  # a link without DHCP
+        bool(_VIRTUAL_ADAPTER.search(adapter)),
+        entry.network_prefix >= 31,  # a tunnel, with nobody else on it
+        any(address in network for network in _VIRTUAL_NETWORKS),
+    )
 
 
 class _JoinPage(RequestHandler):
@@ -90,7 +97,7 @@ def run(options: Namespace) -> None:
     routes.add()
     try:
         server = get_server(
-            {"app": _Application(FunctionHandler(open_session))},
+            {"app": Application(FunctionHandler(open_session))},
             port=port,
             websocket_origin=[f"{host}:{port}" for host in hosts],
             **settings,

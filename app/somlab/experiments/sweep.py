@@ -70,6 +70,7 @@ class SweepPanel:
                     seeds,
                     then=lambda more: go_on(counts + more, seeds.stop),
                     lengthy=True,
+                    title="Running the sweep",
                 )
             else:
                 finish(counts / done)

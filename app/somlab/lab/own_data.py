@@ -96,7 +96,7 @@ class OwnData:
                     self._usable = replace(upload, table=reading[0], data=reading[1])
                 then(reading[1])
 
-            self._tab.jobs.run(read, upload, then=finish, otherwise=fail)
+            self._start_reading(upload, finish, fail)
 
         def fail(why: str) -> None:
             self._tab.warn(why)
@@ -180,7 +180,13 @@ class OwnData:
         self._attempt, self._reading, self._error = upload, True, ""
         self._show()
         bare = replace(upload, table=None, data=None)
-        self._tab.jobs.run(read, bare, then=finish, otherwise=fail)
+        self._start_reading(bare, finish, fail)
+
+    def _start_reading(
+        self, upload: Upload, then: Callable[[Reading], None], otherwise: Callable[[str], None]
+    ) -> None:
+        title = f"Reading {upload.name}"
+        self._tab.jobs.run(read, upload, then=then, otherwise=otherwise, title=title, replaces=True)
 
     def _use(self, upload: Upload, data: Dataset) -> None:
         bench, old, earlier = self._bench, self._bench.data, self._usable

@@ -36,7 +36,13 @@ class UnitRows:
         snapshot = bench.snapshots()[bench.active]
         show = partial(self._show, bench.data, bench.selected, bench.step)
         if snapshot.backdrop.sample_note:
-            self._tab.jobs.run(somcore.winners, copy(snapshot.som), bench.data.inputs, then=show)
+            self._tab.jobs.run(
+                somcore.winners,
+                copy(snapshot.som),
+                bench.data.inputs,
+                then=show,
+                title="Finding the unit’s rows",
+            )
         else:
             show(snapshot.winners)
 

@@ -1,8 +1,11 @@
-// The way back after a lost connection to the server.
+// Noticing that the connection to the server is lost, and the way back.
 
+import {openLine} from "./line.js"
 import {connection} from "./script.js"
+import {endAllWaits} from "./waits.js"
 
 const RETRY_MS = 1500
+const FIRST_PATIENCE_SECONDS = 12
 
 async function serverAnswers() {
   const probe = new URL("static/js/bokeh.min.js", location.href)
@@ -10,14 +13,26 @@ async function serverAnswers() {
   return (await fetch(probe, options).catch(() => null))?.ok
 }
 
+// Each beat from heartbeat.py says how many seconds to wait for the next. They are counted by
+// ticks and not by the clock, so that this page's own pauses are not held against the server.
+function onSilence(bokehDocument, then) {
+  let patience = FIRST_PATIENCE_SECONDS
+  bokehDocument.on_message("heartbeat", (seconds) => (patience = seconds))
+  setInterval(() => --patience < 0 && then(), 1000)
+}
+
 // Bokeh cannot resume a session that the server has dropped, so the page has to be loaded anew.
 export function watchConnection(model, {lost, back}) {
-  model.document.on_event("connection_lost", async () => {
+  async function recover() {
     if (!connection.open) return
     connection.open = false
+    endAllWaits()
     lost()
     do await new Promise((resolve) => setTimeout(resolve, RETRY_MS * (0.5 + Math.random())))
     while (!(await serverAnswers()))
     back()
-  })
+  }
+  openLine(model)
+  model.document.on_event("connection_lost", recover)
+  if (model.shared) onSilence(model.document, recover)
 }

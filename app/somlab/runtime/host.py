@@ -8,8 +8,21 @@ from typing import Any
 Callback = Callable[[], object]
 
 
+class Ticket:
+    """A job that a host has taken on. This plain one tells nothing, and runs to its end."""
+
+    ahead = 0  # how many jobs will begin before it
+    share: float | None = None  # how much of it is done, if it says so through progress.py
+
+    def cancel(self) -> None:
+        """Nobody waits for it any longer."""
+
+
 class Host(ABC):
     """Each tab has its own. Callbacks run one at a time, and may change the page."""
+
+    #: Whether it serves other tabs too, across a network. Only then is anything rationed.
+    shared = False
 
     @abstractmethod
     def call_later(self, callback: Callback, seconds: float = 0) -> None: ...
@@ -29,9 +42,9 @@ class Host(ABC):
         arguments: tuple[Any, ...],
         done: Callable[[Future], object],
         lengthy: bool,
-    ) -> None:
-        """Run a module-level function where it holds up no tab, and hand `done` its outcome."""
+    ) -> Ticket:
+        """Run a module-level function where it holds up no tab. Later, `done` gets its outcome."""
 
     @abstractmethod
     def close(self) -> None:
-        """The tab is gone: drop its jobs."""
+        """The tab is gone: end its jobs."""

@@ -19,15 +19,20 @@ class Pacer:
 
     def __init__(self) -> None:
         self.working: WeakSet[Account] = WeakSet()
+        self.waiting: WeakSet[Account] = WeakSet()  # tabs whose next action waits for its turn
         self.picture, self.training = TypicalCost(0.0005, 31), TypicalCost(0.0, 31)
         self.cpu_clock = lambda: time.thread_time()
         self._share = _MOST_WORK
         self._since = self._cpu_since = self._spent = self._largest_turn = 0.0
 
     @property
+    def crowd(self) -> int:
+        return len(self.working) + len(self.waiting)
+
+    @property
     def frames_per_message(self) -> int:
         """A message costs as much as ten frames, so a crowd gets fewer and longer ones."""
-        return min(max(2 * math.ceil(len(self.working) / 6), 4), 24)
+        return min(max(2 * math.ceil(self.crowd / 6), 4), 24)
 
     @property
     def period(self) -> float:
@@ -37,7 +42,7 @@ class Pacer:
     @property
     def share(self) -> float:
         """The seconds of work that a tab may do each second."""
-        return max(self._share, _LEAST_WORK / max(len(self.working), 1))
+        return max(self._share, _LEAST_WORK / max(self.crowd, 1))
 
     @property
     def allowance(self) -> float:
@@ -107,6 +112,12 @@ class Account:
         cost = min(now - start, self._turns.seconds)
         self._credit -= cost / _LEEWAY
         self.pacer.spend(now - start, cost, now)
+
+    def debit(self, seconds: float, longest_wait: float, now: float) -> None:
+        """For work other than a run's turns."""
+        floor = min(self.available(now), -self.pacer.share * longest_wait)
+        self._credit = max(self._credit - seconds, floor)
+        self.pacer.spend(seconds, seconds, now)
 
 
 PACER = Pacer()

@@ -1,11 +1,14 @@
-"""The addresses that SOM Lab adds to a Bokeh server's."""
+"""What SOM Lab adds to a Bokeh server, or replaces in it."""
 
 from functools import cache
 
-import panel.io.server  # noqa: F401  (it rewrites Bokeh's lists, and has to do so first)
+import bokeh.server.server
 from bokeh.server.urls import per_app_patterns, toplevel_patterns
 from tornado.web import RedirectHandler, StaticFileHandler
 
+from somlab.runtime.door import Door
+from somlab.runtime.heartbeat import WatchedSocket
+from somlab.runtime.sockets import ThriftyServer
 from somlab.runtime.static import KINDS, PACKAGE, STATIC_URL
 
 _TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
@@ -28,10 +31,15 @@ class _WithoutSlash(RedirectHandler):
 
 @cache
 def add() -> None:
-    """Call this before the server is made. `panel serve` has no public way to add an address."""
+    """Call this before the server is made. `panel serve` has no public way to do any of it."""
     files = rf"/{STATIC_URL}/([\w/-]+\.(?:{'|'.join(KINDS)}))"
     toplevel_patterns[:0] = [
         (files, _StaticFiles, {"path": str(PACKAGE)}),
         ("/", RedirectHandler, {"url": "app", "permanent": False}),  # Bokeh's drops the query
     ]
-    per_app_patterns.insert(0, ("/", _WithoutSlash))
+    ours = {"/?": Door, "/ws": WatchedSocket}
+    per_app_patterns[:] = [
+        ("/", _WithoutSlash),
+        *((path, ours.get(path, handler)) for path, handler in per_app_patterns),
+    ]
+    bokeh.server.server.HTTPServer = ThriftyServer

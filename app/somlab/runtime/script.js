@@ -1,25 +1,31 @@
 // The browser's side of `Script.send` and `Script.handlers`.
 
+import {Wait} from "./waits.js"
+
 const PIECE_BYTES = 3 * 2 ** 16
 
 // Bokeh logs an error for anything sent after the connection has ended.
-export const connection = {open: true}
+export const connection = {open: true, line: null}
 
 // Panel loses changes to its components that the server makes before the page has loaded. So until
 // Bokeh has reported that, the server is given no reason to make any.
 let early = []
 
 export function send(model, action, ...args) {
+  post(model, {do: action, args})
+}
+
+function post(model, message) {
   if (!connection.open || !model.document) return
   if (early) {
     if (!early.length) whenLoaded(model.document, sendEarly)
-    early.push([model, action, ...args])
+    early.push([model, message])
     return
   }
   // Until BokehJS has made a patch, it takes models from the server for its own, and would send
   // them back whole.
   model.document.create_json_patch([])
-  model.send_msg({do: action, args})
+  model.send_msg(message)
 }
 
 function whenLoaded(document, then) {
@@ -30,7 +36,38 @@ function whenLoaded(document, then) {
 function sendEarly() {
   const messages = early
   early = null
-  for (const message of messages) send(...message)
+  for (const message of messages) post(...message)
+}
+
+const unanswered = new Map()
+let questions = 0
+
+// As `send`. The server answers, with whether it went well, when this tab may ask for more.
+export function ask(model, action, ...args) {
+  const question = ++questions
+  post(model, {do: action, args, question})
+  return model.document ? new Promise((resolve) => unanswered.set(question, resolve)) : Promise.resolve(false)
+}
+
+export function hear(question, done) {
+  unanswered.get(question)?.(done)
+  unanswered.delete(question)
+}
+
+// A sender for what a moving hand repeats. While an answer is due, only the latest call is kept.
+export function paced(model, action) {
+  let [busy, latest] = [false, null]
+  return async (...args) => {
+    latest = args
+    if (busy) return
+    busy = true
+    while (latest) {
+      const answer = ask(model, action, ...latest)
+      latest = null
+      await answer
+    }
+    busy = false
+  }
 }
 
 export function listen(model, handlers) {
@@ -50,13 +87,23 @@ function toBase64(blob) {
 
 let sending = Promise.resolve()
 
-// Files go one after another, so that their pieces never mix.
-export function sendFile(model, action, name, blob) {
-  const result = sending.then(async () => {
-    for (let start = 0; start === 0 || start < blob.size; start += PIECE_BYTES) {
-      const piece = await toBase64(blob.slice(start, start + PIECE_BYTES))
-      send(model, "piece", action, name, start, blob.size, piece)
+async function sendPieces(model, action, name, blob, wait) {
+  for (let start = 0; start === 0 || start < blob.size; start += PIECE_BYTES) {
+    const piece = await toBase64(blob.slice(start, start + PIECE_BYTES))
+    const answer = start ? ask(connection.line, "more", piece) : ask(model, "piece", action, name, blob.size, piece)
+    if (!(await Promise.race([answer, wait.canceled]))) {
+      send(connection.line, "cancel upload")
+      throw new DOMException("The user canceled it, or the server has said why not.", "AbortError")
     }
+    wait.show((start + PIECE_BYTES) / blob.size)
+  }
+}
+
+// Files go one after another, so that their pieces never mix. One without a name cannot be canceled.
+export function sendFile(model, action, name, blob) {
+  const result = sending.then(() => {
+    const wait = new Wait(`Sending ${blob.name ?? "to the server"}`, {shown: name !== ""})
+    return sendPieces(model, action, name, blob, wait).finally(() => wait.end())
   })
   sending = result.catch(() => {})
   return result

@@ -1,16 +1,18 @@
 """Panel components whose browser half is an ES module. They lean on Panel's private API."""
 
-import base64
 from collections.abc import Callable
-from typing import Any, ClassVar
+from functools import partial
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from bokeh.document import Document
 from panel.custom import JSComponent
 from panel.io.state import set_curdoc
 from panel.models.esm import ESMEvent
 
-from somcore import limits
 from somlab.runtime.static import STATIC_URL
+
+if TYPE_CHECKING:
+    from somlab.runtime.line import Line
 
 STYLESHEET = f"{STATIC_URL}/ui/base.css"
 
@@ -25,6 +27,8 @@ class Script(JSComponent):
     constants: ClassVar[dict[str, Any]] = {}
     #: Messages that change no widget. They skip Panel's queue, which costs several times as much.
     frequent: ClassVar[tuple[str, ...]] = ()
+    #: Its tab. Set this if the module uses `sendFile`, `ask` or `paced`.
+    line: "Line"
 
     def __init_subclass__(cls) -> None:
         cls._esm = f'export {{render}} from "somlab/{cls.module}"'  # see document.html
@@ -34,7 +38,6 @@ class Script(JSComponent):
         stylesheets = [STYLESHEET, *params.pop("stylesheets", ())]
         super().__init__(margin=0, sizing_mode="stretch_width", stylesheets=stylesheets, **params)
         self.handlers: dict[str, Callable[..., object]] = {"piece": self._receive_piece}
-        self._pieces = bytearray()
         self._outbox: list[Message] = []
 
     def send(self, do: str, **values: Any) -> None:
@@ -68,14 +71,11 @@ class Script(JSComponent):
 
     def _handle_msg(self, data: Message) -> None:
         if handler := self.handlers.get(data["do"]):
-            handler(*data["args"])
+            if "question" in data:
+                self.line.answer(data["question"], partial(handler, *data["args"]))
+            else:
+                handler(*data["args"])
 
-    def _receive_piece(self, do: str, name: str, start: int, total: int, piece: str) -> None:
-        """Files come in pieces, since one large message would end the connection."""
-        del self._pieces[start:]
-        self._pieces += base64.b64decode(piece)
-        if len(self._pieces) > limits.SAVED_RUN_BYTES:  # the browser refuses these, with words
-            self._pieces.clear()
-        elif len(self._pieces) == total:
-            content, self._pieces = bytes(self._pieces), bytearray()
-            self.handlers[do](name, content)
+    def _receive_piece(self, do: str, name: str, size: int, piece: str) -> None:
+        """A file's first. The rest goes to the line, which stays when this leaves the page."""
+        self.line.begin_upload(size, piece, partial(self.handlers[do], name))

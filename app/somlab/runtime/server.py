@@ -5,12 +5,13 @@ from collections.abc import Callable
 from concurrent.futures import Future
 from functools import partial
 from typing import Any
+from weakref import WeakSet
 
 from bokeh.document import Document, without_document_lock
 from panel.io.state import set_curdoc
 
 from somlab.runtime import workers
-from somlab.runtime.host import Callback, Host
+from somlab.runtime.host import Callback, Host, Ticket
 
 _MOST_ROUNDS = 200  # of the event loop, between two turns
 _BLIND_ROUNDS = 20  # as many as to wait on a loop that does not tell whether it is idle
@@ -34,12 +35,18 @@ async def wait_for_turn() -> None:
 class ServerHost(Host):
     """It uses Bokeh's own timers: Panel's would tell every tab that the server is busy."""
 
+    shared = True
+
     def __init__(self, document: Document) -> None:
         self._document = document
-        self._jobs: set[Future] = set()
+        self._tickets: WeakSet[Ticket] = WeakSet()
         self._open = True
+        # Bokeh's own way back gets a new session, which the page's models know nothing of.
+        document.config.reconnect_session = False
 
     def call_later(self, callback: Callback, seconds: float = 0) -> None:
+        if not self._open:
+            return
         if seconds:
             self._document.add_timeout_callback(callback, round(1000 * seconds))
         else:
@@ -66,21 +73,19 @@ class ServerHost(Host):
         arguments: tuple[Any, ...],
         done: Callable[[Future], object],
         lengthy: bool,
-    ) -> None:
-        def finish() -> None:
-            self._jobs.discard(future)
+    ) -> Ticket:
+        def finish(future: Future) -> None:
             with set_curdoc(self._document):
                 done(future)
 
-        def hand_back(_: Future) -> None:  # called in the pool's thread
-            if self._open:
-                self.call_later(finish)
+        def hand_back(future: Future) -> None:  # called in the worker's thread
+            self.call_in_turn(partial(finish, future))
 
-        future = workers.submit(job, *arguments, lengthy=lengthy)
-        self._jobs.add(future)
-        future.add_done_callback(hand_back)
+        ticket = workers.submit(job, arguments, hand_back, lengthy)
+        self._tickets.add(ticket)
+        return ticket
 
     def close(self) -> None:
         self._open = False
-        for future in self._jobs:
-            future.cancel()  # only one that has not begun
+        for ticket in self._tickets:
+            ticket.cancel()

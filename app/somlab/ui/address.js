@@ -1,5 +1,6 @@
 // The address bar follows the run, without adding to the Back button's history.
 
+import {element} from "./dom.js"
 import {notify} from "./notices.js"
 
 // Safari refuses more than 100 rewrites in 30 seconds.
@@ -42,20 +43,28 @@ export function followRun(newQuery, newStep, running) {
   if (query === null || query.split("&")[0] === newQuery.split("&")[0]) setAddress(newQuery, newStep, running)
 }
 
+// navigator.clipboard is missing on plain HTTP, which is how a class reaches the teacher. The older
+// command needs a selection in Safari before 18.
+function copy(text) {
+  let focused = document.activeElement
+  while (focused?.shadowRoot?.activeElement) focused = focused.shadowRoot.activeElement
+  const box = element("textarea", {value: text, readOnly: true, style: "position: fixed; top: 0; opacity: 0; font-size: 16px"})
+  document.body.append(box)
+  box.focus({preventScroll: true})
+  box.setSelectionRange(0, text.length)
+  const copied = document.execCommand("copy")
+  box.remove()
+  focused?.focus({preventScroll: true})
+  return copied
+}
+
 // Copies the address, which then also hides the named controls.
 export function copyLink(hidden) {
   const url = link()
   const parts = new Set([...(url.searchParams.get("hide")?.split(",") ?? []), ...hidden])
   const others = url.search.slice(1).split("&").filter((pair) => !pair.startsWith("hide="))
   url.search = [...others, ...(parts.size ? [`hide=${[...parts]}`] : [])].join("&")
-  // navigator.clipboard is missing on plain HTTP, which is how a class reaches the teacher.
-  const supply = (event) => {
-    event.preventDefault()
-    event.clipboardData.setData("text/plain", url.href)
-  }
-  document.addEventListener("copy", supply)
-  const copied = document.execCommand("copy")
-  document.removeEventListener("copy", supply)
+  const copied = copy(url.href)
   const local = ["localhost", "127.0.0.1"].includes(url.hostname)
   const reach = local ? " It works on this computer only; for a class, see “somlab serve --classroom”." : ""
   notify(copied ? `The link to this map at this step is copied.${reach}` : url.href, !copied)

@@ -17,7 +17,7 @@ async function upload(model, {do: action, limit = limits.upload}, file) {
   } else {
     dismiss()
     await sendKeptFile(model, action, file.name, file)
-      .catch(() => notify(`The browser could not read ${file.name}.`, true))
+      .catch((error) => error.name === "AbortError" || notify(`The browser could not read ${file.name}.`, true))
   }
 }
 

@@ -49,6 +49,7 @@ class Html(Script):
     ) -> None:
         slots = slots or {}
         super().__init__(html=html, slot_names=list(slots), slots=list(slots.values()), **params)
+        self.line = tab
         self.handlers |= {name: tab.guarded(action) for name, action in (actions or {}).items()}
         if self.journal:
             tab.work.follow(self)

@@ -6,21 +6,19 @@ from typing import Any
 import param
 
 from somcore import limits
-from somlab.runtime.failures import explain
 from somlab.runtime.host import Host
-from somlab.runtime.jobs import Jobs
-from somlab.runtime.script import Script
+from somlab.runtime.line import Line
 from somlab.work.work import Work
 
 
-class Tab(Script):
+class Tab(Line):
     module = "ui/tab.js"
     upload_limit = param.Integer(limits.UPLOAD_BYTES)
 
     def __init__(self, host: Host) -> None:
-        super().__init__()
-        self.host, self.jobs = host, Jobs(host, self.warn)
+        super().__init__(host, self.warn)
         self.work = Work(host, self.guarded)
+        self.work.line = self
         self.connected = True
         self._early: list[tuple[str, dict[str, Any]]] | None = []
         self.handlers["ready"] = self._send_early
@@ -44,17 +42,6 @@ class Tab(Script):
     def warn(self, text: str) -> None:
         """Show plain text until it is dismissed or replaced."""
         self.send("notice", text=text, problem=True)
-
-    def guarded(self, action: Callable[..., object]) -> Callable[..., None]:
-        """`action`, with a failure told to the user and not raised."""
-
-        def attempt(*arguments: Any) -> None:
-            try:
-                action(*arguments)
-            except Exception as error:
-                self.warn(explain(error))
-
-        return attempt
 
     def download(self, name: str, content: bytes) -> None:
         self.send("download", name=name, content=content)

@@ -131,7 +131,14 @@ class WorksheetPage(Page):
         quick = jobs.is_quick(draft)
         if not quick:
             self._problem.html = paper.render("busy")
-        work(self._tab, quick, jobs.solve, draft, then=partial(self._show, draft))
+        show = partial(self._show, draft)
+        work(
+            self._tab, quick, jobs.solve, draft, then=show, otherwise=self._give_up, title="Solving"
+        )
+
+    def _give_up(self, why: str) -> None:
+        self._problem.html = ""
+        self._tab.warn(why)
 
     def _show(self, draft: Draft, outcome: Solved | FieldError) -> None:
         question = self._desk.question
@@ -166,10 +173,16 @@ class WorksheetPage(Page):
             count = read_whole(desk.choices["variants"])
         with blaming("Seed of the variants"):
             seed = read_whole(desk.choices["variant_seed"])
-        then = partial(self._tab.download, "answer-key.html" if answers else "questions.html")
-        small = count == 1 and jobs.is_quick(desk.question.draft)
-        self._tab.notify("Setting the pages…")
-        work(self._tab, small, jobs.printed, desk.question.draft, count, seed, answers, then=then)
+        name, draft = "answer-key.html" if answers else "questions.html", desk.question.draft
+        work(
+            self._tab,
+            count == 1 and jobs.is_quick(draft),
+            jobs.printed,
+            *(draft, count, seed, answers),
+            then=partial(self._tab.download, name),
+            title=f"Preparing {name}",
+            lengthy=count > 1,
+        )
 
     def _draw_desk(self) -> None:
         valid, draft = self._desk.question.valid, self._desk.question.draft

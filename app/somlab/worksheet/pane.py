@@ -35,9 +35,10 @@ def work(
     job: Callable[..., Any],
     *arguments: Any,
     then: Callable[[Any], object],
+    **options: Any,
 ) -> None:
-    """Do a small job at once, and a large one where it holds up no other visitor."""
+    """Do a small job at once, and hand a large one to `Jobs.run`, with its `options`."""
     if small:
         then(job(*arguments))
     else:
-        tab.jobs.run(job, *arguments, then=then)
+        tab.jobs.run(job, *arguments, then=then, **options)

@@ -5,6 +5,7 @@ from markupsafe import Markup
 from somcore import checks, limits
 from somcore.exercises import Exercise, Solution, variants
 from somcore.exercises.generator import STEPS_BY_HAND
+from somlab.runtime import progress
 from somlab.templating import PACKAGE
 from somlab.worksheet import paper
 
@@ -26,7 +27,7 @@ def sheet(exercise: Exercise, count: int, seed: int, answers: bool) -> bytes:
     return paper.render(
         "sheet",
         title=exercise.title or "Self-organizing maps",
-        solutions=list(map(Solution, variants(exercise, count, seed))),
+        solutions=progress.Tracked(list(map(Solution, variants(exercise, count, seed)))),
         seed=seed,
         answers=answers,
         worked=worked,

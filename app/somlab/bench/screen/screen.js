@@ -4,7 +4,7 @@ import {followRun} from "../../ui/address.js"
 import {paintMovie, savePicture} from "../sharing/pictures.js"
 import {element, setText} from "../../ui/dom.js"
 import {listenToKeys} from "./keys.js"
-import {listen, send} from "../../runtime/script.js"
+import {ask, listen, paced, send} from "../../runtime/script.js"
 import {sendKept} from "../../work/document.js"
 import {Pane} from "./pane.js"
 import {Playback} from "../streaming/playback.js"
@@ -19,6 +19,8 @@ class Screen {
     this.model = model
     this.look = model.esm_constants
     this.act = (...message) => send(model, ...message)
+    this.ask = (...message) => ask(model, ...message)
+    this.sendPointer = paced(model, "point")
     this.row = element("div", {className: "panes"})
     this.timeline = new Timeline({seek: (step) => this.act("seek", step), back: () => this.act("back")})
     this.status = element("p", {role: "status"})
@@ -62,11 +64,12 @@ class Screen {
   addPane() {
     const at = this.panes.length
     const located = (target) => target && [at, ...target]
+    const sendZoom = paced(this.model, "zoom")
     const pane = new Pane({
       point: (target, x, y) => this.point(located(target), x, y),
       pick: (target, place) => this.act("pick", located(target), place),
       draw: (places) => sendKept(this.model, "draw", places),
-      zoomed: this.model.zooms && ((factor, window) => this.act("zoom", at, factor, window)),
+      zoomed: this.model.zooms && ((factor, window) => sendZoom(at, factor, window)),
     }, this.look)
     this.panes.push(pane)
     this.row.append(pane.el)
@@ -77,7 +80,7 @@ class Screen {
     this.moveTooltip()
     if (String(target) === String(this.target)) return
     this.target = target
-    this.act("point", target)
+    this.sendPointer(target)
     if (!target) this.describe(null)
   }
 
@@ -114,9 +117,8 @@ export function render({model, el}) {
     picture: (message) => savePicture(message, screen),
     movie: (message) => paintMovie(message, screen),
   })
-  listenToKeys((action) => {
-    if (action !== "back" || !model.css_classes.includes("no-timeline")) screen.act(action)
-  }, signal)
+  const mayRewind = () => !model.css_classes.includes("no-timeline")
+  listenToKeys({act: screen.act, ask: screen.ask, mayRewind}, signal)
   // Inputs that the page lists elsewhere carry their index in `data-input`.
   addEventListener("pointermove", (event) => {
     const [under] = event.composedPath()

@@ -11,6 +11,7 @@ from somcore.runs import Replay, Run
 from somcore.runs.history import sample_rows
 from somlab import views
 from somlab.bench.streaming.encoding import Encoder
+from somlab.runtime import progress
 from somlab.views.snapshot import Backdrop, Display, Probe, Snapshot
 
 POSSIBLE = find_spec("PIL") is not None  # Python in a browser has no Pillow
@@ -32,6 +33,7 @@ def scenes(runs: Sequence[Run], step: int, display: Display, probe: Probe | None
         for replay, backdrop in zip(replays, backdrops, strict=True):
             replay.advance(at - replay.map.step)
             snapshots.append(Snapshot(backdrop, replay.map, probe=probe))
+        progress.report(at / max(step, 1))
         drawn = views.draw_all(display.views, snapshots)
         frames.append({"step": at, "scenes": [scene.as_plain_values() for scene in drawn]})
     return Encoder().encode(frames)

@@ -1,6 +1,7 @@
 // The browser's side of the PNG and the GIF: it paints, since it has the fonts for every alphabet.
 
 import {sendFile} from "../../runtime/script.js"
+import {Wait} from "../../runtime/waits.js"
 import {download} from "../../ui/downloads.js"
 import {decode} from "../streaming/decoding.js"
 import {Poster} from "./poster.js"
@@ -20,12 +21,18 @@ export async function savePicture({name, about}, {panes, step, look}) {
 
 // Sends the frames back as one PNG file after another.
 export async function paintMovie({name, about, differences, frames}, {model, look}) {
-  const poster = new Poster(look, GIF_SIDE)
+  const [poster, wait] = [new Poster(look, GIF_SIDE), new Wait(`Painting ${name}`)]
+  const decoded = await decode(frames)
   const stills = []
-  for (const {step, scenes} of await decode(frames)) {
+  let canceled = false
+  wait.canceled.then(() => (canceled = true))
+  for (const {step, scenes} of decoded) {
+    if (canceled) break
     const pictures = scenes.map((scene, at) => ({scene, difference: differences[at] ?? ""}))
     stills.push(await poster.toBlob(atStep(about, step), pictures))
+    wait.show(stills.length / decoded.length)
   }
+  wait.end()
   await poster.remove()
-  await sendFile(model, "stills", name, new Blob(stills))
+  if (!canceled) await sendFile(model, "stills", name, new Blob(stills)).catch(() => {}) // called off
 }

@@ -35,7 +35,7 @@ class Takeaway:
             "hiding": self._offer_hiding,
             "save": self._save,
             "open": lambda name, content: tab.jobs.run(
-                _unpack, content, then=lambda opened: open_run(opened, name, content)
+                _unpack, content, then=lambda opened: open_run(opened, name, content), title=f"Opening {name}"
             ),
             "png": self._png,
             "gif": self._gif,
@@ -71,8 +71,8 @@ class Takeaway:
         if len(self._bench.runs) > 1 and ending != saved.SUFFIX:
             name += f"-map-{'AB'[self._bench.active]}"
         name += f"-step-{self._bench.step}{ending}"
-        self._tab.notify(f"Preparing {name}…")
-        self._tab.jobs.run(job, *arguments, then=partial(self._tab.download, name))
+        then = partial(self._tab.download, name)
+        self._tab.jobs.run(job, *arguments, then=then, title=f"Preparing {name}")
 
     def _name(self) -> str:
         bench = self._bench
@@ -102,16 +102,17 @@ class Takeaway:
             "about": self._about(),
             "differences": wording.differences(bench.runs),
         }
-        self._tab.notify(f"Preparing {name}…")
         self._tab.jobs.run(
             movie.scenes,
             *(bench.runs, bench.step, bench.display, bench.probe),
             then=lambda frames: self._channel.send("movie", frames=frames, **words),
             lengthy=True,
+            title="Replaying the run for the GIF",
         )
 
     def _join_stills(self, name: str, stills: bytes) -> None:
-        self._tab.jobs.run(movie.gif, stills, then=partial(self._tab.download, name), lengthy=True)
+        then = partial(self._tab.download, name)
+        self._tab.jobs.run(movie.gif, stills, then=then, lengthy=True, title=f"Preparing {name}")
 
     def _script(self) -> None:
         bench, run = self._bench, self._bench.history.run

@@ -9,7 +9,7 @@ from somlab.bench.streaming.channel import Channel
 from somlab.bench.streaming.reporter import Reporter
 from somlab.runtime.failures import explain
 from somlab.runtime.host import Callback
-from somlab.runtime.pacing import FRAME_SECONDS, PACER, Account
+from somlab.runtime.pacing import FRAME_SECONDS, PACER
 from somlab.ui.tab import Tab
 
 _MOST_IN_FLIGHT = 2  # messages; a tab that has stopped answering gets no more
@@ -24,7 +24,7 @@ _WHAT_IS_DRAWN = (
 class Player:
     def __init__(self, tab: Tab, bench: Bench, channel: Channel, reporter: Reporter) -> None:
         self._tab, self._bench, self._channel, self._reporter = tab, bench, channel, reporter
-        self._account = Account(PACER)
+        self._account = tab.allowance.account
         self._interval: float | None = None
         self._stop_timer: Callback = lambda: None
         self._stale = self._woken = False
@@ -59,7 +59,7 @@ class Player:
         if self._bench.moving:
             self._tab.host.call_in_turn(self._turn)
         else:  # a still picture goes first
-            self._tab.host.call_later(self._turn)
+            self._tab.host.call_later(self._tab.guarded(self._turn))
 
     def _turn(self) -> None:
         bench, start, self._woken = self._bench, perf_counter(), False
