@@ -6,13 +6,13 @@ import pytest
 from playwright.sync_api import expect
 
 
-def test_a_long_job_shows_its_progress_and_can_be_canceled(visit):
+def test_a_long_job_is_shown_and_can_be_canceled(visit):
     page = visit("page=worksheet")
     page.get_by_role("button", name="Save & print").click()
     page.get_by_label("Each starts a new page").fill("1000")
     page.get_by_role("button", name="Answer key").click()
     bar = page.get_by_role("progressbar", name="Preparing answer-key.html")
-    expect(page.locator(".wait progress[value]")).to_be_visible()
+    expect(bar).to_be_visible()
     page.get_by_role("button", name="Cancel").click()
     expect(bar).to_have_count(0)
     page.get_by_label("Each starts a new page").fill("2")

@@ -183,7 +183,7 @@ class OwnData:
         self._start_reading(bare, finish, fail)
 
     def _start_reading(
-        self, upload: Upload, then: Callable[[Reading], None], otherwise: Callable[[str], None]
+        self, upload: Upload, then: Callable[[_Reading], None], otherwise: Callable[[str], None]
     ) -> None:
         title = f"Reading {upload.name}"
         self._tab.jobs.run(read, upload, then=then, otherwise=otherwise, title=title, replaces=True)

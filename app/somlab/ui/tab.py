@@ -1,6 +1,5 @@
 """One visitor's browser tab: its notices, address and downloads."""
 
-from collections.abc import Callable
 from typing import Any
 
 import param

@@ -181,7 +181,7 @@ class WorksheetPage(Page):
             *(draft, count, seed, answers),
             then=partial(self._tab.download, name),
             title=f"Preparing {name}",
-            lengthy=count > 1,
+            lengthy=count > 10,
         )
 
     def _draw_desk(self) -> None:

@@ -35,7 +35,10 @@ class Takeaway:
             "hiding": self._offer_hiding,
             "save": self._save,
             "open": lambda name, content: tab.jobs.run(
-                _unpack, content, then=lambda opened: open_run(opened, name, content), title=f"Opening {name}"
+                _unpack,
+                content,
+                then=lambda opened: open_run(opened, name, content),
+                title=f"Opening {name}",
             ),
             "png": self._png,
             "gif": self._gif,
