@@ -1,4 +1,13 @@
-"""Users' own tables: reading them as people save them, and writing a map's results back."""
+"""Users' own tables: reading them as people save them, and writing a map's results back.
+
+`reading.py` leads through the three stages:
+
+- cells: `workbooks`, `formats` or `delimited` turn the file into a `Grid` of texts;
+- rows: `header`, `margins` and `shape` find the table among them;
+- columns: `values`, `roles` and `features` settle what a map learns from.
+
+A doubt at any stage becomes a `Remark`, whose readings are changes to the user's `Choices`.
+"""
 
 from somcore.tables.choices import ROLES, Choices
 from somcore.tables.columns import Column

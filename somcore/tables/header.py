@@ -1,15 +1,10 @@
 """Which row names the columns."""
 
-from itertools import pairwise
-
+from somcore.tables.first_row import Verdict, judge
 from somcore.tables.grid import SAMPLE, Grid, Row, extent, quoted
 from somcore.tables.numbers import UNIT, is_number, measure
 from somcore.tables.pattern import Pattern
 from somcore.tables.remarks import Reading, leave_out
-
-_YEARS = range(1800, 2101)
-#: Fewer numbers than this are often in order by chance.
-_LONG_SERIES = 5
 
 
 def take_header(grid: Grid, pattern: Pattern, header: bool | None) -> None:
@@ -56,13 +51,10 @@ def _header_row(grid: Grid, pattern: Pattern, required: bool) -> int | None:
     first = wide[0] if worded is None else worded + 1
     if first == len(rows):
         return worded
-    if pattern.valued:
-        verdict = _are_names(rows[first], rows[first + 1 :], pattern)
-    else:
-        verdict = _are_names_of_text(rows[first], rows[first + 1 :])
-    if verdict or (required and worded is None):
+    verdict = judge(rows[first], rows[first + 1 :], pattern)
+    if verdict is Verdict.HEADER or (required and worded is None):
         return first
-    if verdict is None and worded is None and grid.lines[first] not in grid.kept:
+    if verdict is Verdict.UNSURE and worded is None and grid.lines[first] not in grid.kept:
         grid.ask(
             f"Does row {grid.lines[first]}, {quoted(rows[first])}, name the columns?",
             Reading("Yes, it is the header", {"header": True}),
@@ -110,75 +102,6 @@ def _row_of_words(grid: Grid, pattern: Pattern, above_data: list[int]) -> int | 
 def _is_unit(cell: str) -> bool:
     is_bracketed = cell[0] + cell[-1] in ("()", "[]")
     return is_bracketed or cell == "%" or bool(UNIT.fullmatch(cell) or measure(cell))
-
-
-def _are_names(row: Row, below: list[Row], pattern: Pattern) -> bool | None:
-    """Whether a row of numbers is a header, such as years or wavelengths. None if it may be."""
-    numbers, others = pattern.numbers(row), [pattern.numbers(other) for other in below]
-    data = [value for other in others for value in other]
-    odd_words = set(pattern.words(row)).difference(*map(pattern.words, below))
-    if not numbers or not data:
-        return None if odd_words else False
-    lacks_corner = not row[0] and all(other[0] for other in below)
-    is_marked = bool(odd_words) or lacks_corner
-
-    if all(map(_is_year, numbers)) and not any(map(_is_year, data)):
-        if len(numbers) == 1:
-            return None if _are_fractions(data) else False
-        if len(set(numbers)) == len(numbers):
-            return True
-    if not _in_order(numbers):
-        return None if odd_words else False
-    if len(numbers) > 2 and min(numbers) > 2 * max(map(abs, data)):
-        return True
-    if is_marked and (_is_even(numbers) or len(numbers) >= _LONG_SERIES):
-        return True
-    if _is_even(numbers) and not any(_is_even(other) and len(other) > 2 for other in others):
-        return _are_even_steps_names(numbers, data)
-    is_alone_in_order = len(numbers) >= _LONG_SERIES and not any(map(_in_order, others))
-    return None if odd_words or is_alone_in_order else False
-
-
-def _are_even_steps_names(numbers: list[float], data: list[float]) -> bool | None:
-    are_whole = all(number.is_integer() for number in numbers)
-    above_fractions = are_whole and _are_fractions(data)
-    are_apart = max(numbers) < min(data) or min(numbers) > max(data)
-    are_positions = numbers[:2] == [0, 1]  # as pandas writes them
-    if len(numbers) >= _LONG_SERIES:
-        return True if above_fractions or are_apart else None
-    if are_positions and above_fractions:
-        return True if len(numbers) > 2 else None
-    return None if len(numbers) > 2 and (are_positions or above_fractions) else False
-
-
-def _are_fractions(values: list[float]) -> bool:
-    return 2 * sum(not value.is_integer() for value in values) > len(values)
-
-
-def _is_year(number: float) -> bool:
-    return number.is_integer() and int(number) in _YEARS
-
-
-def _in_order(numbers: list[float]) -> bool:
-    rising = sorted(set(numbers))
-    return len(numbers) > 1 and numbers in (rising, rising[::-1])
-
-
-def _is_even(numbers: list[float]) -> bool:
-    steps = {round(after - number, 9) for number, after in pairwise(numbers)}
-    return len(steps) == 1 and steps.pop() > 0
-
-
-def _are_names_of_text(row: Row, below: list[Row]) -> bool | None:
-    """Categories come again in their column, and its name does not."""
-    recurring = sum(
-        any(other[i : i + 1] == [cell] for other in below if other != row)
-        for i, cell in enumerate(row)
-        if cell
-    )
-    if not recurring:
-        return True
-    return False if 2 * recurring >= len(row) else None
 
 
 def _leave_out_further_headers(grid: Grid, pattern: Pattern, below: int) -> None:

@@ -15,7 +15,7 @@ from somcore.tables.columns import finished
 from somcore.tables.delimited import read_delimited
 from somcore.tables.formats import read_declared
 from somcore.tables.formats.orange import take_orange_header
-from somcore.tables.grid import CELLS, Grid, Row, extent
+from somcore.tables.grid import CELLS, SAMPLE, Grid, Row, extent
 from somcore.tables.header import take_header
 from somcore.tables.lines import decoded
 from somcore.tables.margins import leave_out_margins
@@ -93,7 +93,7 @@ def _rows(grid: Grid, choices: Choices, limited: bool, expected: int = 0) -> Row
     if choices.transpose:
         shape.transpose(grid, limited)
     if limited:
-        limits.check("columns", extent(max(grid.rows, key=len)), limits.COLUMNS)
+        limits.check("columns", max(map(extent, grid.rows[:SAMPLE])), limits.COLUMNS)
     skipped = set(choices.skip_rows)
     grid.kept = frozenset(choices.keep_rows) - skipped
     grid.leave_out([i for i, line in enumerate(grid.lines) if line in skipped], "your choice")
@@ -115,7 +115,6 @@ def _rows(grid: Grid, choices: Choices, limited: bool, expected: int = 0) -> Row
     headings = shape.square_up(grid)
     if limited:
         limits.check("rows", len(grid.rows), limits.ROWS)
-        limits.check("columns", extent(headings), limits.COLUMNS)
         limits.check("cells", len(grid.rows) * len(headings), CELLS)
     return headings
 

@@ -12,7 +12,7 @@ from somcore.tables.remarks import some, with_role
 from somcore.tables.values import Draft, tidy
 
 ACROSS, UP = ("x", "lon", "lng", "long", "longitude"), ("y", "lat", "latitude")
-MOST_CATEGORIES = 50
+_MOST_CATEGORIES = 50
 
 _ID_NAME = re.compile(r"(?i:(.*[ _.-])?id|index|no\.?|nr\.?|#|row|unnamed: 0)|.*[a-z]I[dD]")
 _COUNTER_NAME = re.compile(r"(?i)n|num(ber)?|obs(ervation)?|sample|case|item|subject|key|rank")
@@ -56,14 +56,14 @@ def _categories(draft: Draft, grid: Grid) -> tuple[str, ...]:
         if draft.kind != "text" or has_gaps:
             return ()
     found = [text for text in dict.fromkeys(draft.cells) if text not in _NO_CATEGORY]
-    return tuple(dict.fromkeys(map(tidy, found))) if len(found) <= MOST_CATEGORIES else ()
+    return tuple(dict.fromkeys(map(tidy, found))) if len(found) <= _MOST_CATEGORIES else ()
 
 
 def _own_role(draft: Draft, grid: Grid, numeric: int) -> tuple[str, str]:
     """The role and its reason, from the column's declaration, name and cells."""
     declared = grid.declared.get(draft.position)
     if declared in ("label", "ignore"):
-        return declared, "as the file declares"
+        return declared, "as its file says"
     if draft.kind == "empty":
         return "ignore", "no values"
     if declared == "category" and draft.kind != "truths":
@@ -87,7 +87,7 @@ def _why_a_label(draft: Draft, is_index: bool, numeric: int) -> str:
         return "the names of the rows"
     if _DATE_NAME.search(name) and values.min() > _EARLIEST_DATE:
         return "dates written as numbers"
-    if _CLASS_NAME.fullmatch(name) and distinct <= min(MOST_CATEGORIES, len(values) / 2):
+    if _CLASS_NAME.fullmatch(name) and distinct <= min(_MOST_CATEGORIES, len(values) / 2):
         return "codes of classes"
     if _ID_NAME.fullmatch(name) and 2 * distinct > len(values):
         return "an id"
@@ -121,7 +121,7 @@ def _weigh_outer_columns(numeric: list[Draft], grid: Grid, choices: Choices) -> 
 def _is_like_a_class(values: Floats, others: list[Floats]) -> bool:
     def are_codes(column: Floats) -> bool:
         codes = np.unique(column).tolist()
-        are_few = 1 < len(codes) <= min(MOST_CATEGORIES, len(column) / 2)
+        are_few = 1 < len(codes) <= min(_MOST_CATEGORIES, len(column) / 2)
         return are_few and (codes == [-1, 1] or (codes[0] in (0, 1) and _counts_up(codes, 2)))
 
     def are_small(column: Floats) -> bool:
@@ -184,5 +184,5 @@ def _make_feature(draft: Draft, grid: Grid) -> None:
             draft.role, draft.reason = "ignore", "no values"
         grid.note(
             f"{shown(draft.name)} cannot be a feature: it has neither numbers "
-            f"nor up to {MOST_CATEGORIES} categories."
+            f"nor up to {_MOST_CATEGORIES} categories."
         )

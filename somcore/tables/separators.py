@@ -61,20 +61,20 @@ def _fit(lines: list[str], separator: str) -> tuple[int, int]:
 def _commas_are_in_numbers(
     lines: list[str], body: list[str], found: list[str], decimal: str | None
 ) -> bool:
+    with_digits = [line for line in body if any(map(str.isdigit, line))] or body  # no footnotes
+
     def in_numbers(separator: str) -> bool:
-        held = [cell for line in numeric for cell in cells(line, separator) if "," in cell]
+        held = [cell for line in with_digits for cell in cells(line, separator) if "," in cell]
         return all(is_number(cell) and cell[-1] != "," for cell in held)
 
-    numeric = [line for line in body if any(map(str.isdigit, line))] or body  # without footnotes
     if any(in_numbers(sign) for sign in found if sign != ","):
         return True
     most = max(line.count(",") for line in body)
     if any(_COMMA_OUTSIDE_A_NUMBER.search(line) for line in lines if line.count(",") == most):
         return False  # as in a header
     if in_numbers(""):  # each line is one number or two, as 1,5 is
-        return decimal == "," or not all(
-            "," in line for line in [lines[0], *filter(is_number, lines)]
-        )
+        header_and_data = [lines[0], *filter(is_number, lines)]
+        return decimal == "," or any("," not in line for line in header_and_data)
     return in_numbers(" ")
 
 
