@@ -12,7 +12,8 @@ _MOST_CITIES = 300
 _UNITS_PER_CITY = 4
 _MOST_UNITS = 900
 _MOST_PICTURES_IN_A_LINE = 60  # a line takes more room than a sheet, and pictures need their size
-_FEWEST_POINTS = 25  # a drawing may be given its lattice before it has its points
+# A drawing may be given its lattice before it has its points, so a sketch gets room to grow.
+_POINTS_IN_A_SKETCH, _POINTS_TO_COME = 9, 25
 _BATCH_TIME_CONSTANT = 10
 
 
@@ -25,7 +26,8 @@ def suggest_settings(data: Dataset, lattice: str | None = None, **given: Any) ->
     lattice = lattice or ("ring" if few_points else "grid")
     is_tour = few_points and len(data) > 2 and lattice in ("ring", "chain")
     room = max(4, limits.WEIGHTS // len(data.features))
-    rows = max(len(data), _FEWEST_POINTS) if data.kind == "points" else len(data)
+    is_sketch = data.kind == "points" and len(data) <= _POINTS_IN_A_SKETCH
+    rows = _POINTS_TO_COME if is_sketch else len(data)
     # Five units per root of the row count is the usual rule; small tables get room for each name.
     units = min(max(5 * math.sqrt(rows), min(4 * rows, 144)), _MOST_UNITS, room)
     side = max(2, 2 * (math.isqrt(int(units)) // 2))  # hexagons wrap only with even rows
