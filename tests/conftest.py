@@ -67,8 +67,11 @@ class Storage:
 
 
 class Session:
+    active = None  # the one whose callbacks run, and so whose components are being made
+
     def __init__(self, query, messages, storage):
         self.host, self.messages, self.storage = Crank(), messages, storage
+        Session.active = self
         self.tab = Tab(self.host)
         self.shell = Shell(self.tab, {"page": "learn"} | query)
         self.acknowledging, self.warnings, self.downloads, self.frames = True, [], {}, []
@@ -91,6 +94,7 @@ class Session:
         return list(self.host.timers)
 
     def show_page(self, name=None):
+        Session.active = self
         if name:
             self.shell.open(name)
         if hasattr(self.page, "console"):
@@ -113,6 +117,7 @@ class Session:
 
     def send(self, component, action, *arguments, hung=False):
         """As the browser does: what is typed, drawn or uploaded goes into the journal first."""
+        Session.active = self
         is_file = bool(arguments) and isinstance(arguments[-1], bytes)
         if not getattr(component, "journal", "") or not (is_file or action in KEPT_ACTIONS):
             component.handlers[action](*arguments)
@@ -139,12 +144,15 @@ class Session:
 
     def settle(self):
         """Run what is due at once, and any replay to its end, answering as a browser would."""
+        Session.active = self
         while True:
             replaying = getattr(self.page, "bench", None) and self.bench.goal is not None
             due, self.host.due = self.host.due, []
             if replaying:
+                if not self.page.console.channel.listening:  # a page that has just been opened
+                    self.page.console.channel.handlers["hello"]()
                 due += self.timers
-            if not due and not self.messages:
+            if not (due or self.host.due or self.messages):
                 return
             for callback in due:
                 callback()
@@ -184,13 +192,22 @@ def table():
 @pytest.fixture
 def session(monkeypatch, caplog):
     """`session("net=space")` opens a tab, or with `storage` reloads one. A logged fault fails."""
-    inboxes = []
+    inbox_of = {}
     monkeypatch.setattr(Account, "available", lambda *_: 0.03)
-    monkeypatch.setattr(Script, "post", lambda self, do, **it: inboxes[-1].append((self, do, it)))
+    original = Script.__init__
+
+    def remember_inbox(script, **params):
+        original(script, **params)
+        inbox_of[id(script)] = Session.active.messages
+
+    def post(script, do, **values):
+        inbox_of[id(script)].append((script, do, values))
+
+    monkeypatch.setattr(Script, "__init__", remember_inbox)
+    monkeypatch.setattr(Script, "post", post)
 
     def open_tab(query="", storage=None):
-        inboxes.append([])
-        return Session(dict(parse_qsl(query)), inboxes[-1], storage or Storage())
+        return Session(dict(parse_qsl(query)), [], storage or Storage())
 
     yield open_tab
     assert not [it.exc_info or it.msg for it in caplog.get_records("call") if it.name == "somlab"]

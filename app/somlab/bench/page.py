@@ -2,10 +2,12 @@
 
 from abc import abstractmethod
 from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
 from typing import Any, ClassVar
 
+from somcore import limits
 from somcore.data import Dataset
-from somcore.runs import Settings, saved
+from somcore.runs import Run, Settings, saved
 from somlab.bench.console import STYLESHEETS, Console
 from somlab.bench.controls import SLIDERS
 from somlab.bench.explaining import formulas
@@ -18,6 +20,19 @@ from somlab.templating import render
 from somlab.ui.html import Actions, Html
 from somlab.ui.page import Page
 from somlab.ui.tab import Tab
+from somlab.views.snapshot import Display
+
+_MOST_SHARED_BYTES = 5_000_000  # a class's copies go over the Wi-Fi at once
+
+
+@dataclass(frozen=True)
+class BenchPlace:
+    source: str
+    runs: tuple[Run, ...]
+    step: int
+    display: Display
+    active: int
+    file: bytes = b""  # for own data: the saved run, for each student's browser to keep
 
 
 class BenchPage(Page):
@@ -30,6 +45,7 @@ class BenchPage(Page):
 
     def __init__(self, tab: Tab, query: Mapping[str, str]) -> None:
         self.tab, self.bench = tab, Bench(self.panes)
+        self.place_keys = (f"run {self.name} ", f"bench {self.name}")
         self.shelf = Shelf(tab, self.bench, self.name, self.sources, query)
         bench = self.bench
         self.console = Console(tab, bench, lambda: self.shelf.address, bench.reset)
@@ -96,6 +112,32 @@ class BenchPage(Page):
     def leave(self) -> None:
         self.console.player.close()
         self.bench.changed = True
+
+    def pause(self) -> None:
+        self.bench.param.update(running=False, changed=True)
+
+    def tell_place(self, then: Callable[[BenchPlace], object]) -> None:
+        bench = self.bench
+        runs = tuple(bench.runs)
+        place = BenchPlace(bench.source, runs, bench.destination, bench.display, bench.active)
+
+        def with_file(file: bytes) -> None:
+            limits.check("bytes of data for each student", len(file), _MOST_SHARED_BYTES)
+            then(replace(place, file=file))
+
+        if bench.source == links.OWN:
+            self.tab.jobs.run(saved.pack, saved.SavedRun(runs[:1], 0), then=with_file)
+        else:
+            then(place)
+
+    def go_to(self, place: BenchPlace) -> None:
+        data = place.runs[0].data
+        upload = self.adopt(data.title, place.file, data) if place.file else ""
+        self.bench.load(place.source, place.runs, place.step, place.display, upload)
+        self.bench.active = place.active
+
+    def recall(self) -> None:
+        self.shelf.recall()
 
     def default_settings(self) -> Settings:
         return links.starting_settings(self.bench.source)

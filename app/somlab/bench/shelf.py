@@ -79,6 +79,11 @@ class Shelf(param.Parameterized):
         if not self.waiting:
             self._settle()
 
+    def recall(self) -> None:
+        """Go on with the last run as the work has it, whatever is on the bench."""
+        self._query, self._stands_in = {}, True
+        self.resume()
+
     def _settle(self) -> None:
         """Whatever is on the bench stays. A stand-in first gives way to a kept run on its data."""
         self.waiting = ""

@@ -51,6 +51,7 @@ class Bench(param.Parameterized):
     selected = param.Integer(None, doc="The unit that was clicked.")
     stage = param.Integer(None, doc="How far the coming step is explained, if it is.")
     guess = param.Integer(None, doc="The unit that the user expects to win the coming step.")
+    votes = param.Array(None, doc="How many in the room expect each unit to win it.")
     leaving = param.Event(doc="The runs are about to be replaced.")
     changed = param.Event(doc="A run was edited, or came to rest at another step.")
 
@@ -268,6 +269,11 @@ class Bench(param.Parameterized):
         metrics = {period.metric for run in self.runs for period in run.periods.values()}
         return "cosine" not in metrics or np.nansum(vector**2) > 0
 
+    @param.depends("histories", "stage", watch=True)
+    def _drop_votes(self) -> None:
+        if self.stage is None:
+            self.votes = None
+
     @param.depends("active", watch=True)
     def _note_settings(self) -> None:
         settings: Settings = self.history.replay.settings
@@ -300,7 +306,7 @@ class Bench(param.Parameterized):
         try:
             self.advance(self.step + 1, mark=True)
         finally:
-            self.param.update(guess=None, stage=None if self.stage is None else 0)
+            self.param.update(guess=None, votes=None, stage=None if self.stage is None else 0)
             self.stop()
 
     def step_back(self) -> None:

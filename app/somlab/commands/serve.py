@@ -18,6 +18,7 @@ from panel.io.server import get_server
 from tornado.web import RequestHandler
 
 from somcore import checks
+from somlab.room.announcing import open_room
 from somlab.runtime import process, routes
 from somlab.runtime.static import STATIC_URL
 from somlab.shell.on_server import open_session
@@ -117,6 +118,7 @@ def run(options: Namespace) -> None:
         if sys.stdout.isatty():
             segno.make(urls[0], micro=False).terminal(compact=True)
         print(f"For the projector: {own_url}/join")
+        open_room(urls[0])
     print(f"SOM Lab is at {own_url}/app (Ctrl+C stops it)", flush=True)
     if not options.no_browser:
         first_page = f"{own_url}/{'join' if options.classroom else 'app'}"

@@ -1,6 +1,6 @@
 """Experiments: predict, run a prepared comparison, and read why it came out so."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 from urllib.parse import quote
 
@@ -26,6 +26,7 @@ _SPEED = 500
 
 class ExperimentsPage(Page):
     panel: Html
+    place_keys = ("experiment",)
 
     def __init__(self, tab: Tab, query: Mapping[str, str]) -> None:
         self._tab, self.bench = tab, Bench(panes=1, speed=_SPEED)
@@ -58,7 +59,7 @@ class ExperimentsPage(Page):
         self.bench.param.watch(self._keep, ["changed", "goal"])
 
     @property
-    def _experiment(self) -> Experiment:
+    def experiment(self) -> Experiment:
         return experiments()[self._name]
 
     def _open_link(self, query: Mapping[str, str]) -> None:
@@ -69,8 +70,8 @@ class ExperimentsPage(Page):
                 "experiment", query.get("experiment", self._name), experiments()
             )
         self._seed = reader.whole("seed", 0, 0, 2**31)  # with room for a map's offset
-        self._prediction = reader.whole("prediction", 0, 0, len(self._experiment.options))
-        self._prepare(reader.whole("step", 0, 0, self._experiment.runs(0)[0].last_step))
+        self._prediction = reader.whole("prediction", 0, 0, len(self.experiment.options))
+        self._prepare(reader.whole("step", 0, 0, self.experiment.runs(0)[0].last_step))
         if reader.problems:
             self._tab.warn(reader.report())
 
@@ -78,7 +79,7 @@ class ExperimentsPage(Page):
         work = self._tab.work
         if not from_link and work.get("experiments") in experiments():
             self._recall(work.get("experiments"))
-        elif from_link and self._experiment.sweep:
+        elif from_link and self.experiment.sweep:
             self._show_kept_sweep()
         self._keep()
         self.enter()
@@ -86,7 +87,7 @@ class ExperimentsPage(Page):
     def _keep(self, *_: Any, **more: Any) -> None:
         work, key = self._tab.work, f"experiment {self._name}"
         kept = {"seed": self._seed, "prediction": self._prediction, "step": self.bench.destination}
-        about = f"Experiment: {self._experiment.title}" if self._prediction else ""
+        about = f"Experiment: {self.experiment.title}" if self._prediction else ""
         work.put(key, work.get(key, {}) | kept | more, about)
         work.put("experiments", self._name)
 
@@ -98,7 +99,7 @@ class ExperimentsPage(Page):
         self._show_kept_sweep()
 
     def _show_kept_sweep(self) -> None:
-        sweep = self._experiment.sweep
+        sweep = self.experiment.sweep
         shares = self._tab.work.get(f"experiment {self._name}", {}).get("shares")
         if sweep and shares and self._prediction and len(shares) == len(sweep.values):
             self._sweep.show(sweep, np.array(shares) * sweep.seeds, sweep.seeds)
@@ -109,7 +110,7 @@ class ExperimentsPage(Page):
         return f"page=experiments&v={links.VERSION}&{keys}"
 
     def enter(self) -> None:
-        if self._experiment.sweep:
+        if self.experiment.sweep:
             self._tab.set_address(self._address())
             if self._prediction and not self._outcome.html and self._tab.work.is_open:
                 self._predict(self._prediction)
@@ -119,6 +120,23 @@ class ExperimentsPage(Page):
         self.console.player.close()
         self._keep()
 
+    def pause(self) -> None:
+        self.bench.param.update(running=False, changed=True)
+
+    def tell_place(self, then: Callable[[tuple[str, int, int]], object]) -> None:
+        then((self._name, self._seed, self.bench.destination))
+
+    def go_to(self, place: tuple[str, int, int]) -> None:
+        """The student's own prediction stays."""
+        self._open(place[0])
+        _, self._seed, step = place
+        self._prepare(step)
+        self._show_kept_sweep()
+        self._keep()
+
+    def recall(self) -> None:
+        self._resume(from_link=False)
+
     def _open(self, name: str) -> None:
         self._keep()
         self._recall(checks.one_of("experiment", name, experiments()))
@@ -126,7 +144,7 @@ class ExperimentsPage(Page):
         self.enter()
 
     def _prepare(self, step: int = 0) -> None:
-        experiment = self._experiment
+        experiment = self.experiment
         self._sweep.cancel()
         self._outcome.html = ""
         self._ask()
@@ -144,13 +162,13 @@ class ExperimentsPage(Page):
     def _ask(self) -> None:
         self._question.html = render(
             "experiments/question.html",
-            experiment=self._experiment,
+            experiment=self.experiment,
             prediction=self._prediction,
             finished=bool(self._outcome.html),
         )
 
     def _predict(self, option: int) -> None:
-        experiment = self._experiment
+        experiment = self.experiment
         self._prediction = checks.whole("The prediction", option, 1, len(experiment.options))
         self._ask()
         self._keep()
@@ -170,7 +188,7 @@ class ExperimentsPage(Page):
         self.bench.start()
 
     def _conclude_comparison(self, *_: Any) -> None:
-        bench, experiment = self.bench, self._experiment
+        bench, experiment = self.bench, self.experiment
         if bench.step >= experiment.steps and bench.goal is None and not experiment.sweep:
             measured = experiment.measured(bench.runs, [history.map for history in bench.histories])
             rows = [
@@ -180,7 +198,7 @@ class ExperimentsPage(Page):
             self._conclude("AB", rows)
 
     def _conclude_sweep(self, shares: np.ndarray) -> None:
-        if sweep := self._experiment.sweep:
+        if sweep := self.experiment.sweep:
             self._keep(shares=shares.tolist())
             label = SETTINGS[sweep.setting].label
             rows = [
@@ -193,7 +211,7 @@ class ExperimentsPage(Page):
         names = [*experiments(), ""]
         self._outcome.html = render(
             "experiments/outcome.html",
-            experiment=self._experiment,
+            experiment=self.experiment,
             prediction=self._prediction,
             headings=headings,
             rows=rows,

@@ -70,6 +70,8 @@ class OwnData:
 
     def adopt(self, name: str, content: bytes, data: Dataset) -> str:
         """Keep a saved run as the source of its data, and return the upload's id."""
+        if self._usable and self._usable.data is data:  # a teacher has brought the same table again
+            return self._usable.file.id
         self.uploads.check_room()
         upload = Upload(self.uploads.new_file(name, content), is_saved_run=True, data=data)
         self.uploads.keep(upload)

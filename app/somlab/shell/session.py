@@ -4,6 +4,8 @@ from somcore.runs.saved import SavedRun
 from somlab.experiments.page import ExperimentsPage
 from somlab.lab.page import LabPage
 from somlab.learn.page import LearnPage
+from somlab.room.panel import RoomPanel
+from somlab.room.room import ROOM
 from somlab.templating import render
 from somlab.ui.html import Html
 from somlab.ui.page import Page
@@ -27,6 +29,9 @@ class Shell:
         self._header = Html(tab, actions={"open": self.open})
         self._content = holder()
         slots = {"header": self._header, "page": self._content, "tab": tab, "work": tab.work}
+        self.room = RoomPanel(tab, self, ROOM) if ROOM.is_open else None
+        if self.room:
+            slots["room"] = self.room.panel
         self.panel = Html(tab, render("shell/shell.html"), slots)
         name = query.get(
             "page", "learn" if query.get("net") in (None, *LearnPage.sources) else "lab"
@@ -58,4 +63,6 @@ class Shell:
 
     def disconnect(self) -> None:
         self.tab.disconnect()
+        if self.room:
+            self.room.leave()
         self.pages[self.current].leave()

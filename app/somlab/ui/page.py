@@ -1,7 +1,8 @@
 """What the shell asks of a place in the header."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from typing import Any
 
 from panel.viewable import Viewable
 
@@ -11,11 +12,13 @@ from somlab.ui.tab import Tab
 class Page(ABC):
     """Built when first opened, and kept while the visitor is elsewhere.
 
-    What the address cannot hold, a page stores with `tab.keep`, and asks back with `tab.recall`
-    when it is built. Its `panel` is drawn anew from the Python side each time it is opened.
+    What a student makes on it, a page puts into `tab.work`. Its `panel` is drawn anew from the
+    Python side each time it is opened.
     """
 
     panel: Viewable
+    #: How the keys begin of the parts of the work that `go_to` may write over.
+    place_keys: tuple[str, ...] = ()
 
     @abstractmethod
     def __init__(self, tab: Tab, query: Mapping[str, str]) -> None:
@@ -26,3 +29,18 @@ class Page(ABC):
 
     def leave(self) -> None:  # noqa: B027
         """Another page is shown, or the connection is lost: stop any timer."""
+
+    # For a teacher who brings the class along
+
+    def pause(self) -> None:  # noqa: B027
+        """Stop what moves, and bring the work up to date."""
+
+    def tell_place(self, then: Callable[[Any], object]) -> None:
+        """Give `then` what another tab's `go_to` needs. All tabs share it, so it never changes."""
+        then(None)
+
+    def go_to(self, place: Any) -> None:  # noqa: B027
+        """Show what another tab's `tell_place` gave."""
+
+    def recall(self) -> None:  # noqa: B027
+        """The parts under `place_keys` have been replaced: show what they hold now."""

@@ -65,6 +65,10 @@ class Work(Script):
             key.removeprefix(prefix): self.get(key) for key in self._parts if key.startswith(prefix)
         }
 
+    def parts(self) -> dict[str, dict[str, Any]]:
+        """Each part as the arguments that `put` was given."""
+        return dict(self._parts)
+
     def put(self, key: str, value: Any, about: str = "", files: Sequence[str] = ()) -> None:
         """`about` names the part in the offer of earlier work, if it is worth offering.
 

@@ -1,7 +1,7 @@
 """The Worksheet page: a question on one side, its working or practice on the other."""
 
 import random
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import partial
 
 from somcore import checks
@@ -61,6 +61,14 @@ class WorksheetPage(Page):
         """The forms are drawn anew on return, so their HTML has to catch up with what was typed."""
         self._draw_forms()
         self._draw_practice()
+
+    def tell_place(self, then: Callable[[Draft | None], object]) -> None:
+        then(self._desk.question.valid)
+
+    def go_to(self, place: Draft | None) -> None:
+        """The teacher's question joins the student's own."""
+        if place:
+            self._add(place)
 
     def _keep(self) -> None:
         self._tab.work.put(_KEY, self._desk.pack(), self._desk.about)

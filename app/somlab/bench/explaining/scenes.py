@@ -35,6 +35,15 @@ def draw_stage(view: str, snapshot: Snapshot, record: Step, stage: int) -> list[
     return [_marked(scene, snapshot, record, stage) for scene in scenes]
 
 
+def draw_votes(view: str, snapshot: Snapshot, record: Step, votes: np.ndarray) -> Scene:
+    scene = _values(view, snapshot, votes.astype(float), "The room's guesses")
+    scene.caption = "How many expect each unit to win."
+    if view != "space" and isinstance(numbers := scene.marks[-1], Texts):
+        counts = replace(numbers, words=tuple(str(count or "") for count in votes))
+        scene.marks = (*scene.marks[:-1], counts)
+    return _marked(scene, snapshot, record, INPUT)
+
+
 def _riddle(view: str, snapshot: Snapshot, record: Step) -> Scene:
     """The map, without anything that would point at the input's winner."""
     if view not in _TELLING_VIEWS:

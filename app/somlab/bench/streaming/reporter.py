@@ -9,7 +9,7 @@ import numpy as np
 from somcore.runs import Run
 from somcore.runs.history import History
 from somlab import views
-from somlab.bench.explaining.scenes import draw_stage
+from somlab.bench.explaining.scenes import INPUT, draw_stage, draw_votes
 from somlab.bench.screen import pointing, status
 from somlab.bench.state import Bench
 from somlab.templating import number
@@ -44,6 +44,12 @@ class Reporter:
             snapshot = snapshots[bench.active]
             snapshot.record = snapshot.probe = None
             scenes = draw_stage(bench.display.views[0], snapshot, record, bench.stage)
+            if (
+                bench.votes is not None
+                and bench.stage == INPUT
+                and len(bench.votes) == som.lattice.size
+            ):
+                scenes = [draw_votes(bench.display.views[0], snapshot, record, bench.votes)]
         elif bench.blank:
             scenes = empty_scenes(max(len(snapshots), len(bench.display.views)))
         else:

@@ -1,0 +1,1 @@
+"""The room: a teacher brings the class along, and asks it a question."""

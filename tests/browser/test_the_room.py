@@ -1,0 +1,29 @@
+import re
+
+import numpy as np
+from playwright.sync_api import expect
+
+
+def test_a_teacher_brings_a_phone_along_and_asks_which_unit_will_win(bench, server):
+    (secret,) = re.findall(r"The teacher's link.*(#teacher=\S+)", server.log.read_text())
+    student, teacher = (
+        bench("page=lab&step=20", phone=True),
+        bench(f"net=animals&seed=1&step=900{secret}"),
+    )
+    teacher.wait_for_step(900)
+    assert "teacher" not in teacher.page.url
+    expect(student.button("Ask the room")).to_have_count(0)
+    teacher.page.reload()
+    teacher.press("Ask the room")
+    student.wait_for_step(900)
+    student.says("Click a unit on the map")
+    student.says("Step 901, explained")
+    student.page.mouse.click(*student.spot(0.75, 0.25))
+    teacher.says("1 vote")
+    teacher.press("Reveal the tally")
+    teacher.says("The room's guesses")
+    yellow = np.argwhere((np.abs(teacher.pixels() - (254, 243, 146)) < 4).all(axis=2))
+    assert np.abs(yellow.mean(axis=0) / len(teacher.pixels()) - (0.25, 0.75)).max() < 0.02
+    teacher.press("End the question")
+    student.press("Back to my work")
+    student.wait_for_step(20)

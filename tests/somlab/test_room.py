@@ -1,0 +1,144 @@
+import pytest
+
+from somlab.room import announcing
+from somlab.room.room import Room
+
+
+@pytest.fixture
+def room(monkeypatch):
+    made = Room()
+    monkeypatch.setattr("somlab.shell.session.ROOM", made)
+    monkeypatch.setattr(announcing, "ROOM", made)
+    return made
+
+
+@pytest.fixture
+def teacher(session, room):
+    secret = room.open().removeprefix("#teacher=")
+
+    def open_tab(query=""):
+        tab = session(query)
+        act(tab, "teacher", secret)
+        return tab
+
+    return open_tab
+
+
+def act(tab, action, *arguments):
+    tab.send(tab.shell.room.panel, action, *arguments)
+    tab.show_page()
+
+
+def hear(*tabs):
+    for tab in tabs:
+        tab.show_page()
+
+
+def bar(tab):
+    return " ".join(tab.shell.room.panel.html.split())
+
+
+def state(tab):
+    return tab.shell.current, tab.bench.step, [it.map.planes.tolist() for it in tab.bench.histories]
+
+
+def test_only_the_secret_makes_a_teacher_and_it_is_in_no_address(session, teacher, room):
+    ours, student = teacher(), session()
+    act(student, "teacher", "guess é")
+    hear(ours)
+    assert "not the teacher's link" in student.warnings[0]
+    assert "bring" not in student.shell.room.panel.handlers
+    assert "1 connected" in bar(ours)
+    assert room._secret not in ours.address + bar(ours) + str(ours.storage.parts)
+    student.shell.disconnect()
+    hear(ours)
+    assert "0 connected" in bar(ours)
+
+
+def test_everyone_is_brought_along_and_their_own_run_is_one_click_away(session, teacher):
+    ours = teacher("net=space&seed=1&edits=20:distance_factor:2&step=300")
+    same_net, other_page = session("net=space&seed=2&step=50"), session("page=lab&step=70")
+    before = [state(same_net), state(other_page)]
+    for step in (300, 400):  # a second call sets nothing more aside
+        ours.tell("screen", "seek", step)
+        act(ours, "bring")
+        hear(same_net, other_page)
+        assert state(same_net) == state(other_page) == state(ours)
+    for student, expected in zip((same_net, other_page), before, strict=True):
+        reloaded = session(student.address, student.storage)
+        assert "teacher's place" not in bar(reloaded)
+        act(reloaded, "back", "0")
+        assert state(reloaded) == expected
+        assert "Back to my work" not in bar(reloaded)
+
+
+def test_what_a_student_made_of_the_teachers_run_is_kept_too(session, teacher):
+    ours, student = teacher("net=space&step=30"), session("net=space&step=50")
+    act(ours, "bring")
+    hear(student)
+    student.tell("screen", "seek", 90)
+    made = state(student)
+    act(student, "back", "0")
+    assert student.bench.step == 50
+    act(student, "back", "0")
+    assert state(student) == made
+
+
+def test_the_teachers_table_comes_along_and_a_latecomer_is_offered_it(session, teacher, table):
+    ours = teacher("page=lab")
+    ours.tell("own", "file", "class.csv", table(4))
+    ours.tell("screen", "seek", 60)
+    act(ours, "bring")
+    late = session("net=animals&step=5")
+    assert (late.shell.current, "Go to the teacher" in bar(late)) == ("learn", True)
+    act(late, "follow")
+    assert state(late) == state(ours) == state(session(late.address, late.storage))
+
+
+def test_a_prediction_is_one_vote_a_tab_through_a_reload_and_hidden_until_revealed(
+    session, teacher
+):
+    ours, students = teacher("page=experiments"), [session() for _ in range(3)]
+    act(ours, "ask")
+    hear(*students)
+    for student, option in zip(students, "011", strict=True):
+        act(student, "vote", option)
+    again = session("", students[0].storage)
+    assert 'data-value="0" aria-pressed="true"' in bar(again)
+    act(again, "vote", "2")
+    hear(ours)
+    assert "3 votes" in bar(ours)
+    assert "tally" not in bar(ours).replace("Reveal the tally", "")
+    act(ours, "reveal")
+    act(students[1], "vote", "0")  # too late
+    assert [part.split("<")[0] for part in bar(students[1]).split("</i></td> <td>")[1:]] == [*"021"]
+
+
+def test_guesses_at_the_winner_become_heat_on_everyones_map(session, teacher):
+    ours, students = teacher("net=animals&seed=1&step=40"), [session() for _ in range(3)]
+    act(ours, "ask")
+    hear(ours, *students)
+    for student, unit in zip(students, (7, 7, 55), strict=True):
+        student.tell("screen", "pick", [0, "unit", unit], None)
+    again = session(students[2].address, students[2].storage)
+    assert again.bench.guess == 55
+    act(ours, "reveal")
+    hear(again)
+    for tab in (ours, again):
+        (scene,) = tab.page.console.reporter.frame()["scenes"]
+        counts = dict(enumerate(scene["marks"][-1]["text"]))
+        assert {unit: count for unit, count in counts.items() if count} == {7: "2", 55: "1"}
+
+
+@pytest.mark.parametrize(
+    ("options", "link"),
+    [
+        ("--port 8000", "http://localhost:8000/app#teacher="),
+        ("--allow-websocket-origin=lab.example:5006", "http://lab.example:5006/app#teacher="),
+        ("--num-procs 2", ""),
+    ],
+)
+def test_panel_serve_prints_the_link_unless_the_class_is_split(room, capsys, options, link):
+    announcing.open_room_for_panel_serve(f"panel serve app {options}".split())
+    assert link in capsys.readouterr().out
+    assert room.is_open == bool(link)
