@@ -104,3 +104,12 @@ def _saved_run(description: dict[str, Any], values: np.ndarray) -> SavedRun:
     )
     display = {key: str(value) for key, value in description["display"].items()}
     return SavedRun(runs, checks.whole("The step", description["step"]), display)
+
+
+def unpack_for_page(content: bytes) -> SavedRun:
+    """As `unpack`, refusing what the page could not show."""
+    opened = unpack(content)
+    opened.check_limits()
+    if len({run.settings.seed for run in opened.runs}) > 1:
+        raise Refusal("This saved run compares two maps that do not share their seed.")
+    return opened

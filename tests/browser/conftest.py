@@ -8,7 +8,9 @@ import shutil
 import socket
 import subprocess
 import sys
+import threading
 import time
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import numpy as np
@@ -22,7 +24,10 @@ PHONE = {"width": 390, "height": 844}
 #: The browser maps this name to loopback. Unlike localhost it is no secure context, as in a class.
 HOST = "teacher.test"
 
-expect.set_options(timeout=20_000)
+#: With this set to a built site, the tests visit that in place of a server.
+SITE = os.environ.get("SOMLAB_TEST_SITE")
+
+expect.set_options(timeout=60_000 if SITE else 20_000)
 
 
 class Server:
@@ -60,8 +65,53 @@ class Server:
         )
 
 
+class FileHost:
+    """A plain web server, with the static site in the subfolder /app."""
+
+    def __init__(self, folder):
+        host, self.folder, self.sent, self._missing = self, Path(folder), {}, []
+
+        class Handler(SimpleHTTPRequestHandler):
+            def translate_path(self, path):
+                self.directory = host.folder
+                return super().translate_path(path.removeprefix("/app"))
+
+            def log_request(self, code, size=None):
+                if code == 200:
+                    host.sent[self.path] = Path(self.translate_path(self.path))
+                elif code >= 400:
+                    host._missing.append(self.path)
+
+        self._server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
+        self.url = f"http://localhost:{self._server.server_port}"
+        threading.Thread(target=self._server.serve_forever, daemon=True).start()
+
+    def stop(self):
+        self._server.shutdown()
+        self._server.server_close()
+
+    def new_complaints(self):
+        fresh, self._missing = self._missing, []
+        return fresh
+
+
+@pytest.fixture
+def file_host():
+    """A host of the built site that the test may change and stop."""
+    if not SITE:
+        pytest.skip("Set SOMLAB_TEST_SITE to a site that was built with the sample course.")
+    started = FileHost(SITE)
+    yield started
+    started.stop()
+
+
 @pytest.fixture(scope="session")
 def server(tmp_path_factory):
+    if SITE:
+        started = FileHost(SITE)
+        yield started
+        started.stop()
+        return
     started = Server(tmp_path_factory.mktemp("server") / "log").start()
     yield started
     started.stop()

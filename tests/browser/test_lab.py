@@ -4,6 +4,7 @@ import random
 from pathlib import Path
 
 import numpy as np
+import pytest
 from playwright.sync_api import expect
 
 FRUIT = Path(__file__).parents[2] / "assets" / "tables" / "fruit.csv"
@@ -65,6 +66,7 @@ def test_drawn_points_are_learned_and_survive_a_reload(bench):
     assert np.array_equal(tab.pixels(), picture)
 
 
+@pytest.mark.site
 def test_from_a_spreadsheet_to_a_table_and_a_saved_run(bench):
     tab = bench("page=lab")
     tab.press("Own data")

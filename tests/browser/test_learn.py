@@ -37,6 +37,7 @@ def run_and_stop(tab):
     return step
 
 
+@pytest.mark.site
 def test_color_organizes_and_shows_exactly_the_weights(bench):
     tab = bench("seed=3")
     assert roughness(tab, 40) > 60

@@ -1,6 +1,7 @@
 import json
 from pathlib import Path
 
+import pytest
 from playwright.sync_api import expect
 
 from somcore.exercises import preset
@@ -123,6 +124,7 @@ def test_practice_by_keyboard_on_a_phone(visit):
     assert page.evaluate("document.documentElement.scrollWidth") == 390
 
 
+@pytest.mark.site
 def test_a_teacher_opens_saves_and_prints(visit):
     page = visit("page=worksheet")
     handout = HANDOUT.read_text().replace('"Q"', '"<img src=q>"')

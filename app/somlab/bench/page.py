@@ -37,7 +37,7 @@ class BenchPlace:
 
 class BenchPage(Page):
     name: ClassVar[str]
-    sources: ClassVar[tuple[str, ...]]  # the data on offer, the default first
+    sources: tuple[str, ...]  # the data on offer, the default first
     panes: ClassVar[int]
     panel: Html
     #: Takes a saved run that this page cannot show. The shell provides it.

@@ -2,6 +2,7 @@
 
 import errno
 import ipaddress
+import os
 import re
 import socket
 import sys
@@ -18,6 +19,8 @@ from panel.io.server import get_server
 from tornado.web import RequestHandler
 
 from somcore import checks
+from somlab.commands import course_option
+from somlab.course.options import SITE_URL, site_url
 from somlab.room.announcing import open_room
 from somlab.runtime import process, routes
 from somlab.runtime.static import STATIC_URL
@@ -43,6 +46,8 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--port", type=int, default=5006, metavar="N", help="the port to listen on (5006)")
     add("--no-browser", action="store_true", help="do not open a browser")
     add("--classroom", action="store_true", help="let others on the local network connect")
+    add("--site-url", metavar="URL", help="where your static site is, for links that work at home")
+    course_option.add_argument(parser)
 
 
 def local_addresses() -> list[str]:
@@ -84,6 +89,10 @@ class _JoinPage(RequestHandler):
 
 def run(options: Namespace) -> None:
     port = checks.whole("The port", options.port, 1, 65535)
+    if options.site_url:
+        os.environ[SITE_URL] = options.site_url
+    site_url()  # a bad one is refused now, and not on each visit
+    course_option.load(options)
     hosts, own_url = ["localhost", _LOOPBACK], f"http://localhost:{port}"
     settings: dict[str, Any] = {"address": _LOOPBACK}
     if options.classroom:

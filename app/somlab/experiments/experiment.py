@@ -2,6 +2,7 @@
 
 import logging
 import tomllib
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from functools import cache, lru_cache
 from pathlib import Path
@@ -13,6 +14,7 @@ from somcore.checks import Refusal
 from somcore.diagnosis import folded_share
 from somcore.runs import SETTINGS, Run, map_at
 from somcore.runs.yardstick import on_yardstick
+from somlab.course import folder
 from somlab.experiments.measures import MEASURES, ON_ONE_YARDSTICK
 from somlab.templating import PACKAGE
 from somlab.views import VIEWS
@@ -125,16 +127,31 @@ def read(path: Path) -> Experiment:
         raise Refusal(f"The experiment {path.name} cannot be used. {error}") from None
 
 
+def name_of(path: Path) -> str:
+    return path.stem.lstrip("0123456789-") or path.stem
+
+
+def _readable(paths: Iterable[Path]) -> dict[Path, Experiment]:
+    found = {}
+    for path in paths:
+        try:
+            found[path] = read(path)
+        except (Refusal, OSError) as error:
+            logging.getLogger("somlab").warning("%s", error)
+    return found
+
+
+@cache
+def course_experiments() -> dict[Path, Experiment]:
+    return _readable(folder.current().experiments)
+
+
 @cache
 def experiments() -> dict[str, Experiment]:
     """All that can be read, in the order of their files, by file name without its number."""
-    found, paths = {}, [*FOLDER.glob("*.toml"), *TEACHERS_FOLDER.glob("*.toml")]
-    for path in sorted(paths, key=lambda path: path.name):
-        try:
-            found[path.stem.lstrip("0123456789-") or path.stem] = read(path)
-        except ValueError as error:
-            logging.getLogger("somlab").warning("%s", error)
-    return found
+    found = course_experiments()
+    found = _readable([*FOLDER.glob("*.toml"), *TEACHERS_FOLDER.glob("*.toml")]) | found
+    return {name_of(path): found[path] for path in sorted(found, key=lambda path: path.name)}
 
 
 @lru_cache(maxsize=1024)

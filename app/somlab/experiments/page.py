@@ -14,6 +14,7 @@ from somlab.bench.state import Bench, new_seed
 from somlab.experiments.experiment import Experiment, experiments
 from somlab.experiments.measures import MEASURES
 from somlab.experiments.sweep import SweepPanel
+from somlab.report.entries import EXPERIMENT, Entries
 from somlab.templating import number, render
 from somlab.ui import widgets
 from somlab.ui.html import Actions, Html
@@ -32,13 +33,15 @@ class ExperimentsPage(Page):
         self._tab, self.bench = tab, Bench(panes=1, speed=_SPEED)
         self._name, self._seed, self._prediction = next(iter(experiments())), 0, 0
         self.console = Console(tab, self.bench, self._address, reset=self._reseed)
-        self._sweep = SweepPanel(tab)
+        self._sweep, self._report = SweepPanel(tab), Entries(tab.work)
         actions: Actions = {
             "predict": lambda option: self._predict(int(option)),
             "open": self._open,
             "again": self._again,
+            "write": self._report.write,
         }
-        self._question, self._outcome = Html(tab, actions=actions), Html(tab, actions=actions)
+        self._question = Html(tab, actions=actions)
+        self._outcome = Html(tab, actions=actions, journal="outcome")
         titles = {
             name: f"{at}. {it.title}" for at, (name, it) in enumerate(experiments().items(), 1)
         }
@@ -77,6 +80,7 @@ class ExperimentsPage(Page):
 
     def _resume(self, from_link: bool) -> None:
         work = self._tab.work
+        work.catch_up(self._outcome, "outcome")
         if not from_link and work.get("experiments") in experiments():
             self._recall(work.get("experiments"))
         elif from_link and self.experiment.sweep:
@@ -110,6 +114,8 @@ class ExperimentsPage(Page):
         return f"page=experiments&v={links.VERSION}&{keys}"
 
     def enter(self) -> None:
+        if self._outcome.html:  # the written answer may have changed meanwhile
+            self._conclude(*self._numbers)
         if self.experiment.sweep:
             self._tab.set_address(self._address())
             if self._prediction and not self._outcome.html and self._tab.work.is_open:
@@ -172,11 +178,25 @@ class ExperimentsPage(Page):
         self._prediction = checks.whole("The prediction", option, 1, len(experiment.options))
         self._ask()
         self._keep()
+        self._note()
         if experiment.sweep:
             self._tab.set_address(self._address())
             self._sweep.start(self._name, experiment.sweep, self._conclude_sweep)
         elif not self.bench.running:
             self.bench.start()
+
+    def _note(self, **outcome: Any) -> None:
+        """For the report. Once the outcome has been seen, the prediction stands."""
+        experiment, noted = self.experiment, self._report.get(EXPERIMENT, self._name)
+        prediction = experiment.options[self._prediction - 1] if self._prediction else ""
+        self._report.update(
+            EXPERIMENT,
+            self._name,
+            title=experiment.title,
+            question=experiment.question,
+            prediction=noted["prediction"] if "outcome" in noted else prediction,
+            **outcome,
+        )
 
     def _reseed(self) -> None:
         self._seed = new_seed()
@@ -195,7 +215,7 @@ class ExperimentsPage(Page):
                 (MEASURES[name].title, [MEASURES[name].spell(value) for value in values])
                 for name, values in measured.items()
             ]
-            self._conclude("AB", rows)
+            self._conclude(["A", "B"], rows)
 
     def _conclude_sweep(self, shares: np.ndarray) -> None:
         if sweep := self.experiment.sweep:
@@ -208,10 +228,23 @@ class ExperimentsPage(Page):
             self._conclude(["Untwisted"], rows)
 
     def _conclude(self, headings: Sequence[str], rows: list[tuple[str, list[str]]]) -> None:
-        names = [*experiments(), ""]
+        experiment, names = self.experiment, [*experiments(), ""]
+        self._numbers = (headings, rows)
+        maps = [
+            f"{letter}: {side.label}." for letter, side in zip("AB", experiment.maps, strict=False)
+        ]
+        seeds = f"{experiment.sweep.seeds} seeds" if experiment.sweep else f"Seed {self._seed}"
+        self._note(
+            outcome=experiment.options[experiment.answer - 1],
+            headings=headings,
+            rows=rows,
+            settings=" ".join([*maps, f"{seeds}, {experiment.steps:,} steps."]),
+        )
         self._outcome.html = render(
             "experiments/outcome.html",
-            experiment=self.experiment,
+            experiment=experiment,
+            name=self._name,
+            words=self._report.get(EXPERIMENT, self._name).get("words", ""),
             prediction=self._prediction,
             headings=headings,
             rows=rows,

@@ -12,6 +12,7 @@ from somlab import views
 from somlab.bench.page import BenchPage
 from somlab.bench.screen.pointing import Pointer, run_in_pane
 from somlab.bench.sharing import links
+from somlab.course import folder
 from somlab.lab.fitting import Fitting
 from somlab.lab.handmade import Handmade
 from somlab.lab.own_data import OwnData
@@ -29,11 +30,14 @@ _HANDMADE = {links.PICKED: "Colors that you pick", links.DRAWN: "Points that you
 
 class LabPage(BenchPage):
     name = "lab"
-    sources = tuple(dict.fromkeys(["iris", *CATALOG, *_HANDMADE, links.OWN]))
     panes = 2
 
     def __init__(self, tab: Tab, query: Mapping[str, str]) -> None:
+        self._course = folder.current().runs  # by now they are in the catalog
+        self.sources = tuple(dict.fromkeys(["iris", *CATALOG, *_HANDMADE, links.OWN]))
         super().__init__(tab, query)
+        if self.bench.source in self._course and query.keys() <= {"page", "net", "hide", "speed"}:
+            self._open_from_course(self.bench.source)
         tab.work.when_open(self._catch_up)
 
     def build(self) -> tuple[str, Actions]:
@@ -155,10 +159,17 @@ class LabPage(BenchPage):
             return
         if source in _HANDMADE:
             self._handmade.begin(source)
+        elif source in self._course:
+            self._open_from_course(source)
         elif source in CATALOG:
             self.bench.open_example(source)
         else:
             self._own_data.take(upload)
+
+    def _open_from_course(self, name: str) -> None:
+        opened = self._course[name]
+        display = links.Reader(opened.display).display(opened.runs[0])
+        self.bench.load(name, opened.runs, opened.step, display)
 
     def adopt(self, name: str, content: bytes, data: Dataset) -> str:
         return self._own_data.adopt(name, content, data)

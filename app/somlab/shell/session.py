@@ -4,6 +4,7 @@ from somcore.runs.saved import SavedRun
 from somlab.experiments.page import ExperimentsPage
 from somlab.lab.page import LabPage
 from somlab.learn.page import LearnPage
+from somlab.report.page import ReportPage
 from somlab.room.panel import RoomPanel
 from somlab.room.room import ROOM
 from somlab.templating import render
@@ -18,6 +19,7 @@ PAGES: dict[str, type[Page]] = {
     "lab": LabPage,
     "experiments": ExperimentsPage,
     "worksheet": WorksheetPage,
+    "report": ReportPage,
 }
 
 
@@ -32,7 +34,7 @@ class Shell:
         self.room = RoomPanel(tab, self, ROOM) if ROOM.is_open else None
         if self.room:
             slots["room"] = self.room.panel
-        self.panel = Html(tab, render("shell/shell.html"), slots)
+        self.panel = Html(tab, render("shell/shell.html"), slots, {"open": self.open})
         name = query.get(
             "page", "learn" if query.get("net") in (None, *LearnPage.sources) else "lab"
         )

@@ -9,6 +9,7 @@ from collections.abc import Callable
 from importlib.metadata import distributions
 from pathlib import Path
 
+from somlab.course.options import COURSE
 from somlab.runtime import static
 from somlab.site import fetching, packs
 from somlab.templating import render
@@ -29,7 +30,9 @@ _PANEL_STYLES = (
 )
 
 
-def build(scratch: Path, pyodide: Path | None, tell: Callable[[str], object]) -> Files:
+def build(
+    scratch: Path, pyodide: Path | None, course: Files, tell: Callable[[str], object]
+) -> Files:
     installed, root = scratch / "installed", scratch / "root"
     tell(f"1/4 Getting Pyodide {fetching.PYODIDE}")
     pyodide = fetching.checked_pyodide(pyodide or fetching.pyodide(scratch))
@@ -43,6 +46,7 @@ def build(scratch: Path, pyodide: Path | None, tell: Callable[[str], object]) ->
     else:
         tell("3/4 Not compiling, since Node.js was not found: the site will start more slowly")
     tell("4/4 Packing")
+    packs.add_course(root, course)
     return _site(root, pyodide, installed)
 
 
@@ -77,7 +81,7 @@ def _site(root: Path, pyodide: Path, installed: Path) -> Files:
         "pyodide": add("pyodide", _pyodide_files(pyodide)),
         "panel": add("panel", styles),
         "lock": lock | {"packages": {}},
-        "environment": {"PYTHONPATH": f"/{packs.LIBRARY}"},
+        "environment": {"PYTHONPATH": f"/{packs.LIBRARY}", COURSE: f"/{packs.COURSE}"},
     }
     files["licenses.html"] = _licenses(installed).encode()
     files["index.html"] = render(

@@ -1,9 +1,15 @@
 // node compile.mjs PYODIDE FOLDER: turns the .py files in FOLDER into byte code for that Pyodide.
 
-import {argv} from "node:process"
+import process from "node:process"
 import {pathToFileURL} from "node:url"
 
-const [home, folder] = argv.slice(2)
+// Node.js would print all of Pyodide's source with an error.
+process.on("uncaughtException", (error) => {
+  console.error(error.message)
+  process.exit(1)
+})
+
+const [home, folder] = process.argv.slice(2)
 const {loadPyodide} = await import(pathToFileURL(`${home}/pyodide.mjs`))
 const pyodide = await loadPyodide({env: {PYTHONNODEBUGRANGES: "1"}}) // no column numbers: smaller files
 pyodide.mountNodeFS("/site", folder)

@@ -22,7 +22,7 @@ REQUIREMENTS = Path(__file__).with_name("requirements.txt")
 def run_tool(purpose: str, *command: str | Path, folder: Path) -> None:
     result = subprocess.run(command, cwd=folder, capture_output=True, text=True, errors="replace")
     if result.returncode:
-        last_words = "\n".join(result.stderr.strip().splitlines()[-4:])
+        last_words = "\n".join(line[:200] for line in result.stderr.strip().splitlines()[-4:])
         raise Refusal(f"{purpose} failed. The tool said:\n{last_words}")
 
 

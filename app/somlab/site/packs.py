@@ -17,6 +17,7 @@ from somlab.site.fetching import PYTHON
 
 LIBRARY = f"lib/python{PYTHON}"
 PACKAGES = f"{LIBRARY}/site-packages"
+COURSE = "course"
 #: Fetched when they are first imported.
 LATER = ("python_calamine", "xlrd", "narwhals", "xyzservices")
 
@@ -33,6 +34,12 @@ def lay_out(root: Path, pyodide: Path, installed: Path) -> None:
         shutil.copytree(ours, root / PACKAGES / ours.name, ignore=_left_out)
 
 
+def add_course(root: Path, files: dict[str, bytes]) -> None:
+    (root / COURSE).mkdir(exist_ok=True)
+    for name, content in {".keep": b"", **files}.items():  # a pack holds no empty folder
+        (root / COURSE / name).write_bytes(content)
+
+
 def _left_out(folder: str, names: list[str]) -> list[str]:
     return [name for name in names if any(map(Path(folder, name).match, _LEFT_OUT))]
 
@@ -40,7 +47,7 @@ def _left_out(folder: str, names: list[str]) -> list[str]:
 def group_of(path: str) -> str:
     """Our own files travel apart, so that a new build leaves the large packs in caches."""
     if not path.startswith(f"{LIBRARY}/"):
-        return "course"
+        return COURSE
     package = path.removeprefix(f"{PACKAGES}/").split("/")[0]
     if package in (*LATER, "numpy"):
         return package

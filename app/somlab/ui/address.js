@@ -58,14 +58,14 @@ function copy(text) {
   return copied
 }
 
-// Copies the address, which then also hides the named controls.
-export function copyLink(hidden) {
-  const url = link()
+// Copies the address, which then also hides the named controls. With a `site`, the link leads there.
+export function copyLink(hidden, site) {
+  const url = site ? Object.assign(new URL(site), {search: link().search}) : link()
   const parts = new Set([...(url.searchParams.get("hide")?.split(",") ?? []), ...hidden])
   const others = url.search.slice(1).split("&").filter((pair) => !pair.startsWith("hide="))
   url.search = [...others, ...(parts.size ? [`hide=${[...parts]}`] : [])].join("&")
   const copied = copy(url.href)
   const local = ["localhost", "127.0.0.1"].includes(url.hostname)
   const reach = local ? " It works on this computer only; for a class, see “somlab serve --classroom”." : ""
-  notify(copied ? `The link to this map at this step is copied.${reach}` : url.href, !copied)
+  notify(copied ? `The link is copied.${reach}` : url.href, !copied)
 }

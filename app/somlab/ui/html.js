@@ -3,7 +3,7 @@
 import {copyLink} from "./address.js"
 import {setText} from "./dom.js"
 import {send} from "../runtime/script.js"
-import {save, sendKept, sendKeptFile, work} from "../work/document.js"
+import {keptFile, save, sendKept, sendKeptFile, work} from "../work/document.js"
 import {loaded} from "../work/work.js"
 import {dismiss, notify} from "./notices.js"
 import {subscribe} from "./readouts.js"
@@ -26,7 +26,7 @@ function forwardEvents(model, el) {
     how(model, dataset.do, ...("value" in dataset ? [dataset.value] : []), ...values)
   el.addEventListener("click", (event) => {
     if (event.target.matches("[data-copy-link]")) {
-      copyLink([...el.querySelectorAll("[name=hide]:checked")].map((box) => box.value))
+      copyLink([...el.querySelectorAll("[name=hide]:checked")].map((box) => box.value), event.target.dataset.copyLink)
     }
     const target = event.target.closest("button[data-do], a[data-do]")
     if (!target || event.ctrlKey || event.metaKey) return
@@ -56,6 +56,11 @@ async function keepTyped(box) {
     work.typed[box.id] = box.value
     save()
   })
+}
+
+async function showKeptFile(image) {
+  image.onload = () => URL.revokeObjectURL(image.src)
+  image.src = URL.createObjectURL(new Blob([await keptFile(image.dataset.file)], {type: "image/png"}))
 }
 
 function replaceHtml(el, html) {
@@ -88,6 +93,7 @@ export function render({model, el}) {
     ;[readouts, inputs] = ["[data-readout]", "[data-input]"].map((selector) => el.querySelectorAll(selector))
     showReadouts()
     el.querySelectorAll("[data-keep]").forEach(keepTyped)
+    el.querySelectorAll("img[data-file]").forEach(showKeptFile)
     model.get_child("slots").forEach((child, index) => {
       el.querySelector(`[data-slot="${model.slot_names[index]}"]`)?.append(child)
     })

@@ -8,7 +8,8 @@ from typing import Any
 
 from somcore import checks, limits
 from somcore.checks import Refusal
-from somcore.exercises import PRESETS, Draft, Exercise, dumps, preset
+from somcore.exercises import PRESETS, Draft, Exercise, dumps
+from somlab.worksheet import links
 
 _MOST_QUESTIONS = 100
 _CHOICES = {
@@ -29,15 +30,16 @@ class Question:
     step: int = 1  # the one being practiced
     #: What was typed as a table, a radius or σ, while another kind of neighborhood is in use.
     set_aside: dict[str, str] = field(default_factory=dict)
+    link: str = ""  # the keys that name it in a link, if any do
 
     @classmethod
-    def given(cls, draft: Draft) -> "Question":
+    def given(cls, draft: Draft, link: str = "") -> "Question":
         """An example, a file or a generated question."""
-        return cls(draft, draft, "given")
+        return cls(draft, draft, "given", link=link)
 
 
 def _example(name: str) -> Question:
-    return Question.given(Draft.of(preset(name)))
+    return Question.given(Draft.of(links.examples()[name]), links.of_example(name))
 
 
 def fingerprint(exercise: Exercise) -> str:
@@ -64,7 +66,7 @@ class Desk:
         """What the menu calls each question that is not an example."""
         titles, seen = {}, Counter[str]()
         for key, question in self.questions.items():
-            if key not in PRESETS:
+            if key not in links.examples():
                 title = question.draft.title.strip() or "Untitled"
                 if question.origin == "edited":
                     title = f"Edited: {title}"
@@ -73,8 +75,9 @@ class Desk:
         return titles
 
     def turn_to(self, key: str) -> None:
-        if key in PRESETS:
-            self.questions.setdefault(key, _example(key))
+        if key in links.examples():  # the teacher may have changed it since it was kept
+            step = self.questions[key].step if key in self.questions else 1
+            self.questions[key] = replace(_example(key), step=step)
         self.current = checks.one_of("question", key, self.questions)
 
     def add(self, question: Question) -> None:
@@ -88,7 +91,7 @@ class Desk:
     def edit(self, name: str, text: str) -> None:
         """Change a field. A given question stays as it was, and a copy takes the change."""
         if self.question.origin == "given":
-            self._file(replace(self.question, origin="edited", set_aside={}))
+            self._file(replace(self.question, origin="edited", set_aside={}, link=""))
         question = self.question
         draft = replace(question.draft, **{name: text})
         if name == "kernel":
@@ -146,6 +149,7 @@ def _question(kept: dict[str, Any]) -> Question:
         str(kept["origin"]),
         checks.whole("The step", kept["step"], 1),
         _texts(kept["set_aside"]),
+        str(kept.get("link", "")),
     )
 
 

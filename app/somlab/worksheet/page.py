@@ -2,15 +2,17 @@
 
 import random
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from functools import partial
 
-from somcore import checks
-from somcore.exercises import LEVELS, PRESETS, Draft, FieldError, generate, preset
+from somcore import Refusal, checks
+from somcore.exercises import LEVELS, PRESETS, Draft, FieldError
 from somcore.exercises.exercise import blaming
 from somcore.notation.reading import read_whole
+from somlab.course.options import site_url
 from somlab.ui.page import Page
 from somlab.ui.tab import Tab
-from somlab.worksheet import jobs, paper
+from somlab.worksheet import jobs, links, paper
 from somlab.worksheet.desk import Desk, Question
 from somlab.worksheet.jobs import LABELS, Solved
 from somlab.worksheet.pane import form, pane, redraw, work
@@ -27,7 +29,8 @@ _SWITCHES = {
 
 class WorksheetPage(Page):
     def __init__(self, tab: Tab, query: Mapping[str, str]) -> None:
-        self._tab, self._desk = tab, Desk()
+        self._tab, self._desk, self._query = tab, Desk(), query
+        self._is_shown = False
         self._solved: Solved | None = None
         self._working, self._practice = WorkingPanel(tab), PracticePanel(tab, self._keep)
         self._toolbar = pane(
@@ -54,11 +57,18 @@ class WorksheetPage(Page):
         slots |= self._switches | self._working.slots
         self.panel = self._layout = pane(tab, paper.render("page"), slots)
         if not tab.work.is_open:
+            with suppress(Refusal):  # it is told once, when the work is open
+                self._follow_link()
             self._draw_desk()
         tab.work.when_open(self._restore)
 
+    def enter(self) -> None:
+        self._is_shown = True
+        self._set_address()
+
     def leave(self) -> None:
         """The forms are drawn anew on return, so their HTML has to catch up with what was typed."""
+        self._is_shown = False
         self._draw_forms()
         self._draw_practice()
 
@@ -72,12 +82,37 @@ class WorksheetPage(Page):
 
     def _keep(self) -> None:
         self._tab.work.put(_KEY, self._desk.pack(), self._desk.about)
+        self._set_address()
+
+    def _set_address(self) -> None:
+        desk = self._desk
+        keys = ["page=worksheet", desk.question.link]
+        if desk.question.link and desk.choices["mode"] == "practice":
+            keys.append("mode=practice")
+        if self._is_shown and self._tab.work.is_open:
+            self._tab.set_address("&".join(filter(None, keys)))
+
+    def _follow_link(self) -> None:
+        query, desk = self._query, self._desk
+        if "exercise" in query:
+            desk.turn_to(links.example_in(query))
+        elif "level" in query or "seed" in query:
+            exercise, link = links.generated(query.get("level", "easy"), query.get("seed", "1"))
+            desk.add(Question.given(Draft.of(exercise), link))
+        if "mode" in query:
+            desk.choices["mode"] = checks.one_of("mode", query["mode"], _SWITCHES["mode"])
+        if unknown := [key for key in query if key not in links.KEYS]:
+            raise Refusal(f"{checks.shown(unknown[0])} has no meaning here.")
 
     def _restore(self) -> None:
         if kept := self._tab.work.get(_KEY):
             self._desk = Desk.unpack(kept)
+        try:
+            self._follow_link()
+        except Refusal as error:
+            self._tab.warn(f"Part of the link was left out. {error}")
         self._tab.work.catch_up(self._editor, "editor")
-        self._draw_desk()
+        self._keep_and_draw()
 
     def _choose(self, name: str, value: str) -> None:
         self._desk.choices[checks.one_of("choice", name, self._desk.choices)] = value
@@ -115,16 +150,17 @@ class WorksheetPage(Page):
     def _new_question(self) -> None:
         choices = self._desk.choices
         with blaming("Seed"):
-            seed = read_whole(choices["seed"].strip() or str(random.randrange(1, 10_000)))
+            seed = choices["seed"].strip() or str(random.randrange(1, 10_000))
+            exercise, link = links.generated(choices["level"], seed)
         choices["seed"] = ""
-        self._add(Draft.of(generate(choices["level"], seed)))
+        self._add(Draft.of(exercise), link)
 
     def _start_blank(self) -> None:
         self._desk.add(Question(Draft()))
         self._keep_and_draw()
 
-    def _add(self, draft: Draft) -> None:
-        self._desk.add(Question.given(draft))
+    def _add(self, draft: Draft, link: str = "") -> None:
+        self._desk.add(Question.given(draft, link))
         self._keep_and_draw()
 
     def _remove(self) -> None:
@@ -218,15 +254,19 @@ class WorksheetPage(Page):
     def _draw_forms(self) -> None:
         self._draw_menu()
         self._draw_editor()
-        redraw(self._printing, paper.render("printing", choices=self._desk.choices))
 
     def _draw_menu(self) -> None:
-        examples = {name: preset(name).title for name in PRESETS}
+        titles = {name: it.title or name for name, it in links.examples().items()}
+        examples = {name: titles[name] for name in PRESETS}
+        course = {name: title for name, title in titles.items() if name not in PRESETS}
         redraw(
             self._toolbar,
-            paper.render("toolbar", desk=self._desk, examples=examples, levels=LEVELS),
+            paper.render(
+                "toolbar", desk=self._desk, examples=examples, course=course, levels=LEVELS
+            ),
         )
-        redraw(self._filing, paper.render("filing", own=self._desk.current not in PRESETS))
+        redraw(self._filing, paper.render("filing", own=self._desk.current not in titles))
+        redraw(self._printing, paper.render("printing", desk=self._desk, site=site_url()))
 
     def _draw_editor(self) -> None:
         html = paper.render("editor", draft=self._desk.question.draft, labels=LABELS)

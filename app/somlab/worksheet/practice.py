@@ -1,9 +1,12 @@
 """Practice: one step at a time, with its working hidden until it is earned or asked for."""
 
 from collections.abc import Callable
+from functools import partial
 
-from somcore.exercises import Attempt, Solution, Verdict, check
+from somcore.exercises import Attempt, Exercise, Solution, Verdict, check
+from somcore.exercises.working import measure_name
 from somcore.notation.reading import read_whole
+from somlab.report.entries import Entries, Entry
 from somlab.ui.tab import Tab
 from somlab.worksheet import paper
 from somlab.worksheet.desk import Desk
@@ -31,9 +34,22 @@ def _judged(solution: Solution, t: int, answers: dict[str, str]) -> Verdict:
     return check(solution.exercise, solution.step(t), attempt)
 
 
+def _in_words(exercise: Exercise, answers: dict[str, str]) -> list[str]:
+    def listed(part: str) -> str:
+        typed = (answers.get(f"{part} {node}", "").strip() for node in range(len(exercise.names)))
+        cells = [f"{name} {it}" for name, it in zip(exercise.names, typed, strict=True) if it]
+        return "; ".join(cells) or "—"
+
+    return [
+        f"{measure_name(exercise).capitalize()}s: {listed('distances')}",
+        f"Winner: {answers.get('winner', '—')}",
+        f"New weights: {listed('weights')}",
+    ]
+
+
 class PracticePanel:
     def __init__(self, tab: Tab, keep: Callable[[], None]) -> None:
-        self._tab, self._keep = tab, keep
+        self._tab, self._keep, self._report = tab, keep, Entries(tab.work)
         self._form = form(tab, "practice", answer=self._answer, check=self._check)
         self._verdict = pane(tab, go=self._go)
         self._buttons = pane(tab, reveal=self._reveal, go=self._go)
@@ -55,7 +71,24 @@ class PracticePanel:
         self._work(_form, self._answers(), focus, then=lambda html: redraw(self._form, html))
 
     def _check(self) -> None:
-        self._work(_judged, self._answers(), then=self._tell)
+        answers = self._answers()
+        self._work(_judged, answers, then=partial(self._conclude, answers))
+
+    def _conclude(self, answers: dict[str, str], verdict: Verdict) -> None:
+        """A try counts once it could be marked, and only if it differs from the last."""
+        self._tell(verdict)
+        noted, answer = self._noted, _in_words(self._solution.exercise, answers)
+        is_new = not noted["right"] and answer != noted["answer"]
+        if is_new and verdict.outcome in ("right", "wrong"):
+            self._note(tries=noted["tries"] + 1, right=verdict.outcome == "right", answer=answer)
+
+    @property
+    def _noted(self) -> Entry:
+        return self._report.practiced(self._solved.fingerprint, self._t)
+
+    def _note(self, **values: object) -> None:
+        exercise, key = self._solution.exercise, self._solved.fingerprint
+        self._report.note_practice(key, exercise.title, exercise.steps, self._t, **values)
 
     def _answers(self) -> dict[str, str]:
         """What was typed for the step on show."""
@@ -86,6 +119,8 @@ class PracticePanel:
         if self._revealed.html:
             self._draw_working("")
         else:
+            if not self._noted["right"]:
+                self._note(looked=True)
             self._work(paper.worked_steps, 1, then=self._draw_working)
 
     def _draw_working(self, html: str) -> None:

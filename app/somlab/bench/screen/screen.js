@@ -1,7 +1,7 @@
 // The map's panes, timeline and status line, fed by the frame channel.
 
 import {followRun} from "../../ui/address.js"
-import {paintMovie, savePicture} from "../sharing/pictures.js"
+import {paintFigure, paintMovie, savePicture} from "../sharing/pictures.js"
 import {element, setText} from "../../ui/dom.js"
 import {listenToKeys} from "./keys.js"
 import {ask, listen, paced, send} from "../../runtime/script.js"
@@ -115,6 +115,7 @@ export function render({model, el}) {
     frames: (message) => playback.receive(message),
     pointed: ({pointed}) => screen.describe(pointed),
     picture: (message) => savePicture(message, screen),
+    figure: (message) => paintFigure(message, screen),
     movie: (message) => paintMovie(message, screen),
   })
   const mayRewind = () => !model.css_classes.includes("no-timeline")

@@ -7,16 +7,31 @@ import {decode} from "../streaming/decoding.js"
 import {Poster} from "./poster.js"
 
 const PNG_SIDE = 1000
+const FIGURE_SIDE = 600
 const GIF_SIDE = 420
+const PATIENCE_MS = 10_000
 
 const atStep = (about, step) => `${about} Step ${step.toLocaleString("en")}.`
 
 // What the panes show, zoom and all. The step is the screen's, which may be behind the server's.
-export async function savePicture({name, about}, {panes, step, look}) {
+async function paintPanes(about, {panes, step, look}, side) {
   const pictures = panes.map(({scene, zoom, difference}) => ({scene, zoom: zoom?.state, difference: difference.textContent}))
-  const poster = new Poster(look, PNG_SIDE)
-  download(`${name}-step-${step}.png`, await poster.toBlob(atStep(about, step), pictures))
+  const poster = new Poster(look, side)
+  const blob = await poster.toBlob(atStep(about, step), pictures)
   await poster.remove()
+  return blob
+}
+
+export async function savePicture({name, about}, screen) {
+  download(`${name}-step-${screen.step}.png`, await paintPanes(about, screen, PNG_SIDE))
+}
+
+// For the report, whose numbers are those of `step`. A map that has just stopped is not there yet.
+export async function paintFigure({about, step, number}, screen) {
+  const deadline = performance.now() + PATIENCE_MS
+  while (screen.step !== step && performance.now() < deadline) await new Promise(requestAnimationFrame)
+  const png = screen.step === step ? await paintPanes(about, screen, FIGURE_SIDE) : new Blob()
+  await sendFile(screen.model, "figure", number, png).catch(() => {}) // called off
 }
 
 // Sends the frames back as one PNG file after another.

@@ -10,8 +10,11 @@ from somcore.checks import Refusal
 from somcore.runs import saved
 from somcore.runs.script import script
 from somlab.bench.sharing import links, movie
+from somlab.bench.sharing.figures import Figures
 from somlab.bench.state import Bench
 from somlab.bench.streaming.channel import Channel
+from somlab.course import folder
+from somlab.course.options import site_url
 from somlab.templating import render
 from somlab.ui.html import Actions, Html
 from somlab.ui.tab import Tab
@@ -28,6 +31,7 @@ class Takeaway:
     ) -> None:
         self._tab, self._bench, self._channel = tab, bench, channel
         channel.handlers["stills"] = self._join_stills
+        self.figures = Figures(tab, bench, channel)
         self._obstacle, self._hideable = "", dict[str, str]()
         self._ticked: dict[str, bool] = {}
         actions: Actions = {
@@ -35,12 +39,13 @@ class Takeaway:
             "hiding": self._offer_hiding,
             "save": self._save,
             "open": lambda name, content: tab.jobs.run(
-                _unpack,
+                saved.unpack_for_page,
                 content,
                 then=lambda opened: open_run(opened, name, content),
                 title=f"Opening {name}",
             ),
             "png": self._png,
+            "report": lambda: self.figures.add(self._about()),
             "gif": self._gif,
             "script": self._script,
         }
@@ -52,6 +57,7 @@ class Takeaway:
         self.panel.html = render(
             "bench/sharing/takeaway.html",
             obstacle=obstacle,
+            site=site_url(),
             gif=movie.POSSIBLE,
             hideable=self._hideable,
             ticked=self._ticked,
@@ -120,17 +126,11 @@ class Takeaway:
     def _script(self) -> None:
         bench, run = self._bench, self._bench.history.run
         example = bench.source if links.is_as_shipped(bench) else None
+        if example in folder.current().runs:  # the library does not have it
+            example = None
         which = f"map {'AB'[bench.active]} of a comparison" if len(bench.runs) > 1 else "a map"
         self.download(".py", _script, run, bench.step, example, which)
 
 
 def _script(*arguments: Any) -> bytes:
     return script(*arguments).encode()
-
-
-def _unpack(content: bytes) -> saved.SavedRun:
-    opened = saved.unpack(content)
-    opened.check_limits()
-    if len({run.settings.seed for run in opened.runs}) > 1:
-        raise Refusal("This saved run compares two maps that do not share their seed.")
-    return opened

@@ -7,7 +7,7 @@ from functools import partial
 from typing import Any
 
 from somlab.runtime.browser.workers import Worker, load
-from somlab.runtime.host import Callback, Host
+from somlab.runtime.host import Callback, Host, Ticket
 from somlab.runtime.pacing import PACER
 
 _QUIET_SECONDS = 4
@@ -42,13 +42,14 @@ class BrowserHost(Host):
         arguments: tuple[Any, ...],
         done: Callable[[Future], object],
         lengthy: bool,
-    ) -> None:
+    ) -> Ticket:
         def hand_back(future: Future) -> None:
             if not future.cancelled():
                 self.call_later(partial(done, future))
 
         ticket = self._workers[lengthy].submit(job, arguments)
         ticket.future.add_done_callback(hand_back)
+        return ticket
 
     def warm_up(self, module: str) -> None:
         """Start a worker once the first map is drawn, so that no job has to wait for it."""

@@ -6,27 +6,29 @@ import pickle
 from collections.abc import Callable
 from concurrent.futures import Future
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 
 import js
 from pyodide.ffi import create_proxy, to_js
 
 from somcore import Refusal
+from somlab.runtime import progress
+from somlab.runtime.host import Ticket
 
 _GRACE_SECONDS = 2  # a canceled job this short may finish, which saves starting Python again
 _DIED = "This device could not finish that, perhaps for lack of memory. Reload, and try again."
 
 
 @dataclass(eq=False)
-class Job:
+class Job(Ticket):
     worker: "Worker"
     call: bytes
     future: Future = field(default_factory=Future)
-    share: float | None = None
     begun: bool = False
 
     @property
-    def ahead(self) -> int:
+    def ahead(self) -> int:  # type: ignore[override]
         return self.worker.jobs.index(self) if self in self.worker.jobs else 0
 
     def cancel(self) -> None:
@@ -104,6 +106,7 @@ def load(module: str) -> None:
 
 def work(message: Any) -> None:
     """The other end, in job_worker.js."""
+    progress.listeners[:] = [partial(_tell, "share")]
     try:
         function, arguments = pickle.loads(message.to_bytes())
         _tell("begun", None)

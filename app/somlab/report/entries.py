@@ -1,0 +1,69 @@
+"""The report's parts in a student's work. Each is plain values, ready to be printed."""
+
+from typing import Any
+
+from somcore import Refusal, limits
+from somlab.work.work import Work
+
+EXPERIMENT, PRACTICE, FIGURE = "experiment", "practice", "figure"
+MOST_FIGURES = 30
+_FIGURE_BYTES = 3_000_000
+_PNG_START = b"\x89PNG\r\n\x1a\n"
+_ABOUT = "My report"
+
+Entry = dict[str, Any]
+
+
+class Entries:
+    def __init__(self, work: Work) -> None:
+        self._work = work
+
+    @property
+    def name(self) -> str:
+        return self._work.get("report name", "")
+
+    def set_name(self, name: str) -> None:
+        self._work.put("report name", name, _ABOUT if name else "")
+
+    def all(self, kind: str) -> dict[str, Entry]:
+        """By key, oldest first."""
+        return self._work.under(f"report {kind} ")
+
+    def get(self, kind: str, key: str) -> Entry:
+        return self._work.get(f"report {kind} {key}", {})
+
+    def update(self, kind: str, key: str, **values: Any) -> None:
+        entry = {"words": ""} | self.get(kind, key) | values
+        files = [entry["file"]] if "file" in entry else []
+        about = _ABOUT if entry["words"] or files else ""
+        self._work.put(f"report {kind} {key}", entry, about, files)
+
+    def write(self, place: str, words: str) -> None:
+        """The student's own words on an entry. `place` is its kind and its key."""
+        kind, _, key = place.partition(" ")
+        if self.get(kind, key):
+            self.update(kind, key, words=words)
+
+    def remove(self, place: str) -> None:
+        self._work.remove(f"report {place}")
+
+    def check_room(self) -> None:
+        if len(self.all(FIGURE)) >= MOST_FIGURES:
+            raise Refusal(f"A report holds {MOST_FIGURES} figures. Remove one under My report.")
+
+    def add_figure(self, png: bytes, **values: Any) -> None:
+        self.check_room()
+        limits.check("bytes in a figure", len(png), _FIGURE_BYTES)
+        if not png.startswith(_PNG_START):
+            raise Refusal("The browser could not paint the figure.")
+        file = self._work.keep_file(png)
+        self.update(FIGURE, file, file=file, **values)
+
+    def note_practice(self, key: str, title: str, steps: int, t: int, **values: Any) -> None:
+        noted = self.get(PRACTICE, key).get("noted", {})
+        step = self.practiced(key, t) | values
+        self.update(PRACTICE, key, title=title, steps=steps, noted=noted | {str(t): step})
+
+    def practiced(self, key: str, t: int) -> Entry:
+        untried = {"tries": 0, "right": False, "looked": False, "answer": []}
+        return self.get(PRACTICE, key).get("noted", {}).get(str(t), untried)

@@ -1,0 +1,77 @@
+import pytest
+from playwright.sync_api import expect
+
+import somcore
+from somcore.catalog import CATALOG
+from somcore.runs import map_at
+
+MARKUP = "</textarea><img src=x onerror=alert(1)> **a** $x$"
+
+
+@pytest.mark.site
+def test_homework_is_done_kept_and_handed_in_as_one_file(bench, browser):
+    tab = bench("page=lab&net=iris&seed=1&step=500")
+    page = tab.page
+    tab.wait_for_step(500)
+    tab.press("Add to my report")
+    tab.says("Added to My report as figure 1")
+
+    page.get_by_role("link", name="Experiments").click()
+    tab.says("Two nets start from the same tangle")
+    tab.slide("Speed", "End")
+    tab.press("Huddled in the middle.")
+    page.get_by_label("Why, in your own words?").fill(f"Too narrow.\n{MARKUP}")
+
+    page.get_by_role("link", name="Worksheet").click()
+    tab.press("Practice")
+    distances = dict(zip("ABCDEF", ("6.71", "8.25", "2.24", "4.12", "6.08", "3.61"), strict=True))
+    for name, distance in distances.items():
+        page.get_by_label(f"Distance of {name}").fill(distance)
+    page.get_by_role("radio", name="B").check()
+    tab.press("Check")
+    tab.says("B is not the winner")
+    page.get_by_role("radio", name="C").check()
+    for name, weights in {"B": "0.5, 2", "C": "2.5, -3", "D": "-1, -3.25"}.items():
+        page.get_by_label(f"New weights of {name}").fill(weights)
+    tab.press("Check")
+    tab.says("All correct")
+
+    page.get_by_role("link", name="My report").click()
+    tab.press("Download my report")
+    tab.says("Type your name first")
+    page.get_by_label("What it shows").fill("Three species.")
+    page.get_by_label("Your name").fill("Zoë <b>Lee")
+    page.wait_for_timeout(300)
+    page.reload()
+    expect(page.get_by_label("My answer")).to_have_value(f"Too narrow.\n{MARKUP}")
+    tab.until(lambda: page.get_by_role("img").last.evaluate("image => image.naturalWidth"))
+
+    run = CATALOG["iris"].run(1)
+    error = somcore.quantization_error(map_at(run, 500), run.data.inputs)
+    with browser.new_page(java_script_enabled=False) as report:
+        report.set_content(tab.download("Download my report").decode())
+        text = " ".join(report.inner_text("body").split())
+        assert report.get_by_role("img").bounding_box()["height"] > 200
+    for words in (
+        "Zoë <b>Lee",
+        "My prediction: Huddled in the middle.",
+        "Outcome: Spread over the points, but twisted.",
+        f"Too narrow. {MARKUP}",
+        "Right at try 2.",
+        "Winner: C",
+        f"Quantization error {error:.3g}",
+        "Seed 1.",
+        "Three species.",
+    ):
+        assert words in text
+
+
+def test_copy_link_leads_to_the_site(bench, own_server, monkeypatch):
+    monkeypatch.setenv("SOMLAB_SITE_URL", "https://example.edu/som/")
+    tab = bench("net=space&seed=4&step=20", url=own_server().start().url)
+    tab.wait_for_step(20)
+    tab.press("Copy link for home")
+    box = tab.page.get_by_role("textbox", name="Seed")
+    box.fill("")
+    box.press("ControlOrMeta+v")
+    expect(box).to_have_value("https://example.edu/som/?page=learn&v=1&net=space&seed=4&step=20")
