@@ -1,5 +1,6 @@
 import pytest
 from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
 
 PAGES = ["net=animals", "page=lab&net=animals", "page=experiments"]
 
@@ -69,3 +70,21 @@ def test_the_keyboard_walks_over_a_map(bench):
         tab.page.keyboard.press(key)
     tab.says("Unit (1, 1)")
     assert tab.step == 0
+
+
+def test_the_arrow_key_steps_after_a_drag_and_never_rewinds_a_hidden_timeline(bench):
+    tab = bench("net=space&hide=timeline")
+    tab.page.get_by_role("slider", name="Speed").click()
+    for key in ("ArrowRight", "ArrowLeft", "ArrowRight"):
+        tab.page.keyboard.press(key)
+    tab.wait_for_step(2)
+
+
+def test_a_phone_is_shown_the_explanation_and_then_the_next_question(bench):
+    tab = bench("page=experiments&prediction=2&step=5000", phone=True)
+    expect(tab.page.get_by_text("As you predicted")).to_be_in_viewport()
+    tab.press("Next experiment")
+    expect(tab.page.get_by_text("The inputs fill a triangle")).to_be_in_viewport()
+    for width in (360, 850, 1024):
+        tab.page.set_viewport_size({"width": width, "height": 768})
+        tab.page.wait_for_function("() => document.documentElement.scrollWidth <= innerWidth")

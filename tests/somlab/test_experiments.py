@@ -26,6 +26,7 @@ def test_each_claim_holds_over_several_seeds(name, tmp_path):
     for seed in range(5):
         runs = experiment.runs(seed)
         measured = experiment.measured(runs, [map_at(run, experiment.steps) for run in runs])
+        assert experiment.came_true(measured)
         for claim in experiment.claims:
             for value, (low, high) in zip(measured[claim.measure], (claim.a, claim.b), strict=True):
                 assert low <= value <= high, (seed, claim)
@@ -52,3 +53,17 @@ def test_a_teachers_slip_is_named(old, new, words, tmp_path):
     (tmp_path / "mine.toml").write_text(text.replace(old, new), "utf-8")
     with pytest.raises(ValueError, match=f"mine.toml.*{words}"):
         read(tmp_path / "mine.toml")
+
+
+def test_a_prediction_stands_once_the_run_has_begun(session):
+    tab = session("page=experiments&experiment=twist&prediction=1&step=3500")
+    assert "Watch" not in tab.page._question.html
+    tab.page._question.handlers["predict"]("2")
+    tab.tell("screen", "seek", 5000)
+    assert "You expected “The same as A" in tab.page._outcome.html
+
+
+@pytest.mark.parametrize(("seed", "words"), [(91204, "an exception"), (0, "As you predicted")])
+def test_the_outcome_is_told_from_what_happened(session, seed, words):
+    tab = session(f"page=experiments&experiment=another-seed&seed={seed}&prediction=2&step=5000")
+    assert words in tab.page._outcome.html

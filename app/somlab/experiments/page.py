@@ -34,9 +34,10 @@ class ExperimentsPage(Page):
         self._name, self._seed, self._prediction = next(iter(experiments())), 0, 0
         self.console = Console(tab, self.bench, self._address, reset=self._reseed)
         self._sweep, self._report = SweepPanel(tab), Entries(tab.work)
+        self._came_by_next = False
         actions: Actions = {
-            "predict": lambda option: self._predict(int(option)),
-            "open": self._open,
+            "predict": lambda option: self._choose(int(option)),
+            "open": self._open_next,
             "again": self._again,
             "write": self._report.write,
         }
@@ -57,6 +58,7 @@ class ExperimentsPage(Page):
         }
         self.panel = Html(tab, render("experiments/page.html"), slots, stylesheets=STYLESHEETS)
         self.bench.param.watch(self._conclude_comparison, "changed")
+        self.bench.param.watch(self._ask, ["running", "goal", "histories", "changed"])
         self._open_link(query)
         tab.work.when_open(lambda: self._resume(bool(query.keys() - {"page"})))
         self.bench.param.watch(self._keep, ["changed", "goal"])
@@ -149,9 +151,16 @@ class ExperimentsPage(Page):
         self._keep()
         self.enter()
 
+    def _open_next(self, name: str) -> None:
+        """On a phone the button is far below the question, which then has to come into sight."""
+        self._open(name)
+        self._came_by_next = True
+        self._ask()
+
     def _prepare(self, step: int = 0) -> None:
         experiment = self.experiment
         self._sweep.cancel()
+        self._came_by_next = False
         self._outcome.html = ""
         self._ask()
         self.panel.hidden_parts = ["maps" if experiment.sweep else "sweep"]
@@ -165,12 +174,26 @@ class ExperimentsPage(Page):
         if experiment.sweep:
             self._sweep.show(experiment.sweep)
 
-    def _ask(self) -> None:
+    @property
+    def _is_committed(self) -> bool:
+        """Whether the user has predicted and then seen some of the outcome."""
+        bench = self.bench
+        begun = bench.moving or bench.history.furthest > 0 or self.experiment.sweep is not None
+        return bool(self._prediction) and begun
+
+    def _choose(self, option: int) -> None:
+        if not self._is_committed:
+            self._predict(option)
+
+    def _ask(self, *_: Any) -> None:
         self._question.html = render(
             "experiments/question.html",
             experiment=self.experiment,
             prediction=self._prediction,
             finished=bool(self._outcome.html),
+            committed=bool(self.bench.histories) and self._is_committed,
+            running=self.bench.moving or self.experiment.sweep is not None,
+            takes_focus=self._came_by_next and not self._prediction,
         )
 
     def _predict(self, option: int) -> None:
@@ -209,13 +232,14 @@ class ExperimentsPage(Page):
 
     def _conclude_comparison(self, *_: Any) -> None:
         bench, experiment = self.bench, self.experiment
-        if bench.step >= experiment.steps and bench.goal is None and not experiment.sweep:
+        is_over = bench.step >= experiment.steps and bench.goal is None
+        if is_over and not experiment.sweep and not self._outcome.html:
             measured = experiment.measured(bench.runs, [history.map for history in bench.histories])
             rows = [
                 (MEASURES[name].title, [MEASURES[name].spell(value) for value in values])
                 for name, values in measured.items()
             ]
-            self._conclude(["A", "B"], rows)
+            self._conclude(["A", "B"], rows, experiment.came_true(measured))
 
     def _conclude_sweep(self, shares: np.ndarray) -> None:
         if sweep := self.experiment.sweep:
@@ -227,15 +251,18 @@ class ExperimentsPage(Page):
             ]
             self._conclude(["Untwisted"], rows)
 
-    def _conclude(self, headings: Sequence[str], rows: list[tuple[str, list[str]]]) -> None:
+    def _conclude(
+        self, headings: Sequence[str], rows: list[tuple[str, list[str]]], came_true: bool = True
+    ) -> None:
         experiment, names = self.experiment, [*experiments(), ""]
         self._numbers = (headings, rows)
         maps = [
             f"{letter}: {side.label}." for letter, side in zip("AB", experiment.maps, strict=False)
         ]
         seeds = f"{experiment.sweep.seeds} seeds" if experiment.sweep else f"Seed {self._seed}"
+        answer = experiment.options[experiment.answer - 1]
         self._note(
-            outcome=experiment.options[experiment.answer - 1],
+            outcome=answer if came_true else f"This seed is an exception. Usually: {answer}",
             headings=headings,
             rows=rows,
             settings=" ".join([*maps, f"{seeds}, {experiment.steps:,} steps."]),
@@ -248,6 +275,7 @@ class ExperimentsPage(Page):
             prediction=self._prediction,
             headings=headings,
             rows=rows,
+            came_true=came_true,
             following=names[names.index(self._name) + 1],
         )
         self._ask()

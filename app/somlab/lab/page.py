@@ -205,7 +205,7 @@ class LabPage(BenchPage):
         unneeded = {
             "unit": bench.selected is None or bench.stage is not None,
             "own": not importing,
-            "settings": importing or self.shelf.waiting,
+            "settings": self.shelf.waiting,
             "waiting": not self.shelf.waiting,
             "run": self.shelf.waiting,
             "charts": bench.blank,

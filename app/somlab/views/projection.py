@@ -10,6 +10,12 @@ _MARGIN = 0.04
 _MOST_CELLS = 150_000  # for finding the components, which happens on the shared event loop
 
 
+def _belongs_in_unit_square(data: Dataset, rows: np.ndarray) -> bool:
+    """Scaled rows do only if they fill most of it, or they would huddle along one side."""
+    inside = 0 <= rows.min() <= rows.max() <= 1
+    return bool(inside and (data.scaling == "none" or np.ptp(rows, axis=0).min() > 0.6))
+
+
 class Projection:
     """Maps vectors into the unit square: as they are, or along two principal components."""
 
@@ -21,7 +27,7 @@ class Projection:
             self.axes = np.vstack([components[:2], np.zeros((2, features))])[:2]
         self.axes = self.axes * [[1], [-1]]  # the second axis points up
         places = self._flattened(rows)
-        if features == 2 and data.scaling == "none" and 0 <= rows.min() <= rows.max() <= 1:
+        if features == 2 and _belongs_in_unit_square(data, rows):
             places = np.array([(0, 0), (1, -1)])  # a random start needs the whole unit square
         self._side = (np.ptp(places, axis=0).max() or 1) * (1 + 2 * _MARGIN)
         self._origin = (places.min(axis=0) + places.max(axis=0) - self._side) / 2
