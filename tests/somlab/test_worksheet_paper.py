@@ -99,7 +99,8 @@ def test_awkward_lattices_and_weights_are_drawn_without_overlap(count, lattice, 
 
 
 def test_every_variant_has_the_note():
-    assert sheet(SIX, 5, 1, answers=False).decode().count(SIX.note) == 5
+    noted = replace(SIX, note="Work in pencil.")
+    assert sheet(noted, 5, 1, answers=False).decode().count("Work in pencil.") == 5
 
 
 def test_many_long_names_are_numbered_in_the_drawings_and_listed_under_them():

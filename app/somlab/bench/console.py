@@ -23,14 +23,19 @@ class Console:
     """`controls.slots` fill the macros of bench.html."""
 
     def __init__(
-        self, tab: Tab, bench: Bench, address: Callable[[], str], reset: Callable[[], object]
+        self,
+        tab: Tab,
+        bench: Bench,
+        address: Callable[[], str],
+        reset: Callable[[], object],
+        reporter: Reporter | None = None,
     ) -> None:
         self._bench = bench
         self.channel = Channel(
             zooms=bench.panes > 1, stylesheets=[f"{STATIC_URL}/bench/screen/screen.css"]
         )
         self.channel.line = tab
-        self.reporter = Reporter(bench, address)
+        self.reporter = reporter or Reporter(bench, address)
         self.player = Player(tab, bench, self.channel, self.reporter)
         self.controls = Controls(tab, bench)
         self.controls.transport(reset)
@@ -38,6 +43,7 @@ class Console:
         self.controls.slots |= {"screen": self.channel, **charts}
         #: Called with a click's pointer, if it hit anything, and its place in input space, if any.
         self.on_pick: Callable[[Pointer | None, list[float] | None], None] = lambda *_: None
+        self.on_point: Callable[[Pointer], None] = lambda _: None
         actions: Actions = {
             "point": self._point,
             "pick": self._pick,
@@ -51,8 +57,9 @@ class Console:
         self.channel.handlers |= {name: tab.guarded(action) for name, action in actions.items()}
 
     def _point(self, target: list | None) -> None:
-        self.reporter.pointer = Pointer(*target) if target else None
-        if target:
+        self.reporter.pointer = pointer = Pointer(*target) if target else None
+        if pointer and 0 <= pointer.index < self._count(pointer):
+            self.on_point(pointer)
             self.channel.send("pointed", pointed=self.reporter.pointed())
 
     def _pick(self, target: list | None, place: list[float] | None) -> None:

@@ -29,7 +29,7 @@ class LearnPage(BenchPage):
     panes = 1
 
     def build(self) -> tuple[str, Actions]:
-        actions = {"data": self._open, "view": lambda view: self.bench.show(views=(view,))}
+        actions = {"data": self.open_net, "view": lambda view: self.bench.show(views=(view,))}
         self._nets = Html(self.tab, actions=actions)
         self._inputs = Html(self.tab, actions=actions, stylesheets=STYLESHEETS)
         self.controls.slots |= {"nets": self._nets, "inputs": self._inputs}
@@ -39,7 +39,7 @@ class LearnPage(BenchPage):
         }
         return render("learn/page.html", lessons=lessons), {}
 
-    def _open(self, source: str) -> None:
+    def open_net(self, source: str) -> None:
         if source != self.bench.source and source in self.sources:
             self.open_example(source)
 

@@ -8,6 +8,7 @@ from somlab.report.page import ReportPage
 from somlab.room.panel import RoomPanel
 from somlab.room.room import ROOM
 from somlab.templating import render
+from somlab.tour.page import TourPage
 from somlab.ui.html import Html
 from somlab.ui.page import Page
 from somlab.ui.tab import Tab
@@ -15,6 +16,7 @@ from somlab.ui.widgets import holder
 from somlab.worksheet.page import WorksheetPage
 
 PAGES: dict[str, type[Page]] = {
+    "tour": TourPage,
     "learn": LearnPage,
     "lab": LabPage,
     "experiments": ExperimentsPage,
@@ -34,7 +36,13 @@ class Shell:
         self.room = RoomPanel(tab, self, ROOM) if ROOM.is_open else None
         if self.room:
             slots["room"] = self.room.panel
-        self.panel = Html(tab, render("shell/shell.html"), slots, {"open": self.open})
+        # The header belongs to the tab, not to a page. address.js keeps it hidden in the address.
+        hidden = query.get("hide", "").split(",")
+        html = render("shell/shell.html", header="header" not in hidden)
+        self.panel = Html(tab, html, slots, {"open": self.open})
+        query = {key: value for key, value in query.items() if key != "hide"}
+        if parts := [part for part in hidden if part not in ("", "header")]:
+            query["hide"] = ",".join(parts)
         name = query.get(
             "page", "learn" if query.get("net") in (None, *LearnPage.sources) else "lab"
         )
@@ -47,6 +55,7 @@ class Shell:
             return self.pages[name]
         if name not in self.pages:
             self.pages[name] = page = PAGES[name](self.tab, query or {})
+            page.open_page = self._open_page
             if isinstance(page, LearnPage):
                 page.hand_over = self._open_in_lab
         if self.current:
@@ -57,6 +66,11 @@ class Shell:
         self._content.objects = [self.pages[name].panel]
         self.pages[name].enter()
         return self.pages[name]
+
+    def _open_page(self, name: str, net: str = "") -> None:
+        page = self.open(name)
+        if net and isinstance(page, LearnPage):
+            page.open_net(net)
 
     def _open_in_lab(self, opened: SavedRun, name: str, content: bytes) -> None:
         lab = self.open("lab")

@@ -12,9 +12,17 @@ let step = 0
 let lastWritten = 0
 let timer
 
-function link() {
+const hiddenBy = (url) => url.searchParams.get("hide")?.split(",") ?? []
+// Pages write their own addresses and know nothing of the header.
+const hiddenForGood = hiddenBy(new URL(location.href)).filter((part) => part === "header")
+
+function link(alsoHidden = []) {
   const url = new URL(location.href)
   if (query !== null) url.search = step ? `${query}&step=${step}` : query
+  const parts = new Set([...hiddenBy(url), ...hiddenForGood, ...alsoHidden])
+  if (parts.size === hiddenBy(url).length) return url
+  const others = url.search.slice(1).split("&").filter((pair) => !pair.startsWith("hide="))
+  url.search = [...others, `hide=${[...parts]}`].join("&")
   return url
 }
 
@@ -60,10 +68,7 @@ function copy(text) {
 
 // Copies the address, which then also hides the named controls. With a `site`, the link leads there.
 export function copyLink(hidden, site) {
-  const url = site ? Object.assign(new URL(site), {search: link().search}) : link()
-  const parts = new Set([...(url.searchParams.get("hide")?.split(",") ?? []), ...hidden])
-  const others = url.search.slice(1).split("&").filter((pair) => !pair.startsWith("hide="))
-  url.search = [...others, ...(parts.size ? [`hide=${[...parts]}`] : [])].join("&")
+  const url = site ? Object.assign(new URL(site), {search: link(hidden).search}) : link(hidden)
   const copied = copy(url.href)
   const local = ["localhost", "127.0.0.1"].includes(url.hostname)
   const reach = local ? " It works on this computer only; for a class, see “somlab serve --classroom”." : ""

@@ -17,6 +17,8 @@ class Page(ABC):
     """
 
     panel: Viewable
+    #: Opens another page by its name, and Learn on a net if one is named. The shell provides it.
+    open_page: Callable[..., None]
     #: How the keys begin of the parts of the work that `go_to` may write over.
     place_keys: tuple[str, ...] = ()
 

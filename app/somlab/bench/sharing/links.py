@@ -44,6 +44,7 @@ HIDEABLE = {
     "charts": "Charts",
     "more": "Further settings",
     "share": "Sharing",
+    "header": "Header",
 }
 _MOST_PROBLEMS_SHOWN = 6
 _DISPLAY_KEYS = tuple(asdict(Display()))

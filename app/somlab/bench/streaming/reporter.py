@@ -14,6 +14,7 @@ from somlab.bench.screen import pointing, status
 from somlab.bench.state import Bench
 from somlab.templating import number
 from somlab.views import wording
+from somlab.views.scene import Scene
 from somlab.views.snapshot import Zoom
 from somlab.views.space import empty_scenes
 
@@ -37,11 +38,11 @@ class Reporter:
 
     def frame(self) -> dict[str, Any]:
         bench = self._bench
-        snapshots, som = bench.snapshots(), bench.history.map
+        som = bench.history.map
         row, event = None, ""
         if bench.stage is not None:
             row, record = bench.history.replay.preview()
-            snapshot = snapshots[bench.active]
+            snapshot = bench.snapshots()[bench.active]
             snapshot.record = snapshot.probe = None
             scenes = draw_stage(bench.display.views[0], snapshot, record, bench.stage)
             if (
@@ -51,9 +52,9 @@ class Reporter:
             ):
                 scenes = [draw_votes(bench.display.views[0], snapshot, record, bench.votes)]
         elif bench.blank:
-            scenes = empty_scenes(max(len(snapshots), len(bench.display.views)))
+            scenes = empty_scenes(max(len(bench.runs), len(bench.display.views)))
         else:
-            scenes = views.draw_all(bench.display.views, snapshots, self.zooms)
+            scenes = self.draw()
             if bench.marked:
                 row, record = bench.marked[bench.active]
                 event = status.step_taken(bench.data, som.lattice, row, record)
@@ -67,6 +68,9 @@ class Reporter:
         }
         plain = [scene.as_plain_values() for scene in scenes]
         return {"step": bench.step, "scenes": plain, "readouts": readouts, "event": event}
+
+    def draw(self) -> list[Scene]:
+        return views.draw_all(self._bench.display.views, self._bench.snapshots(), self.zooms)
 
     def summary(self) -> dict[str, Any]:
         bench = self._bench

@@ -1,0 +1,15 @@
+// A presenter's remote sends Page Up and Page Down. The arrow keys come through the map's channel.
+
+import {send} from "../runtime/script.js"
+
+const TURNS = {PageDown: 1, PageUp: -1}
+
+export function render({model}) {
+  const life = new AbortController()
+  addEventListener("keydown", (event) => {
+    if (!TURNS[event.key] || event.ctrlKey || event.metaKey || event.altKey) return
+    event.preventDefault()
+    send(model, "turn", TURNS[event.key])
+  }, {signal: life.signal})
+  model.on("remove", () => life.abort())
+}
