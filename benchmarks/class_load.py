@@ -1,7 +1,7 @@
 """A class on one server process, beside a plain Panel app. All traffic stays on loopback.
 
 pip install -e ".[benchmarks]"
-python benchmarks/class_load.py [frames] [heavy] [memory]
+python benchmarks/class_load.py [frames] [heavy] [keys] [uploads] [crowd] [memory]
 """
 
 import asyncio
@@ -19,7 +19,7 @@ from pathlib import Path
 import numpy as np
 import psutil
 from playwright.async_api import async_playwright
-from students import LightTab, RealTab
+from students import LightTab, RealTab, in_pieces
 
 SECONDS = 10
 NETS = ("color", "space", "animals")
@@ -191,6 +191,88 @@ async def heavy() -> None:
             tab.close()
 
 
+async def beside(server: Server, tabs: Sequence[LightTab], title: str) -> None:
+    rates, *_ = await watch(server, tabs)
+    stop = max([await time_stops(tabs) for _ in range(2)])
+    print(f"3 tabs while {title}: slowest {rates.min():.1f} frames/s, Stop {1000 * stop:.0f} ms")
+
+
+async def keys() -> None:
+    large = "page=lab&net=iris&rows=100&columns=100&rule=batch"
+    async with som_lab() as server:
+        others = await join(server, 3, "net=color")
+        await start(others)
+        for count, query, title in [
+            (30, "net=color", "30 hold the arrow key"),
+            (1, large, "one holds it on a 100 × 100 batch map"),
+        ]:
+            tabs = await join(server, count, query)
+            holding = [asyncio.create_task(tab.hold_arrow_key()) for tab in tabs]
+            await asyncio.sleep(2)
+            began, shown = time.perf_counter(), tabs[0].frames
+            await beside(server, others, title)
+            rate = (tabs[0].frames - shown) / (time.perf_counter() - began)
+            print(f"  A held key shows {rate:.1f} steps/s")
+            for task, tab in zip(holding, tabs, strict=True):
+                task.cancel()
+                tab.close()
+
+
+def table(rows: int) -> bytes:
+    """A name and 26 numbers take a little over 200 bytes a row."""
+    numbers = np.random.default_rng(0).normal(size=(rows, 26))
+    lines = [",".join(["name", *"abcdefghijklmnopqrstuvwxyz"])]
+    lines += [f"row{at}," + ",".join(f"{it:.4f}" for it in row) for at, row in enumerate(numbers)]
+    return "\n".join(lines).encode()
+
+
+async def uploads() -> None:
+    large, small = table(97_000), table(150)
+    async with som_lab() as server:
+        others = await join(server, 3, "net=color")
+        tabs, latecomers = await join(server, 30, "page=lab"), await join(server, 3, "page=lab")
+        await start(others)
+        idle, began, pieces = server.megabytes(), time.perf_counter(), in_pieces(large)
+        opened = asyncio.gather(*(tab.upload("large.csv", pieces, len(large)) for tab in tabs))
+
+        async def open_small(tab: LightTab, after: float) -> float:
+            await asyncio.sleep(after)
+            sent = time.perf_counter()
+            await tab.upload("small.csv", in_pieces(small), len(small))
+            return time.perf_counter() - sent
+
+        waits = asyncio.gather(*map(open_small, latecomers, (3, 20, 40)))
+        while not opened.done():
+            await beside(server, others, f"30 upload {len(large) / 1e6:.0f} MB")
+        print(f"{sum(await opened)} of 30 opened within {time.perf_counter() - began:.0f} s")
+        print("A small file opened in", ", ".join(f"{it:.1f}" for it in await waits), "s")
+        print(f"The server grew by {server.megabytes() - idle:.0f} MB")
+
+
+async def crowd() -> None:
+    """200 arrive at once, and each fetches six files on connections that it would keep."""
+
+    async def fetch_files(port: int) -> asyncio.StreamWriter:
+        reader, writer = await asyncio.open_connection("127.0.0.1", port)
+        writer.write(b"HEAD /static/js/bokeh.min.js HTTP/1.1\r\nHost: localhost\r\n\r\n")
+        if b"Connection: close" in await reader.readuntil(b"\r\n\r\n"):
+            writer.close()
+        return writer
+
+    async def arrive(server: Server) -> tuple[object, ...]:
+        kept = await asyncio.gather(*(fetch_files(server.port) for _ in range(6)))
+        return kept, await LightTab(server.port, "app").open()
+
+    async with som_lab() as server:
+        began, most = time.perf_counter(), 0
+        arrivals = asyncio.gather(*(arrive(server) for _ in range(200)))
+        while not arrivals.done():
+            most = max(most, len(server.process.net_connections()))
+            await asyncio.sleep(0.2)
+        seconds = time.perf_counter() - began
+        print(f"{len(await arrivals)} joined in {seconds:.0f} s, with at most {most} sockets open")
+
+
 async def memory() -> None:
     async with som_lab() as server:
 
@@ -216,6 +298,6 @@ async def memory() -> None:
 
 
 if __name__ == "__main__":
-    parts = {"frames": frames, "heavy": heavy, "memory": memory}
+    parts = {part.__name__: part for part in (frames, heavy, keys, uploads, crowd, memory)}
     for name in sys.argv[1:] or parts:
         asyncio.run(asyncio.wait_for(parts[name](), 900))

@@ -26,6 +26,13 @@ def _models(node: Any) -> Iterator[dict[str, Any]]:
         yield from _models(child)
 
 
+def in_pieces(content: bytes) -> list[str]:
+    size = 3 * 2**16
+    return [
+        base64.b64encode(content[at : at + size]).decode() for at in range(0, len(content), size)
+    ]
+
+
 class LightTab:
     """Opens the real app, presses its buttons, and acknowledges frames at the pace they play."""
 
@@ -33,6 +40,8 @@ class LightTab:
         self._base, self._query = f"localhost:{port}/{path}", query
         self._origin = f"http://localhost:{port}"
         self.frames, self._played_until = 0, 0.0
+        self._answers: dict[int, asyncio.Future[bool]] = {}
+        self._has_own_data = asyncio.Event()
         self._cut, self._document = asyncio.Event(), asyncio.Future[dict]()
 
     async def open(self) -> "LightTab":
@@ -50,6 +59,9 @@ class LightTab:
         models = [*_models((await self._document)["doc"]["roots"])]
         named = {it["attributes"].get("label") or it["attributes"].get("class_name"): it["id"]
                  for it in models if "attributes" in it}  # fmt: skip
+        for it in models:  # a component that keeps what it sends has a name for that
+            if data := it.get("attributes", {}).get("data"):
+                named[data.get("attributes", {}).get("journal")] = it["id"]
         self._ids = named
         self._event("document_ready")
         if "Channel" in named:
@@ -77,6 +89,20 @@ class LightTab:
         await self._cut.wait()
         return time.perf_counter() - start
 
+    async def hold_arrow_key(self) -> None:
+        """As keys.js does: 30 repeats a second, less those that come while an answer is due."""
+        while True:
+            await asyncio.gather(self._ask("Channel", "step"), asyncio.sleep(1 / 30))
+
+    async def upload(self, name: str, pieces: list[str], size: int) -> bool:
+        """Send a table as script.js does. Says whether it opened, once its run has been stored."""
+        for index, piece in enumerate(pieces):
+            first = ("own data", "piece", "file", name, size)
+            if not await self._ask(*(("Tab", "more") if index else first), piece):
+                return False
+        await self._has_own_data.wait()
+        return True
+
     def close(self) -> None:
         self._reader.cancel()
         self._socket.close()
@@ -95,9 +121,15 @@ class LightTab:
         event = {"kind": "MessageSent", "msg_type": "bokeh_event", "msg_data": data}
         self._send("PATCH-DOC", {"events": [event]})
 
-    def _tell(self, component: str, action: str, *arguments: Any) -> None:
-        data = {"type": "map", "entries": [["do", action], ["args", arguments]]}
+    def _tell(self, component: str, action: str, *arguments: Any, **more: Any) -> None:
+        data = {"type": "map", "entries": [["do", action], ["args", arguments], *more.items()]}
         self._event("data_event", model={"id": self._ids[component]}, data=data)
+
+    async def _ask(self, component: str, action: str, *arguments: Any) -> bool:
+        question = len(self._answers)
+        self._answers[question] = asyncio.Future()
+        self._tell(component, action, *arguments, question=question)
+        return await self._answers[question]
 
     async def _read(self) -> None:
         while (text := await self._socket.read_message()) is not None:
@@ -110,12 +142,21 @@ class LightTab:
                 self._send("PULL-DOC-REQ", {})
             elif header["msgtype"] == "PULL-DOC-REPLY":
                 self._document.set_result(json.loads(parts[1]))
-            elif '"frames"' in parts[1]:
+            elif '"esm_event"' in parts[1]:
                 for event in json.loads(parts[1])["events"]:
-                    values = dict(event["msg_data"]["values"]["entries"])
-                    self._play(dict(values["data"]["entries"]), parts[3])
+                    if event.get("msg_type") == "bokeh_event":
+                        values = dict(event["msg_data"]["values"]["entries"])
+                        self._receive(dict(values["data"]["entries"]), parts)
             elif "ColumnDataChanged" in parts[1]:  # a frame of the baseline
                 self.frames += 1
+
+    def _receive(self, message: dict[str, Any], parts: list[Any]) -> None:
+        if message["do"] == "frames":
+            self._play(message, parts[3])
+        elif message["do"] == "answer" and not self._answers[message["question"]].done():
+            self._answers[message["question"]].set_result(message["done"])
+        elif message["do"] == "store" and "net=own" in message["parts"]:
+            self._has_own_data.set()
 
     def _play(self, message: dict[str, Any], frames: bytes) -> None:
         changes = zlib.decompress(frames).partition(b"\n")[0]

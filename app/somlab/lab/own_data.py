@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from somcore import limits, tables
+from somcore import Refusal, limits, tables
 from somcore.data import SCALINGS, Dataset
 from somlab.bench.sharing import links
 from somlab.bench.shelf import Shelf
@@ -74,6 +74,7 @@ class OwnData:
             return self._usable.file.id
         self.uploads.check_room()
         upload = Upload(self.uploads.new_file(name, content), is_saved_run=True, data=data)
+        self._tab.memory.check(upload.memory)
         self.uploads.keep(upload)
         self._usable = upload
         return upload.file.id
@@ -86,7 +87,7 @@ class OwnData:
     def _read_kept(self, file: str, then: Callable[[Dataset | None], None]) -> None:
         def fetched(upload: Upload | None) -> None:
             if not upload:
-                fail("The browser did not send your table. Choose it under Data to try again.")
+                fail(self._tab.memory.refusal or "The browser did not send your table.")
                 return
 
             def finish(reading: _Reading) -> None:
@@ -101,7 +102,7 @@ class OwnData:
             self._start_reading(upload, finish, fail)
 
         def fail(why: str) -> None:
-            self._tab.warn(why)
+            self._tab.warn(f"{why} To try again, choose the table under Data.")
             then(None)
 
         if self._usable and self._usable.file.id == file:
@@ -187,8 +188,22 @@ class OwnData:
     def _start_reading(
         self, upload: Upload, then: Callable[[_Reading], None], otherwise: Callable[[str], None]
     ) -> None:
-        title = f"Reading {upload.name}"
-        self._tab.jobs.run(read, upload, then=then, otherwise=otherwise, title=title, replaces=True)
+        def keep_if_it_fits(reading: _Reading) -> None:
+            try:
+                self._tab.memory.check(replace(upload, table=reading[0], data=reading[1]).memory)
+            except Refusal as refusal:
+                otherwise(str(refusal))
+            else:
+                then(reading)
+
+        self._tab.jobs.run(
+            read,
+            upload,
+            then=keep_if_it_fits,
+            otherwise=otherwise,
+            title=f"Reading {upload.name}",
+            replaces=True,
+        )
 
     def _use(self, upload: Upload, data: Dataset) -> None:
         bench, old, earlier = self._bench, self._bench.data, self._usable
@@ -211,6 +226,7 @@ class OwnData:
         bench.changed = True
 
     def _show(self) -> None:
+        self._tab.memory.held = sum(it.memory for it in (self._usable, self._attempt) if it)
         if not self._shown:
             self.preview.html = ""
             return

@@ -10,6 +10,8 @@ from somcore import tables
 from somcore.data import Dataset
 from somcore.runs import saved
 
+_LABEL_BYTES = 64
+
 
 @dataclass(frozen=True, eq=False)
 class File:
@@ -32,6 +34,17 @@ class Upload:
     def name(self) -> str:
         return self.file.name
 
+    @property
+    def memory(self) -> int:
+        """About as many bytes as it takes."""
+        size = sum(len(file.content) for file in (self.file, self.labels) if file)
+        if self.table:
+            size += sum(column.values.nbytes for column in self.table.columns)
+        if self.data:
+            size += self.data.values.nbytes + self.data.inputs.nbytes
+            size += _LABEL_BYTES * len(self.data) * len(self.data.labels)
+        return size
+
 
 def read(upload: Upload) -> tuple[tables.Table, Dataset | None]:
     content, choices = upload.file.content, upload.choices
@@ -47,8 +60,14 @@ def read(upload: Upload) -> tuple[tables.Table, Dataset | None]:
         content = _as_csv(as_saved)
     table = tables.read_table(content, upload.name, choices, labels, limited=not as_saved)
     if as_saved and not labels and replace(upload.choices, scaling=None) == tables.Choices():
-        return table, as_saved
-    return table, None if table.problem else table.dataset()
+        return _for_preview(table), as_saved
+    return _for_preview(table), None if table.problem else table.dataset()
+
+
+def _for_preview(table: tables.Table) -> tables.Table:
+    """Without the numbers, which the data set has too."""
+    columns = [it if it.categories else replace(it, values=np.empty(0)) for it in table.columns]
+    return replace(table, columns=tuple(columns))
 
 
 def _as_csv(data: Dataset) -> bytes:

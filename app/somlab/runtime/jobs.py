@@ -37,6 +37,10 @@ class Jobs:
         self._shown: list[dict[str, Any]] = []
         self._reporting = False
 
+    @property
+    def busy(self) -> bool:
+        return bool(self._working)
+
     def run(
         self,
         job: Callable[..., Any],

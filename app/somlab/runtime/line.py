@@ -9,6 +9,7 @@ from somlab.runtime.allowance import Allowance
 from somlab.runtime.failures import explain
 from somlab.runtime.host import Callback, Host
 from somlab.runtime.jobs import Jobs
+from somlab.runtime.memory import Memory
 from somlab.runtime.script import Script
 from somlab.runtime.uploads import Upload
 
@@ -26,6 +27,7 @@ class Line(Script):
         self.allowance = Allowance(host)
         self.jobs = Jobs(host, self.allowance.spend, warn, lambda it: self.send("waits", waits=it))
         self._upload: Upload | None = None
+        self.memory = Memory(is_arriving=lambda: bool(self._upload) or self.jobs.busy)
         self.handlers |= {
             "more": self._add_piece,
             "cancel upload": self._drop_upload,
@@ -54,6 +56,7 @@ class Line(Script):
 
     def begin_upload(self, size: int, piece: str, deliver: Callable[[bytes], object]) -> None:
         self._drop_upload()
+        self.memory.expect(size)
         self._upload = Upload(size, deliver)
         self._add_piece(piece)
 
@@ -65,6 +68,11 @@ class Line(Script):
                 self.host.call_later(self.guarded(upload.deliver))
             else:
                 self._upload = upload
+
+    def close(self) -> None:
+        self.host.close()
+        self.memory.release()
+        self._drop_upload()
 
     def _drop_upload(self) -> None:
         self._upload = None

@@ -51,4 +51,4 @@ class Tab(Line):
 
     def disconnect(self) -> None:
         self.connected = False
-        self.host.close()
+        self.close()
