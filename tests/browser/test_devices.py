@@ -1,6 +1,7 @@
 """What differs on the devices of a class: plain HTTP, other browsers, and old ones."""
 
 import pytest
+from playwright.sync_api import expect
 
 
 @pytest.mark.parametrize("name", ["run.somrun", "map.py", "codebook.cod", "key.html", "rows.csv"])
@@ -23,3 +24,25 @@ def test_a_saved_run_arrives_and_can_be_picked_on_any_device(bench):
     assert picker.get_attribute("accept") is None  # iOS would gray the file out
     picker.set_input_files(file)
     other.wait_for_step(40)
+
+
+def test_a_browser_that_is_too_old_is_told_so(browser, server):
+    with browser.new_context() as context:
+        context.add_init_script("delete window.DecompressionStream")  # as in Safari before 16.4
+        page = context.new_page()
+        page.goto(f"{server.url}/app")
+        expect(page.get_by_text("This browser is too old")).to_be_in_viewport()
+
+
+def test_a_link_is_copied_from_a_selection_as_safari_demands(scripts):
+    copied = scripts.evaluate("""async () => {
+      let selected
+      document.execCommand = () => {
+        const {value, selectionStart, selectionEnd} = document.activeElement
+        return Boolean((selected = value.slice(selectionStart, selectionEnd)))
+      }
+      ;(await import("./address.js")).copyLink(["seed"])
+      return selected
+    }""")
+    assert copied.startswith(scripts.url)
+    assert copied.endswith("hide=seed")

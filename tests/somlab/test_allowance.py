@@ -39,7 +39,7 @@ def loop(monkeypatch):
     made = Loop()
     monkeypatch.setattr(allowance, "perf_counter", lambda: made.now)
     monkeypatch.setattr(allowance, "PACER", pacing.Pacer())
-    monkeypatch.setattr(pacing.Pacer, "share", 0.02)
+    monkeypatch.setattr(pacing.Pacer, "share", 0.04)
     return made
 
 

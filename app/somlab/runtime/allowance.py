@@ -27,7 +27,8 @@ class Allowance:
 
     @property
     def _share(self) -> float:
-        return min(PACER.share, _LARGEST_SHARE)
+        """Half of a running map's, which would stutter where a held key only slows down."""
+        return min(PACER.share / 2, _LARGEST_SHARE)
 
     def spend(self, action: Callback) -> None:
         """Do it now or, if the tab has used up its reserve, in order once that has grown back."""
