@@ -9,6 +9,7 @@ from somlab.runtime.pacing import PACER, Account
 _RESERVE_SECONDS = 1.0  # of work that a tab's clicks may run ahead of its share
 _LONGEST_WAIT = 2.0  # seconds, however costly the last action was
 _LARGEST_SHARE = 0.15  # an action cannot be cut short as a run's turn can, so it gets less
+_ALL_SHARES = 0.4  # of all tabs that wait, together
 _MESSAGES_SECONDS = 0.002  # what a question and its answer cost before and after we see them
 
 
@@ -28,7 +29,7 @@ class Allowance:
     @property
     def _share(self) -> float:
         """Half of a running map's, which would stutter where a held key only slows down."""
-        return min(PACER.share / 2, _LARGEST_SHARE)
+        return min(PACER.share / 2, _LARGEST_SHARE, _ALL_SHARES / (len(PACER.waiting) + 1))
 
     def spend(self, action: Callback) -> None:
         """Do it now or, if the tab has used up its reserve, in order once that has grown back."""

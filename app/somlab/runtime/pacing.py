@@ -42,7 +42,7 @@ class Pacer:
     @property
     def share(self) -> float:
         """The seconds of work that a tab may do each second."""
-        return max(self._share, _LEAST_WORK / max(self.crowd, 1))
+        return max(self._share, _LEAST_WORK / max(len(self.working), 1))
 
     @property
     def allowance(self) -> float:
