@@ -3,9 +3,11 @@
 import inspect
 
 from bokeh.document import Document
+from bokeh.models import ImportedStyleSheet
 from panel.custom import JSComponent
 
 from somlab.bench.streaming.channel import Channel
+from somlab.runtime.server import ServerHost
 
 
 def test_browser_events_pass_through_the_method_that_the_channel_overrides():
@@ -20,3 +22,12 @@ def test_a_message_becomes_one_event_of_the_document():
     channel.post("frames", number=1)
     channel.flush()
     assert [event.msg_data.data for event in events] == [{"do": "frames", "number": 1}]
+
+
+def test_a_session_whose_page_another_process_served_gets_its_styles_from_this_one():
+    document = Document()
+    ServerHost(document)
+    Channel().server_doc(document, location=False)
+    urls = [sheet.url for sheet in document.select({"type": ImportedStyleSheet})]
+    assert any("loading.css" in url for url in urls)
+    assert all(url.startswith("static/") for url in urls)

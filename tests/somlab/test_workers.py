@@ -5,9 +5,11 @@ import queue
 import time
 
 import pytest
+from bokeh.document import Document
 
 from somcore import Refusal
 from somlab.runtime import progress, workers
+from somlab.runtime.server import ServerHost
 
 FOREVER = "import time\nwhile True: time.time()"
 LARGE = {"ballast": bytes(2_000_000)}
@@ -44,6 +46,15 @@ def test_a_small_job_passes_large_ones_which_end_when_canceled(submit):
     for ticket in endless:
         ticket.cancel()
     assert fifth() == 2_000_000
+
+
+def test_a_closed_tabs_jobs_end(submit):
+    host = ServerHost(Document())
+    tickets = [host.submit(exec, (FOREVER,), print, lengthy=True) for _ in range(3)]
+    until(lambda: tickets[2].ahead == 2)
+    host.close()
+    assert submit(pow, 2, 10, lengthy=True)[1]() == 1024
+    until(lambda: not tickets[0].lane.busy)
 
 
 def test_a_job_that_only_looked_small_makes_way(submit, monkeypatch):

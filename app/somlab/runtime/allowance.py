@@ -65,6 +65,9 @@ class Allowance:
             action()
             self._host.call_in_turn(ask_for_more)
 
+    def close(self) -> None:
+        PACER.waiting.discard(self.account)
+
     def _do(self, action: Callback) -> None:
         start, follows_question, self._acting = perf_counter(), self._unanswered > 0, True
         try:

@@ -71,6 +71,7 @@ class Line(Script):
 
     def close(self) -> None:
         self.host.close()
+        self.allowance.close()
         self.memory.release()
         self._drop_upload()
 

@@ -8,6 +8,7 @@ from typing import Any
 from weakref import WeakSet
 
 from bokeh.document import Document, without_document_lock
+from panel.io.resources import LOCAL_DIST
 from panel.io.state import set_curdoc
 
 from somlab.runtime import workers
@@ -43,6 +44,8 @@ class ServerHost(Host):
         self._open = True
         # Bokeh's own way back gets a new session, which the page's models know nothing of.
         document.config.reconnect_session = False
+        # Or a session that began with its websocket, as under --num-procs, gets styles from a CDN.
+        document.template_variables["dist_url"] = LOCAL_DIST
 
     def call_later(self, callback: Callback, seconds: float = 0) -> None:
         if not self._open:
