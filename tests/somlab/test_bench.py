@@ -38,6 +38,17 @@ def test_speed_is_steps_a_second_and_never_changes_the_map(session, clock, speed
     )
 
 
+def test_hits_beside_a_running_map_are_counted_once_a_message_and_exactly_at_rest(session):
+    tab = session("page=lab&net=iris&seed=1&speed=500")
+    reporter = tab.page.console.reporter
+    first = reporter.frame()
+    tab.bench.advance(100)
+    running, at_rest = reporter.frame(first), reporter.frame()
+    assert running["scenes"][1] is first["scenes"][1]
+    assert (running["scenes"][0]["units"]["x"] == at_rest["scenes"][0]["units"]["x"]).all()
+    assert at_rest["scenes"][1]["text"] != first["scenes"][1]["text"]
+
+
 def test_a_tab_that_stops_answering_gets_nothing_more_and_has_no_timer(session, clock):
     tab = session()
     tab.acknowledging, before = False, len(tab.frames)

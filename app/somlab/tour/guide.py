@@ -49,8 +49,8 @@ class Guide(Reporter):
         beside = y - 0.72 if y > 0 else y + 0.72
         return with_marks(scene, label(np.clip(x, 0.5, 8.5), beside, probe.name, 0.4, ACCENT))
 
-    def frame(self) -> dict[str, Any]:
-        frame = super().frame()
+    def frame(self, earlier: dict[str, Any] | None = None) -> dict[str, Any]:
+        frame = super().frame(earlier)
         if self.choices.screen == "training":
             frame["readouts"]["gap"] = f"{scenes.neighbor_gap(self._bench.snapshots()[0]):.1f}"
         return frame

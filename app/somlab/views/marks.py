@@ -23,7 +23,7 @@ Properties = dict[str, Any]
 class Raster:
     box: Box
     columns: int
-    rgb: np.ndarray  # row by row
+    rgb: np.ndarray  # row by row; or, with one byte a pixel, how much black ink it has
 
     @cached_property
     def properties(self) -> Properties:
@@ -134,6 +134,8 @@ def _colors(paint: Paint) -> Any:
 
 def _pixels(rgb: np.ndarray) -> np.ndarray:
     """Each color as one number, whose four bytes lie in memory as red, green, blue and alpha."""
+    if rgb.ndim == 1:  # as black of that opacity, only one byte of the four ever changes
+        return rgb.astype("<u4") << 24
     rgba = np.full((len(rgb), 4), 255, np.uint8)
     rgba[:, :3] = rgb
     return rgba.view(np.uint32).ravel()

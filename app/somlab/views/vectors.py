@@ -29,5 +29,5 @@ def pictures(snapshot: Snapshot) -> Scene:
     within = np.arange(side)
     sheet[corner[:, 1, None, None] + within[:, None], corner[:, 0, None, None] + within] = gray
     box = (left, top, left + width / pixels, top + height / pixels)
-    raster = Raster(box, int(width), sheet.reshape(-1, 1).repeat(3, axis=1))
+    raster = Raster(box, int(width), (255 - sheet.ravel()) // 16 * 17)  # 16 shades send well
     return Scene(board.box, (raster,), board.xy, "Each unit's weights, drawn as a little picture.")

@@ -36,8 +36,9 @@ class Reporter:
         self._about_runs: tuple[object, dict[str, Any]] = (None, {})
         self._status = (0.0, "")
 
-    def frame(self) -> dict[str, Any]:
-        bench = self._bench
+    def frame(self, earlier: dict[str, Any] | None = None) -> dict[str, Any]:
+        """`earlier` is the frame before this one in the same message of a running map."""
+        bench, kept = self._bench, []
         som = bench.history.map
         row, event = None, ""
         if bench.stage is not None:
@@ -53,12 +54,17 @@ class Reporter:
                 scenes = [draw_votes(bench.display.views[0], snapshot, record, bench.votes)]
         elif bench.blank:
             scenes = empty_scenes(max(len(bench.runs), len(bench.display.views)))
+        elif earlier and self._has_tally_beside and not bench.marked:
+            # Finding every row's winner can cost ten frames, so it is done once a message.
+            scenes = views.draw_all(bench.display.views[:1], bench.snapshots(), self.zooms)
+            kept = earlier["scenes"][1:]
         else:
             scenes = self.draw()
             if bench.marked:
                 row, record = bench.marked[bench.active]
                 event = status.step_taken(bench.data, som.lattice, row, record)
-        self.zooms = {pane: zoom for pane, zoom in self.zooms.items() if pane < len(scenes)}
+        plain = [scene.as_plain_values() for scene in scenes] + kept
+        self.zooms = {pane: zoom for pane, zoom in self.zooms.items() if pane < len(plain)}
         coming = som.step + 1
         readouts = {
             "step": f"Step: {bench.step}",
@@ -66,8 +72,11 @@ class Reporter:
             "sigma": f"σ = {number(som.parameters.sigma(coming))}",
             "input": str(row),
         }
-        plain = [scene.as_plain_values() for scene in scenes]
         return {"step": bench.step, "scenes": plain, "readouts": readouts, "event": event}
+
+    @property
+    def _has_tally_beside(self) -> bool:
+        return len(self._bench.histories) == 1 and self._bench.display.views[1:] == ("hits",)
 
     def draw(self) -> list[Scene]:
         return views.draw_all(self._bench.display.views, self._bench.snapshots(), self.zooms)
