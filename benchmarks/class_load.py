@@ -194,7 +194,10 @@ async def heavy() -> None:
 async def beside(server: Server, tabs: Sequence[LightTab], title: str) -> None:
     rates, *_ = await watch(server, tabs)
     stop = max([await time_stops(tabs) for _ in range(2)])
-    print(f"3 tabs while {title}: slowest {rates.min():.1f} frames/s, Stop {1000 * stop:.0f} ms")
+    print(
+        f"3 tabs while {title}: slowest {rates.min():.1f} frames/s, Stop {1000 * stop:.0f} ms",
+        flush=True,
+    )
 
 
 async def keys() -> None:

@@ -7,7 +7,8 @@ from somlab.runtime.host import Callback, Host
 from somlab.runtime.pacing import PACER, Account
 
 _RESERVE_SECONDS = 1.0  # of work that a tab's clicks may run ahead of its share
-_LONGEST_WAIT = 2.0  # seconds, however costly the last action was
+_LONGEST_WAIT = 2.0  # seconds for a click or a frame, however costly the last action was
+_LONGEST_PAUSE = 6.0  # seconds between two repeats
 _LARGEST_SHARE = 0.15  # an action cannot be cut short as a run's turn can, so it gets less
 _ALL_SHARES = 0.4  # of all tabs that wait, together
 _MESSAGES_SECONDS = 0.002  # what a question and its answer cost before and after we see them
@@ -100,5 +101,5 @@ class Allowance:
 
         PACER.waiting.add(self.account)
         self._host.call_later(
-            lambda: self._host.call_in_turn(take_turn), min(seconds, _LONGEST_WAIT)
+            lambda: self._host.call_in_turn(take_turn), min(seconds, _LONGEST_PAUSE)
         )

@@ -116,8 +116,8 @@ class _Lane:
         job.finish(*worker.outcome())
 
 
-_OVERDUE = _Lane(width=1, niceness=19, idle_seconds=5)
-_LARGE = _Lane(width=2, niceness=15, idle_seconds=20)
+_OVERDUE = _Lane(width=1, niceness=15, idle_seconds=5)
+_LARGE = _Lane(width=2, niceness=10, idle_seconds=20)
 _LENGTHY = _Lane(width=2, niceness=10, idle_seconds=60, overdue=_OVERDUE)
 _SMALL = _Lane(width=3, niceness=1, idle_seconds=900, overdue=_OVERDUE)
 
