@@ -212,12 +212,14 @@ class ExperimentsPage(Page):
         """For the report. Once the outcome has been seen, the prediction stands."""
         experiment, noted = self.experiment, self._report.get(EXPERIMENT, self._name)
         prediction = experiment.options[self._prediction - 1] if self._prediction else ""
+        if "outcome" in noted and noted["prediction"]:
+            prediction = noted["prediction"]
         self._report.update(
             EXPERIMENT,
             self._name,
             title=experiment.title,
             question=experiment.question,
-            prediction=noted["prediction"] if "outcome" in noted else prediction,
+            prediction=prediction,
             **outcome,
         )
 
