@@ -73,7 +73,7 @@ class FileHost:
 
         class Handler(SimpleHTTPRequestHandler):
             def translate_path(self, path):
-                self.directory = host.folder
+                self.directory = str(host.folder)
                 return super().translate_path(path.removeprefix("/app"))
 
             def log_request(self, code, size=None):

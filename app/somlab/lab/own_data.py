@@ -44,7 +44,7 @@ class OwnData:
             "close": lambda: show(False),
         }
         self.preview = Html(tab, actions=actions)
-        html = render("lab/own_data.html", limits=limits)
+        html = render("lab/own_data.html", limits=limits, has_server=tab.host.shared)
         self.panel = Html(tab, html, {"preview": self.preview}, actions, journal="own data")
         shelf.read_upload = self._read_kept
         bench.param.watch(self._follow_bench, "histories")
