@@ -6,7 +6,7 @@ A link names only the settings that differ from these, so a released entry never
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-from somcore.data import Dataset, examples
+from somcore.data import Dataset, examples, photos, words
 from somcore.runs import Run, Settings
 
 
@@ -91,5 +91,18 @@ CATALOG = {
         "1,797 handwritten digits of 8 × 8 pixels (Alpaydin, via UCI).",
         lambda _: examples.shipped("digits", scaling="shared", kind="pictures"),
         Settings(rows=12, columns=12, distance_factor=6, time_constant=2000, distance_floor=0.6),
+    ),
+    "words": Example(
+        "Words",
+        "33 words, each known only by its neighbors in short sentences such as “goat eats plums” "
+        "(after Ritter and Kohonen 1989).",
+        lambda _: words.word_contexts(),
+        Settings(start="samples", distance_floor=1),
+    ),
+    "photo": Example(
+        "A photo",
+        "Each pixel is an input. Photo by danielbuechele on Flickr, CC BY 2.0, made smaller.",
+        lambda _: photos.shipped(),
+        Settings(lattice="chain", length=16, distance_factor=4, learning_law="linear"),
     ),
 }

@@ -16,7 +16,7 @@ from sklearn.utils import Tags, check_random_state
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from somcore import analysis, checks, search
+from somcore import analysis, checks, scoring
 from somcore.checks import Floats, Indices, Refusal
 from somcore.data.space import InputSpace
 from somcore.lattice import Graph
@@ -176,16 +176,13 @@ class SOMClassifier(ClassifierMixin, _MapEstimator):
         self.map_ = self._trained(rows)
         self.classes_, classes = np.unique(labels, return_inverse=True)
         #: How many training rows of each class (across) each unit (down) wins.
-        self.votes_ = np.zeros((self.map_.lattice.size, len(self.classes_)), np.intp)
-        np.add.at(self.votes_, (analysis.winners(self.map_, rows), classes), 1)
+        self.votes_ = scoring.votes(self.map_, self.map_.checked(rows), classes)
         return self
 
     def predict_proba(self, X: ArrayLike) -> Floats:
         """Each class's share of the votes at the nearest unit that has any."""
         rows = self._rows(X)
-        voted = self.votes_.any(axis=1)
-        nearest = search.best_units(self.map_.parameters.metric, self.map_.planes[:, voted], rows)
-        votes = self.votes_[voted][nearest[:, 0]]
+        votes = self.votes_[scoring.deciding_units(self.map_, self.votes_.any(axis=1), rows)]
         return votes / votes.sum(axis=1, keepdims=True)
 
     def predict(self, X: ArrayLike) -> np.ndarray:

@@ -19,6 +19,7 @@ class Stream(IntEnum):
     SAMPLE = 3
     EPOCHS = 4
     DATA = 5
+    HELD_OUT = 6
 
 
 def generator(seed: int, stream: Stream, block: int = 0) -> Draws:

@@ -8,11 +8,12 @@ from functools import cached_property
 import numpy as np
 
 from somcore import checks
-from somcore.checks import Floats, Refusal
+from somcore.checks import Floats, Indices, Refusal
 from somcore.containers import column_names
 from somcore.data.scaling import Scaling
 from somcore.data.space import InputSpace, Unscaled
 from somcore.legs import TOUR_DISTANCES
+from somcore.randomness import Stream, generator
 
 #: What a row stands for, which decides how it can be drawn.
 KINDS = ("table", "colors", "points", "attributes", "pictures")
@@ -27,9 +28,13 @@ class Dataset:
     scaling: str = "none"
     kind: str = "table"
     tour_distance: str = "euclidean"  # how a tour through points is measured
+    held_out: float = 0  # the share of the rows that neither a run nor the scaling learns from
+    photo_width: int = 0  # if the rows are the pixels of a photo, line by line
 
     scale: Scaling = field(init=False, repr=False)
     inputs: Floats = field(init=False, repr=False)  # the scaled values, which a map learns from
+    training: Indices = field(init=False, repr=False)  # the rows that are not held out
+    testing: Indices = field(init=False, repr=False)  # and those that are
 
     def __post_init__(self) -> None:
         is_reordered = sorted(column_names(self.values)) == sorted(self.features)
@@ -46,7 +51,18 @@ class Dataset:
         if needed.get(checks.one_of("kind of data", self.kind, KINDS), width) != width:
             raise Refusal(f"Rows of {width} features cannot be {self.kind}.")
         checks.one_of("tour distance", self.tour_distance, TOUR_DISTANCES)
-        scale = replace(Scaling.fit(values, self.scaling), names=tuple(self.features))
+        if checks.whole("A photo's width", self.photo_width) and (
+            self.kind != "colors" or rows % self.photo_width
+        ):
+            raise Refusal(f"These rows are no photo that is {self.photo_width} pixels wide.")
+        held = round(rows * checks.number("The held-out share", self.held_out, 0, 0.9))
+        if self.held_out and not 0 < held < rows:
+            raise Refusal(f"{checks.counted(rows, 'row')}: too few to hold out that share.")
+        # The same rows with any seed, so that two runs are scored alike.
+        order = generator(0, Stream.HELD_OUT).permutation(rows) if held else np.arange(rows)
+        vars(self).update(testing=np.sort(order[:held]), training=np.sort(order[held:]))
+        learned = values[self.training] if held else values
+        scale = replace(Scaling.fit(learned, self.scaling), names=tuple(self.features))
         vars(self).update(values=values.view(Unscaled), scale=scale, inputs=scale.apply(values))
 
     def __len__(self) -> int:
@@ -55,6 +71,15 @@ class Dataset:
     @cached_property
     def checksum(self) -> str:
         return f"{zlib.crc32(np.ascontiguousarray(self.values).data):08x}"
+
+    @cached_property
+    def bounds(self) -> Floats:
+        """Each feature's least value, and each one's greatest, in its own units."""
+        return np.nan_to_num([np.fmin.reduce(self.values), np.fmax.reduce(self.values)])
+
+    @cached_property
+    def training_inputs(self) -> Floats:
+        return self.inputs[self.training] if self.held_out else self.inputs
 
     @cached_property
     def space(self) -> InputSpace:
@@ -69,6 +94,9 @@ class Dataset:
 
     def rescaled(self, scaling: str) -> "Dataset":
         return self if scaling == self.scaling else replace(self, scaling=scaling)
+
+    def holding_out(self, share: float) -> "Dataset":
+        return self if share == self.held_out else replace(self, held_out=share)
 
     def row_name(self, row: int) -> str:
         """The row's first label, or its number counted from 1."""

@@ -23,7 +23,8 @@ _FEWEST_SAMPLED, _MOST_SAMPLED = 20, 2000
 def sample_rows(*runs: Run) -> Indices:
     """The rows that live views use: all of them, or a fixed sample where that would be slow."""
     count = max(min(map(_affordable_rows, runs)), _FEWEST_SAMPLED)
-    return np.sort(_shuffled(len(runs[0].data))[:count])
+    training = runs[0].data.training
+    return np.sort(training[_shuffled(len(training))[:count]])
 
 
 def _affordable_rows(run: Run) -> int:

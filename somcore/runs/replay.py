@@ -26,7 +26,8 @@ class Replay:
         parameters = self.settings.parameters(run.data)
         self.map.adopt(parameters)
         learning_rule = self.settings.learning_rule
-        self._trainer = learning_rule.trainer(parameters, run.data.inputs, run.chosen_inputs)
+        inputs = run.data.training_inputs
+        self._trainer = learning_rule.trainer(parameters, inputs, run.chosen_inputs)
 
     def jump(self, step: int, planes: Floats) -> None:
         """Go to a step whose weights are known."""
@@ -44,7 +45,8 @@ class Replay:
         """The row that the coming step shows, and that step's record. Nothing changes."""
         if not isinstance(self._trainer, OnlineTrainer):
             raise Refusal("The batch rule takes all inputs at once, so a step has no one input.")
-        return self._trainer.preview(self.map.planes, self.map.step)
+        row, record = self._trainer.preview(self.map.planes, self.map.step)
+        return int(self.run.data.training[row]), record
 
 
 def map_at(run: Run, step: int) -> Map:

@@ -5,6 +5,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+import numpy as np
+
 from somcore import checks, limits, metrics
 from somcore.checks import Refusal
 from somcore.data.dataset import Dataset
@@ -32,15 +34,15 @@ class Run:
     edits: tuple[Edit, ...] = ()  # in the order of their steps
 
     def __post_init__(self) -> None:
-        earliest = 0
+        earliest, last_row = 0, len(self.data) - 1
         for edit in self.edits:
             earliest = checks.whole("An edit's step", edit.step, earliest)
             if checks.one_of("edit", edit.name, EDITABLE) != INPUT:
                 SETTINGS[edit.name].check(edit.value)
             elif not self.settings.learning_rule.has_one_input:
                 raise Refusal("The batch rule takes all inputs at once; none can be chosen.")
-            else:
-                checks.whole("The chosen input", edit.value, 0, len(self.data) - 1)
+            elif checks.whole("The chosen input", edit.value, 0, last_row) in self.data.testing:
+                raise Refusal("That row is held out, so the map may not learn from it.")
         for settings in self.periods.values():
             settings.parameters(self.data)
         for metric in {settings.metric for settings in self.periods.values()}:
@@ -58,8 +60,12 @@ class Run:
 
     @cached_property
     def chosen_inputs(self) -> dict[int, int]:
-        """The rows picked by hand, by the number of steps before each is shown."""
-        return {edit.step: int(edit.value) for edit in self.edits if edit.name == INPUT}
+        """The rows picked by hand, by the number of steps before each is shown.
+
+        They are counted among the training rows.
+        """
+        picked = [edit for edit in self.edits if edit.name == INPUT]
+        return {it.step: int(np.searchsorted(self.data.training, int(it.value))) for it in picked}
 
     def settings_at(self, step: int) -> Settings:
         """The settings for the step that follows `step`."""
@@ -81,7 +87,7 @@ class Run:
         """The map at step 0."""
         som = Map(self.settings.parameters(self.data))
         if self.settings.start != "random":
-            som.start_from(self.data.inputs[:: self.start_stride], self.settings.start)
+            som.start_from(self.data.training_inputs[:: self.start_stride], self.settings.start)
         som.space = self.data.space
         return som
 

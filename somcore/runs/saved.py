@@ -15,7 +15,7 @@ from somcore.data.dataset import Dataset
 from somcore.runs.run import Edit, Run
 from somcore.runs.settings import Settings
 
-FORMAT = 1
+FORMAT = 2  # adds a hold-out, a photo's width and new rows. A run with none of them stays format 1
 SUFFIX = ".somrun"
 # A table at the upload limit has at most one number for every two bytes, and each takes eight.
 _UNPACKED_BYTES = 8 * limits.UPLOAD_BYTES
@@ -26,20 +26,22 @@ class SavedRun:
     runs: tuple[Run, ...]  # one, or two that are compared, on the same data
     step: int
     display: dict[str, str] = field(default_factory=dict)  # the page's views, spelled as in links
+    new_rows: Dataset | None = None  # a second table, placed on the map
 
     def check_limits(self) -> None:
         """Refuse what is too large for the page."""
         data = self.runs[0].data
         limits.check("rows", len(data), limits.ROWS)
         limits.check("columns", len(data.features), limits.COLUMNS)
+        limits.check("new rows", len(self.new_rows or ()), limits.ROWS)
         for run in self.runs:
             run.check_limits(self.step)
 
 
 def pack(saved: SavedRun) -> bytes:
-    data = saved.runs[0].data
-    description = {
-        "format": FORMAT,
+    data, new = saved.runs[0].data, saved.new_rows
+    description: dict[str, Any] = {
+        "format": 1,
         "step": saved.step,
         "display": saved.display,
         "runs": [
@@ -55,11 +57,19 @@ def pack(saved: SavedRun) -> bytes:
             "labels": dict(data.labels),
         },
     }
+    arrays = {"values.npy": data.values}
+    if data.held_out or data.photo_width or new:
+        description["format"] = FORMAT
+        description["data"] |= {"held_out": data.held_out, "photo_width": data.photo_width}
+    if new:
+        description["new_rows"] = {"title": new.title, "labels": dict(new.labels)}
+        arrays["new_rows.npy"] = new.columns(data.features)
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED, compresslevel=3) as archive:
         archive.writestr("run.json", json.dumps(description))
-        with archive.open("values.npy", "w") as member:
-            np.save(member, data.values, allow_pickle=False)
+        for name, values in arrays.items():
+            with archive.open(name, "w") as member:
+                np.save(member, values, allow_pickle=False)
     return buffer.getvalue()
 
 
@@ -69,13 +79,12 @@ def unpack(content: bytes) -> SavedRun:
             unpacked = sum(member.file_size for member in archive.infolist())
             limits.check("unpacked bytes", unpacked, _UNPACKED_BYTES)
             description = json.loads(archive.read("run.json"))
-            if description["format"] != FORMAT:
+            if description["format"] not in (1, FORMAT):
                 raise Refusal(
                     f"it has format {checks.shown(description['format'])}, and this version of "
-                    f"SOM Lab reads format {FORMAT}."
+                    f"SOM Lab reads formats 1 and {FORMAT}."
                 )
-            values = np.load(io.BytesIO(archive.read("values.npy")), allow_pickle=False)
-        return _saved_run(description, values)
+            return _saved_run(description, archive)
     except (zipfile.BadZipFile, zlib.error, EOFError, MemoryError, RuntimeError):
         raise Refusal(f"This is not a saved run ({SUFFIX}), or it is cut short.") from None
     except (KeyError, TypeError, AttributeError) as error:
@@ -84,17 +93,31 @@ def unpack(content: bytes) -> SavedRun:
         raise Refusal(f"This saved run cannot be opened: {error}") from None
 
 
-def _saved_run(description: dict[str, Any], values: np.ndarray) -> SavedRun:
+def _values(archive: zipfile.ZipFile, name: str) -> np.ndarray:
+    return np.load(io.BytesIO(archive.read(name)), allow_pickle=False)
+
+
+def _labels(about: dict[str, Any]) -> dict[str, tuple[str, ...]]:
+    return {name: tuple(map(str, texts)) for name, texts in about["labels"].items()}
+
+
+def _saved_run(description: dict[str, Any], archive: zipfile.ZipFile) -> SavedRun:
     about = description["data"]
     data = Dataset(
         title=str(about["title"]),
-        values=values,
+        values=_values(archive, "values.npy"),
         features=tuple(map(str, about["features"])),
-        labels={name: tuple(map(str, texts)) for name, texts in about["labels"].items()},
+        labels=_labels(about),
         scaling=about["scaling"],
         kind=about["kind"],
         tour_distance=about.get("tour_distance", "euclidean"),
+        held_out=about.get("held_out", 0),
+        photo_width=about.get("photo_width", 0),
     )
+    new = None
+    if second := description.get("new_rows"):
+        values = _values(archive, "new_rows.npy")
+        new = Dataset(str(second["title"]), values, data.features, _labels(second))
     checks.whole("The number of runs", len(description["runs"]), 1, 2)
     for run in description["runs"]:
         limits.check("edits", len(run["edits"]), limits.EDITS)
@@ -103,7 +126,7 @@ def _saved_run(description: dict[str, Any], values: np.ndarray) -> SavedRun:
         for run in description["runs"]
     )
     display = {key: str(value) for key, value in description["display"].items()}
-    return SavedRun(runs, checks.whole("The step", description["step"]), display)
+    return SavedRun(runs, checks.whole("The step", description["step"]), display, new)
 
 
 def unpack_for_page(content: bytes) -> SavedRun:

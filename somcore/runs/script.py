@@ -65,12 +65,12 @@ def _data(run: Run, example: str | None) -> tuple[str, str]:
     if example:
         load = f"data = CATALOG[{example!a}].load({run.settings.seed}).inputs"
         return "from somcore.catalog import CATALOG", load
-    if run.data.inputs.size <= _MOST_NUMBERS_INLINE:
-        rows = "".join(f"    {row},\n" for row in run.data.inputs.tolist())
+    if run.data.training_inputs.size <= _MOST_NUMBERS_INLINE:
+        rows = "".join(f"    {row},\n" for row in run.data.training_inputs.tolist())
         return "from numpy import array, nan", f"data = array([\n{rows}])"
     packed = base64.b64encode(saved.pack(saved.SavedRun((run,), 0))).decode()
     text = "\n".join(packed[start : start + 96] for start in range(0, len(packed), 96))
     return (
         "from base64 import b64decode\n\nfrom somcore.runs.saved import unpack",
-        f'data = unpack(b64decode("""\n{text}\n""")).runs[0].data.inputs',
+        f'data = unpack(b64decode("""\n{text}\n""")).runs[0].data.training_inputs',
     )

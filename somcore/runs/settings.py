@@ -218,7 +218,7 @@ class Settings:
 
     def parameters(self, data: Dataset) -> Parameters:
         topology = "hexagonal" if self.lattice.startswith("hexagon") else "rectangular"
-        epoch = self.learning_rule.steps_per_epoch(len(data))
+        epoch = self.learning_rule.steps_per_epoch(len(data.training))
         slower = 2 if self.learning_law == "exponential" else 1  # by default α fades over 2λ
         return Parameters(
             shape=self.shape,
@@ -254,6 +254,12 @@ class Settings:
 
 
 SETTINGS: dict[str, Setting] = {it.name: it.metadata["setting"] for it in fields(Settings)}
+
+
+def time_constant_for(steps: int) -> float:
+    """The time constant with which a run is over after so many steps."""
+    low, high = SETTINGS["time_constant"].bounds
+    return min(max(steps / TIME_CONSTANTS_PER_RUN, low), high)
 
 
 @lru_cache(maxsize=64)

@@ -12,6 +12,7 @@ from somcore.checks import Floats, Indices
 from somcore.data import Dataset
 from somcore.lattice import Graph, Hexagonal
 from somcore.map import Map
+from somcore.scoring import Confusion, Placement
 from somcore.tables.grid import unique
 
 NamedColumn = tuple[str, Iterable[object]]
@@ -20,7 +21,7 @@ NamedColumn = tuple[str, Iterable[object]]
 _FORMULA_START = re.compile(r"(^|[;\t\r\n])(?=[\s\"]*[-=+@])")
 _NEGATIVE_NUMBER = re.compile(r"-\d+(\.\d+)?")
 _OUR_COLUMNS = (
-    *("unit", "unit row", "unit column", "distance", "cluster"),
+    *("unit", "unit row", "unit column", "distance", "cluster", "held out"),
     *("stop on the tour", "distance to the next stop"),
 )
 
@@ -43,6 +44,7 @@ def rows_csv(data: Dataset, som: Map, groups: Indices | None) -> bytes:
             ("distance", _numbers(distances)),
             *_clusters(groups, won),
             *_tour(data, som),
+            *_held_out(data),
         ]
     )
 
@@ -52,6 +54,31 @@ def codebook_csv(data: Dataset, som: Map, groups: Indices | None) -> bytes:
     units = np.arange(som.lattice.size)
     weights = _own(data, data.features, map(_numbers, data.scale.undo(som.planes.T).T))
     return _csv([*_places(som, units), *weights, *_clusters(groups, units)])
+
+
+def placed_csv(placed: Placement, som: Map) -> bytes:
+    """Each placed row with its labels, its winner and the (scaled) distance to it."""
+    labels = {"name": placed.names, "true label": placed.true, "named by the map": placed.given}
+    if placed.names == placed.true:
+        del labels["name"]
+    return _csv(
+        [
+            ("row", placed.numbers.tolist()),
+            *((name, map(_as_text, texts)) for name, texts in labels.items() if any(texts)),
+            *_places(som, placed.winners),
+            ("distance", _numbers(placed.distances)),
+        ]
+    )
+
+
+def confusion_csv(table: Confusion, down: str, across: str) -> bytes:
+    lines = [[true, *line] for true, line in zip(table.true, table.counts.tolist(), strict=True)]
+    return table_csv([down, *(f"{across} {given}" for given in table.given)], lines)
+
+
+def table_csv(names: Sequence[str], lines: Iterable[Sequence[object]]) -> bytes:
+    safe = ([_as_text(it) if isinstance(it, str) else it for it in line] for line in lines)
+    return _csv(list(zip(names, zip(*safe, strict=True), strict=True)))
 
 
 def codebook_cod(data: Dataset, som: Map) -> bytes:
@@ -94,6 +121,11 @@ def _own(
 ) -> list[NamedColumn]:
     renamed = renamed_columns(data)
     return [(renamed.get(name, name), cells) for name, cells in zip(names, columns, strict=True)]
+
+
+def _held_out(data: Dataset) -> list[NamedColumn]:
+    is_held_out = np.isin(np.arange(len(data)), data.testing)
+    return [("held out", is_held_out.astype(int).tolist())] if data.held_out else []
 
 
 def _tour(data: Dataset, som: Map) -> list[NamedColumn]:

@@ -7,13 +7,14 @@ import numpy as np
 
 from somcore.checks import Floats, counted, shown
 from somcore.tables.choices import Choices
-from somcore.tables.grid import Grid
+from somcore.tables.grid import SAMPLE, Grid
 from somcore.tables.margins import ask_if_summary
 from somcore.tables.remarks import Remark, some, with_role
 from somcore.tables.roles import ACROSS, UP
 from somcore.tables.values import Draft
 
 _ROUNDING = 1e-15  # a few times the precision of a float
+_SMALLEST_SIDE = 7
 _MOST_OBLONG = 10  # how much wider than high points may lie, or the reverse
 
 
@@ -96,8 +97,21 @@ def are_coordinates(features: list[Draft], grid: Grid) -> bool:
     return wide <= _MOST_OBLONG * narrow
 
 
-def usual_scaling(features: list[Draft], coordinates: bool) -> str:
-    if coordinates:
+def are_pixels(features: list[Draft]) -> bool:
+    """A square number of columns, in which a pixel resembles the one beneath it."""
+    side = math.isqrt(len(features))
+    if side**2 != len(features) or side < _SMALLEST_SIDE or any(it.categories for it in features):
+        return False
+    values = np.nan_to_num(np.column_stack([it.values[:SAMPLE] for it in features]))
+    if values.min() < -1 or values.max() > 255:
+        return False
+    # Along a spectrum or a time series, what lies a line apart differs more than half a line does.
+    beneath, nearer = (np.abs(values[:, by:] - values[:, :-by]).mean() for by in (side, side // 2))
+    return bool(beneath < 0.8 * nearer)
+
+
+def usual_scaling(features: list[Draft], one_unit: bool) -> str:
+    if one_unit:
         return "shared"
     # At deviation 1, the rarest categories would decide every distance.
     only_categories = all(draft.categories or draft.kind == "truths" for draft in features)

@@ -4,6 +4,7 @@ Each stage reads what is clear, asks about what is ambiguous, and refuses what i
 """
 
 from dataclasses import replace
+from pathlib import PurePath
 
 import numpy as np
 
@@ -26,6 +27,8 @@ from somcore.tables.signatures import OLD_EXCEL, ZIP
 from somcore.tables.table import Table
 from somcore.tables.values import Draft, draft_columns, read_values
 
+LabelFile = tuple[bytes, str]  # its content and its name
+
 _WORK_IT_OUT = Choices()
 _SHEET_HEIGHT = 2**20  # a spreadsheet may export all its empty rows
 
@@ -34,10 +37,10 @@ def read_table(
     content: bytes,
     name: str,
     choices: Choices = _WORK_IT_OUT,
-    labels: tuple[bytes, str] | None = None,
+    labels: LabelFile | list[LabelFile] | None = None,
     limited: bool = True,
 ) -> Table:
-    """Read a file in memory. `labels` is the content and name of a file that labels its rows.
+    """Read a file in memory. `labels` is a file that labels its rows, or a list of such files.
 
     `limited` holds the file to the page's limits.
     """
@@ -54,8 +57,10 @@ def read_table(
         drafts = draft_columns(grid, headings, "column")
         read_values(drafts, grid, choices)
         assign_roles(drafts, grid, choices)
-        if labels:
-            drafts += _attached(*labels, grid, drafts, choices, limited)
+        files = [labels] if isinstance(labels, tuple) else labels or []
+        for file in files:
+            unnamed = PurePath(file[1]).stem if len(files) > 1 else "label"
+            drafts += _attached(file, unnamed, grid, drafts, choices, limited)
         table = _with_columns(table, drafts, grid, choices, limited)
     left_out = dict(sorted(grid.left_out.items()))
     return replace(
@@ -140,21 +145,23 @@ def _with_columns(
         # These come back by themselves once a column that they fill is a feature.
         grid.left_out |= dict.fromkeys(blank, "no feature has a value there")
         grid.note(f"Left out {places(blank)}: no feature has a value there.")
-    coordinates = features.are_coordinates(used, grid)
+    coordinates, pixels = features.are_coordinates(used, grid), features.are_pixels(used)
     return replace(
         table,
         row_count=int(rows.sum()),
         columns=tuple(finished(draft, rows) for draft in drafts),
-        scaling=choices.scaling or features.usual_scaling(used, coordinates),
+        scaling=choices.scaling or features.usual_scaling(used, coordinates or pixels),
+        pixels=pixels,
         coordinates=coordinates,
         tour_distance=grid.tour_distance or "euclidean",
     )
 
 
 def _attached(
-    content: bytes, name: str, first: Grid, taken: list[Draft], choices: Choices, limited: bool
+    file: LabelFile, unnamed: str, first: Grid, taken: list[Draft], choices: Choices, limited: bool
 ) -> list[Draft]:
     """The columns of a second file, whose rows label the first one's."""
+    content, name = file
     count, choices = len(first.rows), Choices(roles=choices.roles)
     try:
         grid = _cells(content, choices, limited)
@@ -175,7 +182,7 @@ def _attached(
             f"{shown(name)} has {counted(len(grid.rows), 'label')} for {count:,} rows, "
             f"not counting {uncounted}: give one per row."
         )
-    drafts = draft_columns(grid, headings, "label", [draft.name for draft in taken])
+    drafts = draft_columns(grid, headings, unnamed, [draft.name for draft in taken])
     read_values(drafts, grid, choices)
     grid.declared = dict.fromkeys(range(len(headings)), "label")
     assign_roles(drafts, grid, choices)

@@ -22,6 +22,8 @@ def suggest_settings(data: Dataset, lattice: str | None = None, **given: Any) ->
 
     The `given` settings are kept, and the others are fitted to them.
     """
+    if data.photo_width:
+        return _for_a_palette(lattice or "chain", given)
     few_points = data.kind == "points" and len(data) <= _MOST_CITIES
     lattice = lattice or ("ring" if few_points else "grid")
     is_tour = few_points and len(data) > 2 and lattice in ("ring", "chain")
@@ -58,4 +60,14 @@ def suggest_settings(data: Dataset, lattice: str | None = None, **given: Any) ->
         distance_floor=min(floor, radius),
         time_constant=_BATCH_TIME_CONSTANT if sized.rule == "batch" else time,
     )
+    return replace(fitted, **given)
+
+
+def _for_a_palette(lattice: str, given: dict[str, Any]) -> Settings:
+    """α and σ end at 0, so that each unit settles on the mean of its own pixels."""
+    sized = Settings(lattice=lattice, length=16, rows=4, columns=4, learning_law="linear")
+    sized = replace(sized, **given)
+    radius = max(sized.shape) / (2 if len(sized.shape) == 2 else 4)
+    time = _BATCH_TIME_CONSTANT if sized.rule == "batch" else max(1000, 25 * math.prod(sized.shape))
+    fitted = replace(sized, distance_factor=min(radius, limits.UNITS), time_constant=min(time, 1e5))
     return replace(fitted, **given)

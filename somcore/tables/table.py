@@ -26,6 +26,7 @@ class Table:
     flat_length: int | None = None  # the number of values, if the file is one flat list
     scaling: str = "standard"
     coordinates: bool = False
+    pixels: bool = False
     tour_distance: str = "euclidean"
 
     @property
@@ -62,6 +63,7 @@ class Table:
         are_points = self.coordinates and len(features) == 2
         if are_points:  # so that north is up
             features.sort(key=lambda column: column.name.lower() in UP)
+        kind = "pictures" if self.pixels else "table"
         labels = self.with_role("label")
         if labels:
             labels.insert(0, labels.pop(labels.index(max(labels, key=_how_well_it_names))))
@@ -71,7 +73,7 @@ class Table:
             features=tuple(unique(column.name for column in features)),
             labels={column.name: column.texts for column in labels},
             scaling=self.scaling,
-            kind="points" if are_points else "table",
+            kind="points" if are_points else kind,
             tour_distance=self.tour_distance if are_points else "euclidean",
         )
 

@@ -48,6 +48,7 @@ class Console:
             "point": self._point,
             "pick": self._pick,
             "zoom": self._zoom,
+            "turn": bench.turn,
             "seek": lambda step: bench.seek(max(int(step), 0)),
             "back": bench.step_back,
             "step": bench.step_once,

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import param
 
-from somcore import Step
+from somcore import Step, checks
 from somcore.catalog import CATALOG
 from somcore.checks import Refusal
 from somcore.data import Dataset, examples
@@ -48,6 +48,8 @@ class Bench(param.Parameterized):
     keep_seed = param.Boolean()
     drawing = param.Boolean(doc="Whether dragging across input space adds points.")
     probe = param.Parameter(None)
+    spotlight = param.Parameter(None, doc="Rows that are marked on the map.")
+    new_rows = param.Parameter(None, doc="A second table, which is placed and never learned.")
     selected = param.Integer(None, doc="The unit that was clicked.")
     stage = param.Integer(None, doc="How far the coming step is explained, if it is.")
     guess = param.Integer(None, doc="The unit that the user expects to win the coming step.")
@@ -115,6 +117,7 @@ class Bench(param.Parameterized):
             )
         ]
         for snapshot in snapshots:
+            snapshot.spotlight = self.spotlight
             if snapshot.som.shape == self.history.map.shape:
                 snapshot.selected = self.selected
         return snapshots
@@ -149,6 +152,7 @@ class Bench(param.Parameterized):
             )
             self.param.update(active=min(self.active, len(runs) - 1), selected=None, guess=None)
             self.param.update(stage=None, drawing=drawing, probe=self.probe if same_data else None)
+            self.param.update(spotlight=None, new_rows=self.new_rows if same_data else None)
             self._show(display)
             self._note_settings()
 
@@ -191,7 +195,7 @@ class Bench(param.Parameterized):
         settings = [replace(run.settings_at(self.step), **changes) for run in self.runs]
         if data is None and self.source in CATALOG and "seed" in changes:
             drawn = CATALOG[self.source].load(settings[0].seed)
-            data = drawn.rescaled(self.data.scaling)
+            data = drawn.rescaled(self.data.scaling).holding_out(self.data.held_out)
         self.load(self.source, [Run(self.data if data is None else data, it) for it in settings])
 
     def reset(self) -> None:
@@ -245,6 +249,13 @@ class Bench(param.Parameterized):
 
     def show(self, **choices: Any) -> None:
         self._show(replace(self.display, **choices))
+
+    def turn(self, right: int, forward: int) -> None:
+        """Turn input space further, by so many degrees."""
+        angles = np.add(
+            self.display.turn or (0, 0), checks.shaped("A turn", (right, forward), (2,))
+        )
+        self.show(turn=tuple(int(angle % 360) for angle in angles))
 
     def _show(self, display: Display) -> None:
         backdrops = [Backdrop(it.run.data, it.map.lattice, it.sample) for it in self.histories]

@@ -13,6 +13,7 @@ from somcore.catalog import CATALOG
 from somcore.checks import Refusal
 from somcore.diagnosis import folded_share
 from somcore.runs import SETTINGS, Run, map_at
+from somcore.runs.sweeps import varied
 from somcore.runs.yardstick import on_yardstick
 from somlab.course import folder
 from somlab.experiments.measures import MEASURES, ON_ONE_YARDSTICK
@@ -80,17 +81,14 @@ class Experiment:
 
     def runs(self, seed: int) -> list[Run]:
         """The two maps' runs, or the sweep's run for each of its values."""
-        sides = self.maps
-        if self.sweep:
-            sides = tuple(Side("", {self.sweep.setting: value}) for value in self.sweep.values)
         base, runs = CATALOG[self.net].run(seed), []
-        for side in sides:
+        for side in self.maps or [Side("")]:
             changes = self.settings | side.settings | {"seed": seed + side.settings.get("seed", 0)}
             for name in changes:
                 checks.one_of("setting", name, SETTINGS)
             data = replace(base.data, scaling=side.scaling) if side.scaling else base.data
             runs.append(Run(data, replace(base.settings, **changes)))
-        return runs
+        return varied(runs[0], self.sweep.setting, self.sweep.values) if self.sweep else runs
 
     def measured(self, runs: list[Run], maps: list[Map]) -> dict[str, list[float]]:
         """Each claimed measure, for each map."""

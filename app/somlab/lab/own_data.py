@@ -8,13 +8,13 @@ from typing import Any
 import numpy as np
 
 from somcore import Refusal, limits, tables
-from somcore.data import SCALINGS, Dataset
+from somcore.data import SCALINGS, Dataset, photos
 from somlab.bench.sharing import links
 from somlab.bench.shelf import Shelf
 from somlab.bench.state import Bench
-from somlab.lab import preview_clicks
+from somlab.lab import preview_clicks, second_file
 from somlab.lab.reading import Upload, read
-from somlab.lab.uploads import Uploads
+from somlab.lab.uploads import MOST_LABEL_FILES, Uploads
 from somlab.templating import render
 from somlab.ui.html import Actions, Html
 from somlab.ui.tab import Tab
@@ -35,8 +35,8 @@ class OwnData:
         self._error, self._reading, self._first_column = "", False, 0
         actions: Actions = {
             "file": self._open,
-            "labels": lambda *file: self._read_again(labels=self.uploads.new_file(*file)),
-            "no labels": lambda: self._read_again(labels=None),
+            "labels": self._attach,
+            "no labels": self._detach,
             **{name: partial(self._click, click) for name, click in preview_clicks.CLICKS.items()},
             "columns": self._turn_page,
             "back": self._go_back,
@@ -57,6 +57,15 @@ class OwnData:
     @property
     def _shown(self) -> Upload | None:
         return self._attempt or self._in_use
+
+    def choices(self) -> tables.Choices:
+        """Those with which the table in use was read."""
+        return self._in_use.choices if self._in_use else tables.Choices()
+
+    def photo(self) -> bytes | None:
+        """The file in use, if it is a photo."""
+        content = self._in_use.file.content if self._in_use else b""
+        return content if photos.is_photo(content) else None
 
     def take(self, file: str) -> None:
         """Go back to an upload that has no run yet."""
@@ -116,6 +125,16 @@ class OwnData:
         self._show_panel(True)
         self._read(Upload(self.uploads.new_file(name, content)))
 
+    def _attach(self, name: str, content: bytes) -> None:
+        if shown := self._shown:
+            others = [file for file in shown.labels if file.name != name]
+            limits.check("files of labels", len(others) + 1, MOST_LABEL_FILES)
+            self._read_again(labels=(*others, self.uploads.new_file(name, content)))
+
+    def _detach(self, file: str) -> None:
+        if shown := self._shown:
+            self._read_again(labels=tuple(it for it in shown.labels if it.id != file))
+
     def _click(self, click: Callable[..., tables.Choices], *values: object) -> None:
         if shown := self._shown:
             self._read_again(choices=click(shown.choices, shown.table, *values))
@@ -134,6 +153,7 @@ class OwnData:
         if upload.file.id == self._bench.upload and not self._shelf.take("iris"):
             self._bench.open_example("iris")
         self._shelf.forget(f"{links.OWN} {upload.file.id}")
+        self._tab.work.remove(f"{second_file.PREFIX}{links.OWN} {upload.file.id}")
         self.uploads.remove(upload.file.id)
         self._go_back()
         self._bench.changed = True
@@ -209,6 +229,8 @@ class OwnData:
         bench, old, earlier = self._bench, self._bench.data, self._usable
         same_file = upload.file.id == bench.upload
         alike = same_file and (len(old), old.kind) == (len(data), data.kind)
+        if alike:
+            data = data.holding_out(old.held_out)
         fits = bench.history.map.lattice.size * len(data.features) <= limits.WEIGHTS
         self._usable = upload
         try:
@@ -229,6 +251,9 @@ class OwnData:
         self._tab.memory.held = sum(it.memory for it in (self._usable, self._attempt) if it)
         if not self._shown:
             self.preview.html = ""
+            return
+        if self._shown.data and self._shown.data.photo_width:
+            self.preview.html = render("lab/own_photo.html", upload=self._shown)
             return
         self.preview.html = render(
             "lab/own_preview.html",

@@ -6,7 +6,7 @@ from typing import Any
 
 from somcore.catalog import CATALOG
 from somcore.data import SCALINGS, Dataset
-from somcore.runs import SETTINGS, Settings
+from somcore.runs import SETTINGS, Settings, saved
 from somcore.tables import suggest_settings
 from somlab import views
 from somlab.bench.page import BenchPage
@@ -18,6 +18,7 @@ from somlab.lab.handmade import Handmade
 from somlab.lab.own_data import OwnData
 from somlab.lab.probe import ProbePanel
 from somlab.lab.results import UnitRows, download_actions
+from somlab.lab.tasks import Tasks
 from somlab.templating import render
 from somlab.ui import widgets
 from somlab.ui.html import Actions, Html
@@ -46,6 +47,7 @@ class LabPage(BenchPage):
         fitting = Fitting(tab, bench)
         self._handmade, self._probe = Handmade(tab, bench), ProbePanel(tab, bench)
         self._own_data = OwnData(tab, bench, self.shelf, self._show_import)
+        self._tasks = Tasks(tab, bench, self.takeaway, self._own_data)
         self._about = Html(tab, actions={"edit": lambda run: setattr(bench, "active", int(run))})
         self._handmade.refresh()
         self._probe.refresh()
@@ -55,6 +57,7 @@ class LabPage(BenchPage):
             "probe": self._probe.panel,
             "unit": UnitRows(tab, bench).panel,
             "own": self._own_data.panel,
+            **self._tasks.slots,
         }
         for name in SETTINGS.keys() - controls.slots.keys():
             change = {"lattice": fitting.change_lattice, "rule": fitting.change_rule}.get(name)
@@ -68,7 +71,8 @@ class LabPage(BenchPage):
         bench.param.watch(self.refresh, ["active", "selected"])
         bench.param.watch(lambda _: controls.refresh(), "changed")  # the menu lists the uploads
         self.shelf.param.watch(lambda _: controls.refresh(), "waiting")
-        return render("lab/page.html"), download_actions(bench, self.takeaway)
+        html = render("lab/page.html")
+        return html, download_actions(bench, self.takeaway) | self._tasks.actions
 
     def _add_data_controls(self) -> None:
         bench, controls = self.bench, self.controls
@@ -174,7 +178,12 @@ class LabPage(BenchPage):
     def adopt(self, name: str, content: bytes, data: Dataset) -> str:
         return self._own_data.adopt(name, content, data)
 
+    def open_saved(self, opened: saved.SavedRun, name: str, content: bytes) -> None:
+        super().open_saved(opened, name, content)
+        self._tasks.take_new_rows(opened, name, content)
+
     def _catch_up(self) -> None:
+        self._tasks.resume()
         self.tab.work.catch_up(self.console.channel, "strokes")
         self.tab.work.catch_up(self._own_data.panel, "own data")
 
@@ -212,11 +221,13 @@ class LabPage(BenchPage):
             "share": bench.blank,
             "explain": bench.blank,
             "second": len(bench.histories) > 1,
-            "scaling": bench.data.kind != "table" and bench.source != links.OWN,
+            "scaling": bench.data.kind == "colors"
+            or (bench.data.kind != "table" and bench.source != links.OWN),
             "label": len(bench.data.labels) < 2,
             "features": "planes" not in bench.display.views,
         }
-        return super().unneeded_parts() + [part for part, hide in unneeded.items() if hide]
+        parts = [part for part, hide in unneeded.items() if hide]
+        return [*super().unneeded_parts(), *self._tasks.unneeded_parts(), *parts]
 
     def refresh(self, *_: Any) -> None:
         super().refresh()

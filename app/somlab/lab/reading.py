@@ -6,8 +6,8 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from somcore import tables
-from somcore.data import Dataset
+from somcore import limits, tables
+from somcore.data import Dataset, photos
 from somcore.runs import saved
 
 _LABEL_BYTES = 64
@@ -24,7 +24,7 @@ class File:
 class Upload:
     file: File
     choices: tables.Choices = field(default_factory=tables.Choices)
-    labels: File | None = None
+    labels: tuple[File, ...] = ()
     is_saved_run: bool = False
     #: As it was last read. Without data, the table says what stands in the way.
     table: tables.Table | None = None
@@ -37,7 +37,7 @@ class Upload:
     @property
     def memory(self) -> int:
         """About as many bytes as it takes."""
-        size = sum(len(file.content) for file in (self.file, self.labels) if file)
+        size = sum(len(file.content) for file in (self.file, *self.labels))
         if self.table:
             size += sum(column.values.nbytes for column in self.table.columns)
         if self.data:
@@ -48,10 +48,15 @@ class Upload:
 
 def read(upload: Upload) -> tuple[tables.Table, Dataset | None]:
     content, choices = upload.file.content, upload.choices
-    labels = (upload.labels.content, upload.labels.name) if upload.labels else None
+    if photos.is_photo(content):
+        pixels = photos.read_pixels(content, limits.PHOTO_PIXELS_KEPT)
+        return tables.Table(upload.name), photos.dataset(upload.name, pixels)
+    labels = [(file.content, file.name) for file in upload.labels]
     as_saved = None
     if upload.is_saved_run:
         as_saved = saved.unpack(content).runs[0].data
+        if as_saved.photo_width:
+            return tables.Table(upload.name), as_saved
         roles = dict.fromkeys(as_saved.features, "feature") | dict.fromkeys(
             as_saved.labels, "label"
         )

@@ -10,6 +10,7 @@ import somcore
 from somcore import Map, tables
 from somcore.checks import Indices
 from somcore.data import Dataset
+from somcore.tables.downloads import table_csv
 from somlab.bench.sharing.takeaway import Takeaway
 from somlab.bench.state import Bench
 from somlab.templating import render
@@ -18,6 +19,7 @@ from somlab.ui.tab import Tab
 from somlab.views.snapshot import unit_clusters
 
 _MOST_ROWS, _MOST_LABELS, _MOST_FEATURES = 200, 4, 12
+_ERRORS = ("step", "quantization error", "topographic error")
 
 
 class UnitRows:
@@ -74,7 +76,17 @@ def download_actions(bench: Bench, takeaway: Takeaway) -> Actions:
         "-codebook.cod": _som_pak,
         "-rows.dat": _som_pak_rows,
     }
-    return {ending[1:]: partial(download, ending, job) for ending, job in jobs.items()}
+    actions: Actions = {ending[1:]: partial(download, ending, job) for ending, job in jobs.items()}
+    return actions | {
+        "errors.csv": lambda: takeaway.download("-errors.csv", table_csv, _ERRORS, _curve(bench))
+    }
+
+
+def _curve(bench: Bench) -> list[list[object]]:
+    """The points of the error chart, up to the present step."""
+    history = bench.history
+    points = [*history.errors[history.errors[:, 0] < history.step], history.measured()]
+    return [[int(point[0]), *(float(f"{it:.6g}") for it in point[1:3])] for point in points]
 
 
 def _rows(data: Dataset, som: Map, k: int) -> bytes:

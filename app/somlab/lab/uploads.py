@@ -1,4 +1,4 @@
-"""A student's files in their work: each with its labels file and the choices made for it."""
+"""A student's files in their work: each with its files of labels and the choices made for it."""
 
 from collections import Counter
 from collections.abc import Callable
@@ -10,8 +10,9 @@ from somlab.views.lettering import shortened
 from somlab.work.work import Work
 
 _MOST_UPLOADS = 20
+MOST_LABEL_FILES = 10
 _PREFIX = "upload "
-_UNREAD = "unread file"  # holds on to a file until it is known to be of use
+_UNREAD = "unread file"  # holds on to files until they are known to be of use
 
 
 class Uploads:
@@ -30,7 +31,8 @@ class Uploads:
 
     def new_file(self, name: str, content: bytes) -> File:
         file = self._work.keep_file(content)
-        self._work.put(_UNREAD, None, files=[file])
+        unread = [*(self._work.get(_UNREAD) or [])[-MOST_LABEL_FILES:], file]
+        self._work.put(_UNREAD, unread, files=unread)
         return File(file, name, content)
 
     def check_room(self) -> None:
@@ -44,10 +46,10 @@ class Uploads:
         kept = {
             "name": upload.name,
             "choices": asdict(upload.choices),
-            "labels": labels and {"id": labels.id, "name": labels.name},
+            "labels": [{"id": file.id, "name": file.name} for file in labels],
             "is_saved_run": upload.is_saved_run,
         }
-        files = [upload.file.id, labels.id] if labels else [upload.file.id]
+        files = [file.id for file in (upload.file, *labels)]
         self._work.put(_PREFIX + upload.file.id, kept, shortened(upload.name, 30), files)
         self._work.remove(_UNREAD)
 
@@ -58,7 +60,7 @@ class Uploads:
     def unlist(self, file: str) -> None:
         """Take it off the menu. Other choices may yet make it readable."""
         self.remove(file)
-        self._work.put(_UNREAD, None, files=[file])
+        self._work.put(_UNREAD, [file], files=[file])
 
     def fetch(self, file: str, then: Callable[[Upload | None], object]) -> None:
         """`then` gets None if the browser does not send it."""
@@ -69,14 +71,17 @@ class Uploads:
                 then(None)
                 return
             choices = tables.Choices(**kept["choices"])
-            upload = Upload(File(file, kept["name"], content), choices, None, kept["is_saved_run"])
-            if labels := kept["labels"]:
-                self._work.fetch_file(labels["id"], lambda it: with_labels(upload, it))
+            upload = Upload(File(file, kept["name"], content), choices, (), kept["is_saved_run"])
+            with_labels(upload, kept["labels"])
+
+        def with_labels(upload: Upload, wanted: list[dict[str, str]]) -> None:
+            def with_next(content: bytes | None) -> None:
+                more = [] if content is None else [File(**wanted[0], content=content)]
+                with_labels(replace(upload, labels=(*upload.labels, *more)), wanted[1:])
+
+            if wanted:
+                self._work.fetch_file(wanted[0]["id"], with_next)
             else:
                 then(upload)
-
-        def with_labels(upload: Upload, content: bytes | None) -> None:
-            labels = None if content is None else File(**kept["labels"], content=content)
-            then(replace(upload, labels=labels))
 
         self._work.fetch_file(file, with_content)

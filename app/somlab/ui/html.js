@@ -6,12 +6,19 @@ import {send} from "../runtime/script.js"
 import {keptFile, save, sendKept, sendKeptFile, work} from "../work/document.js"
 import {loaded} from "../work/work.js"
 import {dismiss, notify} from "./notices.js"
+import {barePixels, isPhoto} from "./photos.js"
 import {subscribe} from "./readouts.js"
 import {limits} from "./tab.js"
 
-async function upload(model, {do: action, limit = limits.upload}, file) {
+async function upload(model, {do: action, limit = limits.upload, pixels}, file) {
   const megabytes = (bytes) => `${(bytes / 1e6).toLocaleString("en", {maximumFractionDigits: 2})} MB`
-  if (!file) return
+  if (pixels && (await isPhoto(file).catch(() => false))) {
+    try {
+      file = await barePixels(file, Number(pixels))
+    } catch {
+      return notify(`The browser could not open the photo ${file.name}. It is damaged, or too large for this device.`, true)
+    }
+  }
   if (file.size > limit) {
     notify(`${file.name} has ${megabytes(file.size)}, which is past the limit of ${megabytes(limit)}.`, true)
   } else {
@@ -42,7 +49,8 @@ function forwardEvents(model, el) {
       if (!target.dataset.do || (type === "input") !== ("live" in target.dataset)) return
       if (target.type !== "file") return act(sendKept, target, target.type === "checkbox" ? target.checked : target.value)
       // Emptied afterward, so that the same file can be chosen again.
-      upload(model, target.dataset, target.files[0]).then(() => (target.value = ""))
+      const inTurn = (earlier, file) => earlier.then(() => upload(model, target.dataset, file))
+      ;[...target.files].reduce(inTurn, Promise.resolve()).then(() => (target.value = ""))
     })
   }
   el.addEventListener("toggle", ({target}) => target.dataset.do && act(send, target, target.open), true)

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
-from somlab.views import heat, names, space, tallies, vectors
+from somlab.views import heat, names, photo, space, tallies, vectors
 from somlab.views.overlay import overlaid
 from somlab.views.scene import Scene
 from somlab.views.snapshot import WHOLE, Backdrop, Snapshot, Zoom
@@ -17,14 +17,17 @@ class View:
 
 
 VIEWS = {
-    "colors": View("Colors", vectors.colors, lambda it: it.data.kind == "colors"),
-    "pictures": View("Pictures", vectors.pictures, lambda it: it.data.kind == "pictures"),
-    "space": View("Input space", space.input_space),
+    "photo": View("Repainted photo", photo.repainted, lambda it: it.data.photo_width),
+    "original": View("Original photo", photo.original, lambda it: it.data.photo_width),
+    "colors": View("Colors", vectors.colors, lambda it: len(it.data.features) == 3),
+    "pictures": View("Pictures", vectors.pictures, vectors.could_be_pictures),
+    "space": View("Input space", space.net),
+    "cells": View("Voronoi cells", space.cells, space.has_cells),
     "labels": View("Labels", names.at_winners, lambda it: it.data.labels),
     "nearest": View("Nearest label", names.nearest, names.fit_on_every_unit),
-    "classes": View("Colored by label", tallies.classes, lambda it: it.data.labels),
     "u-matrix": View("U-matrix", heat.u_matrix),
     "hits": View("Hits", tallies.hits),
+    "classes": View("Hit counts", tallies.counts),
     "planes": View("Component planes", heat.planes),
     "distance": View("Distance to an input", heat.distance),
 }
@@ -43,6 +46,8 @@ def offered(*backdrops: Backdrop) -> dict[str, str]:
 
 
 def first_choice(backdrop: Backdrop) -> tuple[str, ...]:
+    if backdrop.data.photo_width:
+        return ("photo", "original")
     if space.is_tour(backdrop):
         return ("space",)
     named_rows = backdrop.data.labels and not backdrop.has_classes

@@ -25,7 +25,10 @@ from somlab.views.snapshot import Backdrop, Display, Probe, Snapshot
 _NEEDS = {
     "nearest": "labels, and a lattice of up to 15 units a side",
     "labels": "labels",
-    "classes": "labels",
+    "colors": "three features",
+    "cells": "two features, and up to 625 units",
+    "photo": "a photo's Dataset",
+    "original": "a photo's Dataset",
 }
 
 
@@ -34,7 +37,8 @@ def plot(som: Map, data: Any, view: str = "u-matrix", *, side: int = 480, **choi
 
     `data` is an array, a DataFrame or a `Dataset`, and `view` one of the names that links use.
     The choices are `labels` (one per row, or a data set's column), `features` (one feature's name
-    or number from 1, or a group such as "21-40"), `clusters` and `probe` (an input to mark).
+    or number from 1, or a group such as "21-40"), `clusters`, `probe` (an input to mark) and
+    `turn` (of input space, in degrees to the right and forward).
     """
     snapshot = _snapshot(som, data, view, **choices)
     scene = views.draw(view, snapshot)
@@ -70,6 +74,7 @@ def _snapshot(
     features: str | int = "",
     clusters: int = 0,
     probe: ArrayLike | None = None,
+    turn: tuple[int, int] = (0, 0),
 ) -> Snapshot:
     dataset = _dataset(som, data, checks.one_of("view", view, views.VIEWS), labels)
     label = (
@@ -79,7 +84,8 @@ def _snapshot(
         features = dataset.features.index(features) + 1
     if features != "":
         checks.one_of("feature", str(features), plane_choices(dataset))
-    display = Display((view,), label, str(features), checks.whole("clusters", clusters))
+    angles = tuple(round(angle) for angle in checks.shaped("turn", turn, (2,)))
+    display = Display((view,), label, str(features), checks.whole("clusters", clusters), angles)
     backdrop = Backdrop(dataset, som.lattice, np.arange(len(dataset)), display)
     if view not in views.offered(backdrop):
         raise Refusal(f"The view {view!r} needs {_NEEDS[view]}.")
@@ -96,10 +102,10 @@ def _dataset(som: Map, data: Any, view: str, labels: Sequence[object] | str | No
     names = names or tuple(f"feature {at + 1}" for at in range(rows.shape[1]))
     scale = som.space.scale if som.space else getattr(data, "scale", None)
     if isinstance(data, Dataset):
-        dataset = replace(data, values=rows, features=names, scaling="none")
+        dataset = replace(data, values=rows, features=names, scaling="none", held_out=0)
     else:
         dataset = Dataset("", rows, names, kind="points" if len(names) == 2 else "table")
-    if view in ("colors", "pictures"):
+    if view == "pictures":
         dataset = replace(dataset, kind=view)
     if labels is not None and not isinstance(labels, str):
         texts = tuple(map(str, np.ravel(np.asarray(labels, object))))

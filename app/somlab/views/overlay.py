@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from somcore import winners
 from somlab.views import palette
 from somlab.views.marks import Dots, Mark, Texts, rings
 from somlab.views.palette import ACCENT, INK, WHITE
@@ -25,6 +26,8 @@ def overlaid(scene: Scene, snapshot: Snapshot) -> Scene:
     if probe := snapshot.probe:
         marks += input_mark(scene, snapshot, probe.vector)
         marks += winner_mark(scene, snapshot, int(snapshot.som.distances(probe.vector).argmin()))
+    if snapshot.spotlight:
+        marks += _spotlit(scene, snapshot, snapshot.spotlight.vectors)
     if snapshot.selected is not None:
         marks += ring(scene, snapshot, snapshot.selected, INK)
     return with_marks(scene, *marks) if marks else scene
@@ -40,8 +43,16 @@ def winner_mark(scene: Scene, snapshot: Snapshot, unit: int) -> tuple[Mark, ...]
     return ring(scene, snapshot, unit, ACCENT)
 
 
-def ring(scene: Scene, snapshot: Snapshot, unit: int, color: str) -> tuple[Mark, ...]:
-    places = scene.units[unit :: snapshot.som.lattice.size]
+def _spotlit(scene: Scene, snapshot: Snapshot, vectors: np.ndarray) -> tuple[Mark, ...]:
+    """The rows themselves in input space, and their winners anywhere else."""
+    if scene.inputs is not None:
+        return (Dots(snapshot.backdrop.projection.place(vectors), 8, ACCENT, WHITE, diamond=True),)
+    return ring(scene, snapshot, np.unique(winners(snapshot.som, vectors)), ACCENT)
+
+
+def ring(scene: Scene, snapshot: Snapshot, units: int | np.ndarray, color: str) -> tuple[Mark, ...]:
+    copies = scene.units.reshape(-1, snapshot.som.lattice.size, 2)
+    places = copies[:, units].reshape(-1, 2)
     radius = (
         11.0
         if scene.inputs is not None

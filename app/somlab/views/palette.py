@@ -1,9 +1,12 @@
 """Colors that people with any common color blindness can tell apart."""
 
 from collections.abc import Iterable
+from typing import Any
 
 import numpy as np
 from bokeh.palettes import Viridis256
+
+from somcore.data import Dataset
 
 INK, MUTED, FAINT, WHITE, ACCENT = "#1d2433", "#596174", "#a6abb8", "#ffffff", "#c2410c"
 
@@ -27,6 +30,21 @@ _PALE_SLOPES = np.array([(0.3, 0.08, -0.38), (-0.06, -0.2, -0.02)])
 def shares(fractions: np.ndarray) -> np.ndarray:
     """Numbers from 0 to 1 as bytes."""
     return (fractions * 255 + 0.5).clip(0.0, 255.0).astype(np.uint8)
+
+
+def of_vectors(data: Dataset, vectors: np.ndarray) -> np.ndarray:
+    """Scaled vectors of three features, as red, green and blue."""
+    low, high = (0, 1) if data.kind == "colors" else _color_range(*data.bounds)
+    return shares(np.nan_to_num((data.scale.undo(vectors) - low) / (high - low)))
+
+
+def _color_range(low: np.ndarray, high: np.ndarray) -> tuple[Any, Any]:
+    """Shares and bytes are colors already. Any other feature is stretched from dark to bright."""
+    if low.min() >= 0 and high.max() <= 1:
+        return 0, 1
+    if low.min() >= 0 and 127 < high.min() <= high.max() <= 255:
+        return 0, 255
+    return low, np.where(high > low, high, low + 1)
 
 
 def heat(values: np.ndarray, low: float, high: float) -> np.ndarray:

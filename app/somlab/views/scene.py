@@ -19,6 +19,7 @@ class Scene:
     inputs: np.ndarray | None = None  # the sampled inputs' places, in a view of input space
     legend: tuple[tuple[str, str], ...] = ()  # colors and their meanings
     ramp: tuple[str, ...] = ()  # the words at the low and the high end of the heat colors
+    turns: bool = False  # whether dragging turns it
 
     @property
     def extent(self) -> float:

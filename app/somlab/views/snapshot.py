@@ -8,14 +8,14 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from somcore import Map, Step, clusters, search
+from somcore import Map, Step, clusters, scoring, search
 from somcore.data import Dataset
 from somcore.lattice import Lattice
 from somcore.runs.yardstick import on_yardstick
 from somlab.views import palette
 from somlab.views.board import Board
 from somlab.views.marks import Box
-from somlab.views.projection import Projection
+from somlab.views.projection import Projection, Turn
 
 Result = TypeVar("Result")
 MOST_CLUSTERS = 12
@@ -29,6 +29,8 @@ class Display:
     label: str = ""  # the column of labels; the first if empty
     features: str = ""  # which component planes, as a key of `heat.plane_choices`
     clusters: int = 0
+    turn: Turn = ()  # of input space
+    grid: str = ""  # the grid of results, as `sweeps.Grid` spells it
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,6 +41,14 @@ class Probe:
     vector: np.ndarray
     row: int | None = None  # if it is one of the data's
     note: str = ""  # a sentence to go with its result
+
+
+@dataclass(frozen=True, eq=False)
+class Spotlight:
+    """Rows that are marked on the map, such as those in one cell of a confusion table."""
+
+    name: str
+    vectors: np.ndarray
 
 
 @dataclass(frozen=True)
@@ -76,7 +86,7 @@ class Backdrop:
 
     @cached_property
     def projection(self) -> Projection:
-        return Projection(self.data, self.rows)
+        return Projection(self.data, self.rows, self.display.turn)
 
     @cached_property
     def input_places(self) -> np.ndarray:
@@ -85,7 +95,9 @@ class Backdrop:
     @property
     def sample_note(self) -> str:
         drawn, total = len(self.sample), len(self.data)
-        return f"Shown for a fixed sample of {drawn:,} of {total:,} rows." if drawn < total else ""
+        if drawn < len(self.data.training):
+            return f"Shown for a fixed sample of {drawn:,} of {total:,} rows."
+        return f"Shown without the {total - drawn:,} held-out rows." if drawn < total else ""
 
     @property
     def label_column(self) -> str:
@@ -100,8 +112,7 @@ class Backdrop:
 
     @cached_property
     def has_classes(self) -> bool:
-        """Whether rows share their labels, as species do, or have their own, as names."""
-        return 0 < len(set(self.labels)) <= len(self.labels) / 3
+        return scoring.has_classes(self.labels)
 
     @cached_property
     def classes(self) -> tuple[np.ndarray, tuple[tuple[str, str], ...]]:
@@ -132,6 +143,7 @@ class Snapshot:
     record: Step | None = None  # the step to mark
     probe: Probe | None = None
     selected: int | None = None
+    spotlight: Spotlight | None = None
     zoom: Zoom = WHOLE
     sketching: bool = False  # whether the inputs are being drawn, and matter more than the net
     compared: tuple["Snapshot", ...] = ()  # the maps shown side by side, this one among them

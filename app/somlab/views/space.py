@@ -3,17 +3,22 @@
 import numpy as np
 
 import somcore
+from somcore import voronoi
 from somcore.lattice import Rectangular
 from somlab.templating import number
 from somlab.views import palette
 from somlab.views.lettering import lettered, shortened
-from somlab.views.marks import Dots, Lines, Mark, Paint, within
-from somlab.views.palette import ACCENT, FAINT, INK, WHITE
+from somlab.views.marks import Dots, Lines, Mark, Paint, Texts, segments, within
+from somlab.views.palette import ACCENT, FAINT, INK, MUTED, WHITE
+from somlab.views.projection import Projection
 from somlab.views.scene import Scene
 from somlab.views.snapshot import Backdrop, Snapshot, Zoom
 
 BOX = (0.0, 0.0, 1.0, 1.0)
 _MOST_NAMED_INPUTS = 60
+_MOST_CELLS = 625
+# Corners of a box are numbered so that the two ends of an edge differ in one bit.
+_BOX_EDGES = np.array([(at, at | bit) for at in range(8) for bit in (1, 2, 4) if not at & bit])
 
 
 def input_space(snapshot: Snapshot, unit_fill: Paint = WHITE, stroke: str = INK) -> Scene:
@@ -26,8 +31,12 @@ def input_space(snapshot: Snapshot, unit_fill: Paint = WHITE, stroke: str = INK)
         unit_fill = ""
     marks: list[Mark] = [dots, Lines(units, backdrop.lattice.edges, stroke, min(1.3, radius / 3))]
     caption = "Dots are inputs. Circles are units, joined to their lattice neighbors."
-    if len(backdrop.data.features) > 2:
-        caption += " Seen along two principal components."
+    features = len(backdrop.data.features)
+    if features == 3:
+        edges, axis_names = backdrop.remember(_box)
+        marks, names = [edges, *marks], (*names, axis_names)
+    elif features > 3:
+        caption += " Seen by its principal components."
     if is_tour(backdrop):
         order = somcore.tour(som, backdrop.rows)
         stops = np.append(order, order[0]) if som.lattice.wrap else order
@@ -43,7 +52,51 @@ def input_space(snapshot: Snapshot, unit_fill: Paint = WHITE, stroke: str = INK)
         radius *= 0.6
     marks += [Dots(units, radius, unit_fill, stroke, min(1.3, radius / 3)), *names]
     legend = backdrop.classes[1] if backdrop.has_classes else ()
-    return Scene(BOX, tuple(marks), units, caption, inputs=backdrop.input_places, legend=legend)
+    inputs, turns = backdrop.input_places, features > 2
+    return Scene(BOX, tuple(marks), units, caption, inputs=inputs, legend=legend, turns=turns)
+
+
+def net(snapshot: Snapshot) -> Scene:
+    """Units that are colors show them."""
+    data = snapshot.backdrop.data
+    if data.kind != "colors":
+        return input_space(snapshot)
+    fill = palette.of_vectors(data, snapshot.som.planes.T)
+    return input_space(snapshot, fill, INK if len(fill) <= 400 else f"{INK}55")
+
+
+def has_cells(backdrop: Backdrop) -> bool:
+    return len(backdrop.data.features) == 2 and backdrop.lattice.size <= _MOST_CELLS
+
+
+def cells(snapshot: Snapshot) -> Scene:
+    som, projection = snapshot.som, snapshot.backdrop.projection
+    low, high = projection.vector(0, 1), projection.vector(1, 0)
+    ends = voronoi.borders(som.parameters.metric, som.planes.T, low, high)
+    scene = input_space(snapshot, stroke=MUTED)
+    scene.marks = (segments(*_in_the_box(projection, *ends), ACCENT, 1.5), *scene.marks)
+    scene.caption = "A unit wins every input that falls in its cell, between the orange lines."
+    return scene
+
+
+def _in_the_box(
+    projection: Projection, starts: np.ndarray, ends: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """The places of the lines' ends, once they are cut off at the edge of the picture."""
+    start = projection.place(starts)
+    way = projection.place(ends) - start + 1e-9  # none is then quite parallel to an edge
+    crossings = np.sort([-start / way, (1 - start) / way], axis=0)
+    enters, leaves = crossings[0].max(axis=1).clip(0), crossings[1].min(axis=1).clip(max=1)
+    inside = enters < leaves
+    return (start + enters[:, None] * way)[inside], (start + leaves[:, None] * way)[inside]
+
+
+def _box(backdrop: Backdrop) -> tuple[Lines, Texts]:
+    """The box around three features, each named at the far end of its axis."""
+    corners = backdrop.projection.place(backdrop.projection.corners)
+    beyond = (0.5 + 1.1 * (corners[[4, 2, 1]] - 0.5)).clip(0.08, 0.92)
+    names = tuple(shortened(name, 12) for name in backdrop.data.features)
+    return Lines(corners, _BOX_EDGES, FAINT, 1), Texts(beyond, names, 1 / 30)
 
 
 def empty_scenes(count: int) -> list[Scene]:
@@ -67,7 +120,7 @@ def is_tour(backdrop: Backdrop) -> bool:
 def _dots(backdrop: Backdrop) -> Dots:
     fill: Paint = FAINT
     if backdrop.data.kind == "colors":
-        fill = palette.shares(backdrop.rows)
+        fill = palette.of_vectors(backdrop.data, backdrop.rows)
     elif backdrop.has_classes:
         fill = palette.CLASS_COLORS[backdrop.classes[0]]
     return Dots(backdrop.input_places, min(max(70 / len(backdrop.rows) ** 0.5, 2.2), 7.5), fill)

@@ -3,12 +3,15 @@
 import numpy as np
 
 from somlab.views import palette
-from somlab.views.marks import Wedges
+from somlab.views.lettering import fitting
+from somlab.views.marks import Texts, Wedges, within
 from somlab.views.scene import Scene
 from somlab.views.snapshot import Snapshot
 
+_MOST_COUNTS_ACROSS = 25
 
-def _counts(snapshot: Snapshot, by_class: bool) -> np.ndarray:
+
+def _tally(snapshot: Snapshot, by_class: bool) -> np.ndarray:
     """A row per unit and a column per class."""
     counts = np.zeros((snapshot.som.lattice.size, len(palette.CLASSES)), int)
     kinds = snapshot.backdrop.classes[0] if by_class else np.zeros_like(snapshot.winners)
@@ -18,7 +21,7 @@ def _counts(snapshot: Snapshot, by_class: bool) -> np.ndarray:
 
 def hits(snapshot: Snapshot) -> Scene:
     backdrop = snapshot.backdrop
-    board, counts = backdrop.board, _counts(snapshot, backdrop.has_classes)
+    board, counts = backdrop.board, _tally(snapshot, backdrop.has_classes)
     totals = counts.sum(axis=1)
     unit, kind = counts.nonzero()
     end = counts.cumsum(axis=1)[unit, kind] / totals[unit]
@@ -36,10 +39,23 @@ def hits(snapshot: Snapshot) -> Scene:
     )
 
 
-def classes(snapshot: Snapshot) -> Scene:
-    board, counts = snapshot.backdrop.board, _counts(snapshot, by_class=True)
-    rgb = palette.CLASS_COLORS[counts.argmax(axis=1)]
-    rgb[~counts.any(axis=1)] = palette.EMPTY
-    caption = "Each unit has the color of the label that it wins most often."
-    legend = snapshot.backdrop.classes[1]
-    return Scene(board.box, (*board.paint(rgb), *board.seams), board.xy, caption, legend=legend)
+def counts(snapshot: Snapshot) -> Scene:
+    """The hits as numbers, on the color of each unit's commonest label."""
+    backdrop, zoom = snapshot.backdrop, snapshot.zoom
+    board, tally = backdrop.board, _tally(snapshot, by_class=bool(backdrop.labels))
+    totals = tally.sum(axis=1)
+    rgb = palette.CLASS_COLORS[tally.argmax(axis=1)]
+    rgb[totals == 0] = palette.EMPTY
+    marks = (*board.paint(rgb), *board.seams)
+    if board.extent / zoom.factor <= _MOST_COUNTS_ACROSS:
+        units = np.flatnonzero(within(board.xy, zoom.window(board.box)) & (totals > 0))
+        numbers = tuple(map(str, totals[units]))
+        marks += (Texts(board.xy[units], numbers, fitting(numbers, 0.45, 0.8)),)
+        caption = "How many inputs each unit wins."
+    else:
+        caption = "Zoom in to read how many inputs each unit wins."
+    if backdrop.labels:
+        caption += " It has the color of the label that it wins most often."
+    text = f"{np.count_nonzero(totals):,} units win from 1 to {totals.max():,} inputs"
+    legend = backdrop.classes[1] if backdrop.labels else ()
+    return Scene(board.box, marks, board.xy, caption, text=text, legend=legend)

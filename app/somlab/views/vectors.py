@@ -1,23 +1,39 @@
 """Views in which each unit shows its own weights."""
 
+import math
+
 import numpy as np
 
 from somlab.views import palette
+from somlab.views.lettering import shortened
 from somlab.views.marks import Raster
 from somlab.views.scene import Scene
-from somlab.views.snapshot import Snapshot
+from somlab.views.snapshot import Backdrop, Snapshot
+
+_FEWEST_PIXELS = 16
 
 
 def colors(snapshot: Snapshot) -> Scene:
-    board = snapshot.backdrop.board
-    marks = board.paint(palette.shares(snapshot.som.planes).T)
-    return Scene(board.box, marks, board.xy, "Each unit is painted with its own three weights.")
+    board, data = snapshot.backdrop.board, snapshot.backdrop.data
+    marks = board.paint(palette.of_vectors(data, snapshot.som.planes.T))
+    caption = "Each unit is painted with its own three weights."
+    if data.kind != "colors":
+        caption += " Red is {}, green {} and blue {}.".format(*map(shortened, data.features))
+    return Scene(board.box, marks, board.xy, caption)
+
+
+def could_be_pictures(backdrop: Backdrop) -> bool:
+    features = len(backdrop.data.features)
+    is_square = features >= _FEWEST_PIXELS and math.isqrt(features) ** 2 == features
+    return is_square or backdrop.data.kind == "pictures"
 
 
 def pictures(snapshot: Snapshot) -> Scene:
     board, planes = snapshot.backdrop.board, snapshot.som.planes
     side = round(len(planes) ** 0.5)
-    gray = palette.shares(1 - planes.T.reshape(-1, side, side))
+    data = snapshot.backdrop.data
+    ink = (data.scale.undo(planes.T) - data.bounds.min()) / (np.ptp(data.bounds) or 1)
+    gray = palette.shares(1 - ink.reshape(-1, side, side))
     # All pictures go into one raster, with a pixel of margin each so that hexagon rows fit too.
     pixels = side + 2
     left, top, *_ = board.box

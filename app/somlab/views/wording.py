@@ -13,11 +13,13 @@ _ALWAYS_NAMED = ("learning_factor", "distance_factor", "time_constant", "seed")
 _SIZE = ("lattice", "rows", "columns", "length")
 
 
-def setting(name: str, value: Any) -> str:
-    if name not in SETTINGS:
-        return "input chosen"
-    words = number(value, 6) if isinstance(value, float) else value
-    return f"{SETTINGS[name].label} {(SETTINGS[name].choices or {}).get(value, words)}"
+def setting(name: str, given: Any) -> str:
+    return f"{SETTINGS[name].label} {value(name, given)}" if name in SETTINGS else "input chosen"
+
+
+def value(name: str, given: Any) -> str:
+    words = number(given, 6) if isinstance(given, float) else str(given)
+    return (SETTINGS[name].choices or {}).get(given, words)
 
 
 def differences(runs: Sequence[Run]) -> list[str]:
@@ -36,21 +38,23 @@ def differences(runs: Sequence[Run]) -> list[str]:
     ]
 
 
-def about(runs: Sequence[Run]) -> str:
+def about(runs: Sequence[Run], varying: Sequence[str] = ()) -> str:
     """The data and the first run's settings at step 0: the main ones, and any that are unusual."""
     data, settings = runs[0].data, runs[0].settings
     parts = [shortened(data.title, 40)]
     if data.scaling != "none":
         parts.append(f"Scaling: {SCALINGS[data.scaling].lower()}")
+    if data.held_out:
+        parts.append(f"{counted(len(data.testing), 'row')} held out")
     lattice = (SETTINGS["lattice"].choices or {})[settings.lattice]
-    parts.append(
-        f"{'A: ' if len(runs) > 1 else ''}{lattice} of {' × '.join(map(str, settings.shape))}"
-    )
+    if set(varying).isdisjoint(_SIZE):
+        size = " × ".join(map(str, settings.shape))
+        parts.append(f"{'A: ' if len(runs) > 1 else ''}{lattice} of {size}")
     names = dict.fromkeys([*_ALWAYS_NAMED, *settings.differences(Settings())])
     parts += [
         setting(name, getattr(settings, name))
         for name in names
-        if settings.matters(name) and name not in _SIZE
+        if settings.matters(name) and name not in (*_SIZE, *varying)
     ]
     if edits := len(runs[0].edits):
         parts.append(f"{counted(edits, 'change')} on the way")

@@ -2,6 +2,7 @@
 
 import {element, setText} from "../../ui/dom.js"
 import {Figure, fit, WHOLE} from "../../views/figure.js"
+import {Turn} from "./turn.js"
 import {Zoom} from "./zoom.js"
 
 const REACH_PX = 16
@@ -35,7 +36,7 @@ export class Pane {
 
   // `point(target, x, y)` and `pick(target, place)` get targets of the form [kind, index], or null.
   // Without `zoomed(factor, window)`, the pane does not zoom. `look` is `LOOK` in look.py.
-  constructor({point, pick, draw, zoomed}, look) {
+  constructor({point, pick, draw, turn, zoomed}, look) {
     this.look = look
     this.title = element("h2")
     this.difference = element("mark")
@@ -45,6 +46,11 @@ export class Pane {
     const heading = element("div", {className: "heading"}, this.title, this.difference)
     this.el = element("figure", {}, heading, this.surface, this.key, this.caption)
     this.figure = new Figure(look.figure, this.surface)
+    this.turn = new Turn(this, (right, forward) => {
+      point(null)
+      turn(right, forward)
+    })
+    heading.append(this.turn.el)
     if (zoomed) {
       this.zoom = new Zoom(this, () => this.#afterZoom(point, zoomed))
       heading.append(this.zoom.el)
@@ -59,7 +65,7 @@ export class Pane {
     Object.assign(this.surface, {
       onpointermove: (event) => {
         if (this.stroke) this.extendStroke(event)
-        else if (!this.drawing && !this.zoom?.dragging) hover(event)
+        else if (!this.drawing && !this.zoom?.dragging && !this.turn.dragging) hover(event)
       },
       onpointerdown: (event) => {
         if (!this.drawing) return hover(event)
@@ -78,7 +84,7 @@ export class Pane {
       },
       onmousedown: (event) => event.preventDefault(), // keeps the arrow keys for stepping
       onclick: (event) => {
-        if (this.drawing || this.zoom?.dragged) return
+        if (this.drawing || this.zoom?.dragged || this.turn.dragged) return
         const place = this.scene?.inputs ? this.placement.toScene(event.offsetX, event.offsetY) : null
         pick(this.targetAt(event), place)
       },
@@ -125,6 +131,7 @@ export class Pane {
     if (event.key === "Enter" && this.walked !== undefined) pick(["unit", this.walked], null)
     if (!DIRECTIONS[event.key]) return
     event.preventDefault()
+    if (event.shiftKey && this.scene.turns) return this.turn.nudge(...DIRECTIONS[event.key])
     const place = unitAt(this.scene, this.walk(...DIRECTIONS[event.key]))
     const pixel = this.placement.toPixels(...place)
     if (pixel.some((at, axis) => at < 0 || at > this.size[axis])) {
@@ -141,6 +148,7 @@ export class Pane {
     Object.assign(this, {scene, units, explaining, subject, drawing: drawing && scene.inputs !== null})
     if (isOther) this.zoom?.set(WHOLE)
     this.surface.classList.toggle("drawing", this.drawing)
+    this.turn.shown()
     setText(this.title, scene.title)
     setText(this.difference, difference)
     setText(this.caption, scene.caption)

@@ -70,6 +70,7 @@ class Screen {
       pick: (target, place) => this.act("pick", located(target), place),
       draw: (places) => sendKept(this.model, "draw", places),
       zoomed: this.model.zooms && ((factor, window) => sendZoom(at, factor, window)),
+      turn: (right, forward) => this.act("turn", right, forward),
     }, this.look)
     this.panes.push(pane)
     this.row.append(pane.el)

@@ -16,6 +16,7 @@ from somcore.data import Dataset, examples
 from somcore.runs import SETTINGS, Edit, Run, Settings
 from somcore.runs.run import EDITABLE, INPUT
 from somcore.runs.settings import Value
+from somcore.runs.sweeps import Grid
 from somlab import views
 from somlab.bench.state import BLANK, DEFAULT_SPEED, SPEEDS, Bench, new_seed
 from somlab.views.heat import plane_choices
@@ -48,7 +49,8 @@ HIDEABLE = {
 }
 _MOST_PROBLEMS_SHOWN = 6
 _DISPLAY_KEYS = tuple(asdict(Display()))
-_OTHER_KEYS = ("edits", "net", "data", "colors", "scaling", "step", "speed", "hide", "compare")
+_DATA_KEYS = ("net", "data", "colors", "scaling", "held_out")
+_OTHER_KEYS = (*_DATA_KEYS, "edits", "step", "speed", "hide", "compare")
 
 
 @dataclass
@@ -110,6 +112,8 @@ def write(page: str, bench: Bench, hidden: Sequence[str] = ()) -> str:
         keys["data"] = first.data.checksum
     if not is_as_shipped(bench):
         keys["scaling"] = first.data.scaling
+    if first.data.held_out:
+        keys["held_out"] = first.data.held_out
     keys["seed"] = first.settings.seed
     keys |= _run_keys(first, starting_settings(bench.source), "")
     for other in others:
@@ -137,7 +141,10 @@ def _spell_edit(edit: Edit) -> str:
 
 
 def display_keys(display: Display) -> dict[str, str]:
-    keys = asdict(display) | {"views": ",".join(display.views)}
+    keys = asdict(display) | {
+        "views": ",".join(display.views),
+        "turn": ",".join(map(str, display.turn)),
+    }
     return {key: str(value) for key, value in keys.items() if value}
 
 
@@ -157,7 +164,7 @@ class Reader:
 
     def whole(self, key: str, default: int, low: int, high: int) -> int:
         with self.trying(key):
-            return checks.whole(f"The {key}", _integer(self.query.get(key, default)), low, high)
+            return checks.whole(f"The {key}", _number(self.query.get(key, default)), low, high)
         return default
 
     def report(self) -> str:
@@ -181,6 +188,8 @@ class Reader:
         data = CATALOG[source].load(base.seed) if data is None else data
         with self.trying("scaling"):
             data = data.rescaled(self.query.get("scaling", data.scaling))
+        with self.trying("held_out"):
+            data = data.holding_out(_number(self.query.get("held_out", 0), float))
         runs = [self._run(data, base, "")]
         if "compare" in self.query:
             runs.append(self._run(data, runs[0].settings, "b."))
@@ -250,7 +259,9 @@ class Reader:
             ),
             "label": lambda text: checks.one_of("label", text, data.labels),
             "features": lambda text: checks.one_of("features", text, plane_choices(data)),
-            "clusters": lambda text: checks.whole("Clusters", _integer(text), 0, MOST_CLUSTERS),
+            "clusters": lambda text: checks.whole("Clusters", _number(text), 0, MOST_CLUSTERS),
+            "turn": _turn,
+            "grid": lambda text: Grid.parse(text).spell(),
         }
         for key in query.keys() & readers:
             with self.trying(key):
@@ -258,12 +269,17 @@ class Reader:
         return Display(**choices)
 
 
-def _integer(text: str | int) -> Any:
+def _number(text: str | int, kind: type = int) -> Any:
     """The number, or the text itself for a check to refuse in its own words."""
     try:
-        return int(text)
+        return kind(text)
     except ValueError:
         return text
+
+
+def _turn(text: str) -> tuple[int, ...]:
+    right, _, forward = text.partition(",")
+    return tuple(checks.whole("An angle", _number(it), -360, 360) for it in (right, forward))
 
 
 def _edit(text: str) -> Edit:
@@ -271,5 +287,5 @@ def _edit(text: str) -> Edit:
         raise Refusal("An edit is written step:setting:value.")
     step, name, value = text.split(":")
     checks.one_of("edit", name, EDITABLE)
-    parsed = _integer(value) if name == INPUT else SETTINGS[name].parse(unquote(value))
-    return Edit(_integer(step), name, parsed)
+    parsed = _number(value) if name == INPUT else SETTINGS[name].parse(unquote(value))
+    return Edit(_number(step), name, parsed)

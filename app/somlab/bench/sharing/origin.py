@@ -19,11 +19,13 @@ def source_of(run: Run) -> str:
 
 
 def _same(ours: Dataset, theirs: Dataset) -> bool:
-    words = [(data.title, data.features, data.labels) for data in (ours, theirs)]
+    words = [(data.title, data.features, data.labels, data.photo_width) for data in (ours, theirs)]
     return words[0] == words[1] and ours.values.tobytes() == theirs.values.tobytes()
 
 
 def _is_picked(data: Dataset) -> bool:
+    if data.photo_width:
+        return False
     if data.kind != "colors" or len(data) > links.MOST_PICKED_COLORS or np.isnan(data.values).any():
         return False
     return np.array_equal(links.picked_colors([*map(hex_code, data.values)]).values, data.values)

@@ -45,8 +45,8 @@ class Flow {
 
 export class Poster {
   // Each map is `side` pixels wide. They are drawn by a Bokeh figure that lies off the screen.
-  constructor(look, side) {
-    Object.assign(this, {look, side, em: Math.round(Math.max(side / 40, 13))})
+  constructor(look, side, em = Math.round(Math.max(side / 40, 13))) {
+    Object.assign(this, {look, side, em})
     this.holder = element("div", {style: `position: fixed; top: 0; right: 200vw; width: ${side}px; height: ${side}px`})
     document.body.append(this.holder)
     this.figure = new Figure(look.figure, this.holder)
@@ -58,32 +58,41 @@ export class Poster {
   }
 
   // `pictures` have a `scene`, the words on what sets it apart (`difference`), and maybe a `zoom`.
-  async toBlob(heading, pictures) {
+  async toBlob(heading, pictures, across = pictures.length) {
     const {side, em} = this
     const maps = []
     for (const {scene, zoom} of pictures) {
       this.figure.show(scene.marks, fit(scene.box, [side, side], zoom), [side, side])
       maps.push(await this.figure.toCanvas())
     }
-    const canvas = element("canvas", {width: pictures.length * (side + em) + em})
-    canvas.height = this.#compose(canvas, heading, pictures, maps) // the first time is for its height
-    this.#compose(canvas, heading, pictures, maps)
+    const canvas = element("canvas", {width: across * (side + em) + em})
+    canvas.height = this.#compose(canvas, heading, pictures, maps, across) // the first time is for its height
+    this.#compose(canvas, heading, pictures, maps, across)
     return new Promise((resolve) => canvas.toBlob(resolve))
   }
 
-  #compose(canvas, heading, pictures, maps) {
-    const {side, em, look} = this
+  #compose(canvas, heading, pictures, maps, across) {
+    const {em, look} = this
     const pen = canvas.getContext("2d")
     pen.fillStyle = "white"
     pen.fillRect(0, 0, canvas.width, canvas.height)
+    const first = new Flow(pen, em, em, em, canvas.width - 2 * em)
+    first.write(heading, look.muted)
+    let bottom = first.newLine()
+    for (let at = 0; at < pictures.length; at += across) {
+      bottom = this.#composeLine(pen, bottom, pictures.slice(at, at + across), maps.slice(at, at + across))
+    }
+    return bottom
+  }
+
+  #composeLine(pen, above, pictures, maps) {
+    const {side, em, look} = this
     const columns = (top, write) => Math.max(...pictures.map((picture, at) => {
       const flow = new Flow(pen, em, em + at * (side + em), top, side)
       write(flow, picture)
       return flow.newLine()
     }))
-    const first = new Flow(pen, em, em, em, canvas.width - 2 * em)
-    first.write(heading, look.muted)
-    const top = columns(first.newLine() + em / 2, (flow, {scene, difference}) => {
+    const top = columns(above + em / 2, (flow, {scene, difference}) => {
       flow.write(scene.title, look.ink, 700)
       flow.write(difference, look.ink)
     })

@@ -76,14 +76,14 @@ class Takeaway:
 
     def download(self, ending: str, job: Callable[..., bytes], *arguments: Any) -> None:
         """Of two compared maps, a saved run holds both, and any other file the active one."""
-        name = self._name()
+        name = self.name()
         if len(self._bench.runs) > 1 and ending != saved.SUFFIX:
             name += f"-map-{'AB'[self._bench.active]}"
         name += f"-step-{self._bench.step}{ending}"
         then = partial(self._tab.download, name)
         self._tab.jobs.run(job, *arguments, then=then, title=f"Preparing {name}")
 
-    def _name(self) -> str:
+    def name(self) -> str:
         bench = self._bench
         words = bench.data.title.rsplit(".", 1)[0] if bench.source == links.OWN else bench.source
         return "-".join(["som", *re.findall(r"\w+", words[:40])])
@@ -94,18 +94,18 @@ class Takeaway:
     def _save(self) -> None:
         bench = self._bench
         run = saved.SavedRun(
-            tuple(bench.runs), bench.destination, links.display_keys(bench.display)
+            tuple(bench.runs), bench.destination, links.display_keys(bench.display), bench.new_rows
         )
         self.download(saved.SUFFIX, saved.pack, run)
 
     def _png(self) -> None:
-        self._channel.send("picture", name=self._name(), about=self._about())
+        self._channel.send("picture", name=self.name(), about=self._about())
 
     def _gif(self) -> None:
         bench = self._bench
         if not bench.step:
             raise Refusal("The GIF shows the run up to the present step. Press Start first.")
-        name = f"{self._name()}-step-{bench.step}.gif"
+        name = f"{self.name()}-step-{bench.step}.gif"
         words = {
             "name": name,
             "about": self._about(),
@@ -126,7 +126,7 @@ class Takeaway:
     def _script(self) -> None:
         bench, run = self._bench, self._bench.history.run
         example = bench.source if links.is_as_shipped(bench) else None
-        if example in folder.current().runs:  # the library does not have it
+        if example in folder.current().runs or run.data.held_out:  # the library does not have it
             example = None
         which = f"map {'AB'[bench.active]} of a comparison" if len(bench.runs) > 1 else "a map"
         self.download(".py", _script, run, bench.step, example, which)

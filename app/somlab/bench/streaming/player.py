@@ -17,7 +17,7 @@ _FASTEST_MARKED_SPEED = 10
 _REPLAY_PICTURE_SECONDS = 0.2
 _WHAT_IS_DRAWN = (
     *("histories", "display", "active", "running", "goal"),
-    *("probe", "selected", "stage", "drawing", "votes", "changed"),
+    *("probe", "spotlight", "selected", "stage", "drawing", "votes", "changed"),
 )
 
 

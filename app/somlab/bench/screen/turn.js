@@ -1,0 +1,70 @@
+// Turning input space by dragging. Python projects it anew, so a turn waits for the last one's picture.
+
+import {element} from "../../ui/dom.js"
+import {WHOLE} from "../../views/figure.js"
+
+const DEGREES_ACROSS = 180 // for a drag from one side of the pane to the other
+const DEGREES_A_KEY = 15
+const CLICK_SLACK_PX = 4
+const PATIENCE_MS = 500
+
+export class Turn {
+  dragged = false // whether the last press turned the space, and so was no click
+  #held = null // where the pointer was last
+  #owed = [0, 0]
+  #sentAt = -Infinity
+
+  // `turned(right, forward)` gets whole degrees.
+  constructor(pane, turned) {
+    Object.assign(this, {pane, turned})
+    this.el = element("small", {hidden: true, title: "Or press Shift and an arrow key."}, "Drag to turn")
+    const listen = (type, listener) => pane.surface.addEventListener(type, listener)
+    listen("pointerdown", (event) => this.#press(event))
+    listen("pointermove", (event) => this.#drag(event))
+    for (const type of ["pointerup", "pointercancel"]) listen(type, () => (this.#held = null))
+  }
+
+  get dragging() {
+    return this.dragged && this.#held !== null
+  }
+
+  // On a map that is zoomed in, a drag pans.
+  get #applies() {
+    return Boolean(this.pane.scene?.turns) && (this.pane.zoom?.state ?? WHOLE) === WHOLE
+  }
+
+  nudge(right, forward) {
+    this.#add(right * DEGREES_A_KEY, forward * DEGREES_A_KEY)
+  }
+
+  shown() {
+    this.el.hidden = !this.#applies
+    this.pane.surface.classList.toggle("turns", this.#applies)
+    this.#sentAt = -Infinity
+    this.#add(0, 0)
+  }
+
+  #press({pointerId, isPrimary, clientX, clientY}) {
+    this.dragged = false
+    this.#held = this.#applies && isPrimary ? [clientX, clientY] : null // two fingers pinch
+    if (this.#held) this.pane.surface.setPointerCapture(pointerId)
+  }
+
+  #drag({clientX, clientY}) {
+    if (!this.#held) return
+    const moved = [clientX - this.#held[0], clientY - this.#held[1]]
+    this.dragged ||= Math.hypot(...moved) > CLICK_SLACK_PX
+    if (!this.dragged) return
+    this.#held = [clientX, clientY]
+    this.#add(...moved.map((pixels) => (pixels * DEGREES_ACROSS) / this.pane.size[0]))
+  }
+
+  #add(right, forward) {
+    this.#owed = [this.#owed[0] + right, this.#owed[1] + forward]
+    const whole = this.#owed.map(Math.trunc)
+    if (!whole.some(Boolean) || performance.now() - this.#sentAt < PATIENCE_MS) return
+    this.#owed = this.#owed.map((degrees, axis) => degrees - whole[axis])
+    this.#sentAt = performance.now()
+    this.turned(...whole)
+  }
+}

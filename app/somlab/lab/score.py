@@ -1,0 +1,183 @@
+"""New rows and a score: how well a map names rows, and how well its clusters match their labels."""
+
+from collections.abc import Callable
+from copy import copy
+
+import numpy as np
+
+from somcore import Refusal, checks, scoring, tables
+from somcore.notation.reading import read_list
+from somcore.tables import downloads
+from somlab.bench.sharing import links
+from somlab.bench.sharing.takeaway import Takeaway
+from somlab.bench.state import Bench
+from somlab.lab import reports
+from somlab.lab.preview_clicks import reading_key
+from somlab.lab.second_file import SecondFile
+from somlab.lab.styles import STYLESHEETS
+from somlab.templating import render
+from somlab.ui.html import Actions, Html
+from somlab.ui.tab import Tab
+from somlab.views.snapshot import Probe, Spotlight
+
+_SHARES = {0: "None", 0.1: "A tenth", 0.2: "A fifth", 0.25: "A quarter", 0.3: "30%", 0.5: "Half"}
+_FEWEST_TO_HOLD_OUT = 10
+_TYPED = "your row"
+
+
+class ScorePanel:
+    def __init__(
+        self,
+        tab: Tab,
+        bench: Bench,
+        takeaway: Takeaway,
+        first_choices: Callable[[], tables.Choices],
+    ) -> None:
+        self._tab, self._bench, self._takeaway = tab, bench, takeaway
+        self.second = second = SecondFile(tab, bench, first_choices, self._refresh)
+        self._is_open = False
+        self._asked: object = None  # what the score is of, or is being worked out for
+        self._score: reports.Score | None = None
+        self._error = ""
+        actions: Actions = {
+            "hold out": self._hold_out,
+            "second file": second.open,
+            "reading": second.answer,
+            "no second file": second.remove,
+            "type": self._type,
+            "label cell": lambda cell: self._mark_cell(cell, by_cluster=False),
+            "cluster cell": lambda cell: self._mark_cell(cell, by_cluster=True),
+            "row": self._mark_row,
+            "placed.csv": self._download_rows,
+            "confusion.csv": lambda: self._download_table(by_cluster=False),
+            "clusters.csv": lambda: self._download_table(by_cluster=True),
+        }
+        self.panel = Html(tab, actions=actions, journal="score", stylesheets=STYLESHEETS)
+        self.cluster_match = Html(tab, actions=actions, stylesheets=STYLESHEETS)
+        watched = ["histories", "changed", "running", "display", "active", "probe", "spotlight"]
+        bench.param.watch(self._refresh, watched)
+
+    def set_open(self, is_open: bool) -> None:
+        """Nothing is worked out until somebody looks."""
+        self._is_open = is_open
+        self._refresh()
+
+    @property
+    def _label(self) -> str:
+        return scoring.class_column(self._bench.data, self._bench.display.label)
+
+    def _refresh(self, *_: object) -> None:
+        bench = self._bench
+        som, k = bench.history.map, min(bench.display.clusters, bench.history.map.lattice.size)
+        is_wanted = self._is_open or (k > 1 and self._label)
+        asked = None
+        if is_wanted and bench.step and not bench.moving and not bench.data.photo_width:
+            asked = (bench.history.run, som.step, self._label, bench.new_rows, k)
+        if asked != self._asked:
+            self._asked, self._score, self._error = asked, None, ""
+            bench.spotlight = None
+            if asked:
+                self._tab.jobs.run(
+                    reports.score,
+                    *(copy(som), bench.data, self._label, bench.new_rows, k),
+                    then=lambda score: self._finish(asked, score, ""),
+                    otherwise=lambda why: self._finish(asked, None, why),
+                    title="Scoring the map",
+                )
+        self._show()
+
+    def _finish(self, asked: object, score: reports.Score | None, error: str) -> None:
+        if asked == self._asked:
+            self._score, self._error = score, error
+            self._show()
+
+    def _show(self) -> None:
+        bench, data = self._bench, self._bench.data
+        values = {"bench": bench, "score": self._score, "error": self._error, "rows": self._rows()}
+        self.cluster_match.html = render("lab/cluster_match.html", **values)
+        if self._is_open:
+            can_hold_out = len(data) >= _FEWEST_TO_HOLD_OUT and bench.source != links.DRAWN
+            shares = _SHARES | {data.held_out: _SHARES.get(data.held_out, f"{data.held_out:.0%}")}
+            self.panel.html = render(
+                "lab/score.html",
+                **values,
+                shares=shares if can_hold_out else {},
+                second=self.second,
+                reading_key=reading_key,
+                typed=self._typed(),
+            )
+
+    def _rows(self) -> str:
+        """The rows that are scored, in words."""
+        data, new = self._bench.data, self._bench.new_rows
+        if new:
+            return f"{checks.counted(len(new), 'row')} of {new.title}"
+        if data.held_out:
+            return checks.counted(len(data.testing), "held-out row")
+        return checks.counted(len(data), "training row")
+
+    def _hold_out(self, share: str) -> None:
+        """The map learns again without those rows, up to the step that it was at."""
+        bench, step = self._bench, self._bench.destination
+        try:
+            bench.restart(bench.data.holding_out(float(share)))
+        finally:
+            self._show()
+        if step:
+            bench.seek(step)
+
+    def _type(self, text: str) -> None:
+        data = self._bench.data
+        if not text.strip():
+            self._bench.probe = None
+            return
+        values = [float(it) for it in read_list(text, len(data.features))]
+        if len(values) != len(data.features):
+            given, needed = checks.counted(len(values), "value"), len(data.features)
+            raise Refusal(f"That is {given}. A row needs {needed}, one for each feature.")
+        self._bench.set_probe(Probe(_TYPED, checks.table([data.scale.apply(values)])[0]))
+
+    def _typed(self) -> dict[str, str] | None:
+        bench, probe = self._bench, self._bench.probe
+        if not probe or probe.name != _TYPED:
+            return None
+        text = ", ".join(f"{it:.10g}" for it in bench.data.scale.undo(probe.vector).round(12))
+        labels = self._score.placed.unit_labels if self._score else []
+        given = scoring.predict(bench.history.map, labels, probe.vector[None])
+        return {"text": text, "label": "".join(given)}
+
+    def _mark_cell(self, cell: str, by_cluster: bool) -> None:
+        score = self._score
+        table = score and (score.by_cluster if by_cluster else score.by_label)
+        if not score or not table:
+            return
+        down, across = map(int, cell.split())
+        given = score.clusters if by_cluster else score.placed.given
+        is_true = np.equal(score.placed.true, table.true[down])
+        rows = np.flatnonzero(is_true & np.equal(given, table.given[across]))
+        self._mark(f"{'cluster' if by_cluster else 'label'} cell {cell}", score.placed.inputs[rows])
+
+    def _mark_row(self, at: str) -> None:
+        if self._score:
+            self._mark(f"row {at}", self._score.placed.inputs[[int(at)]])
+
+    def _mark(self, name: str, vectors: np.ndarray) -> None:
+        """A second click takes the marks away."""
+        bench = self._bench
+        is_marked = bench.spotlight and bench.spotlight.name == name
+        affordable = vectors[: len(bench.history.sample)]
+        bench.spotlight = None if is_marked else Spotlight(name, affordable)
+
+    def _download_rows(self) -> None:
+        if self._score:
+            som = copy(self._bench.history.map)
+            self._takeaway.download("-placed.csv", downloads.placed_csv, self._score.placed, som)
+
+    def _download_table(self, by_cluster: bool) -> None:
+        if score := self._score:
+            name = "clusters" if by_cluster else "confusion"
+            table = score.by_cluster if by_cluster else score.by_label
+            across = "cluster" if by_cluster else "named"
+            self._takeaway.download(
+                f"-{name}.csv", downloads.confusion_csv, table, score.label, across
+            )

@@ -1,0 +1,24 @@
+// Turns a PNG or a JPEG into bare pixels (PPM), so that Python needs no decoder for the page.
+
+import {element} from "./dom.js"
+
+const SIGNATURES = [[0x89, 0x50, 0x4e, 0x47], [0xff, 0xd8, 0xff]]
+
+export async function isPhoto(file) {
+  const start = new Uint8Array(await file.slice(0, 4).arrayBuffer())
+  return SIGNATURES.some((signature) => signature.every((byte, at) => byte === start[at]))
+}
+
+// Right way up, on white where it is transparent, and shrunk to at most so many pixels.
+export async function barePixels(file, most) {
+  const photo = await createImageBitmap(file)
+  const share = Math.min(Math.sqrt(most / (photo.width * photo.height)), 1)
+  const [width, height] = [photo.width, photo.height].map((side) => Math.max(Math.floor(side * share), 1))
+  const pen = element("canvas", {width, height}).getContext("2d")
+  Object.assign(pen, {fillStyle: "white", imageSmoothingQuality: "high"})
+  pen.fillRect(0, 0, width, height)
+  pen.drawImage(photo, 0, 0, width, height)
+  photo.close()
+  const rgb = pen.getImageData(0, 0, width, height).data.filter((_, at) => at % 4 < 3)
+  return new File([`P6 ${width} ${height} 255\n`, rgb], file.name)
+}

@@ -1,0 +1,54 @@
+"""A photo in the map's colors, and as it was. Beneath each lies the palette."""
+
+import math
+
+import numpy as np
+
+from somcore.data import photos
+from somcore.repainting import repaint
+from somlab.views import palette
+from somlab.views.marks import Raster
+from somlab.views.scene import Scene
+from somlab.views.snapshot import Backdrop, Snapshot
+
+_SWATCHES_ACROSS = 16
+_FEWEST_PIXELS = 2000
+
+
+def repainted(snapshot: Snapshot) -> Scene:
+    backdrop, som = snapshot.backdrop, snapshot.som
+    # A frame may visit only so many weights, so a large map repaints a coarser photo.
+    visits = 20_000_000 if som.parameters.metric == "euclidean" else 3_000_000
+    pixels = backdrop.remember(_pixels, max(visits // som.planes.size, _FEWEST_PIXELS))
+    result = repaint(som, backdrop.data, pixels)
+    caption = f"Each pixel has its winner's color. {len(result.palette):,} colors, PSNR "
+    caption += f"{result.psnr:.2f} dB." if result.psnr < math.inf else "infinite: a perfect copy."
+    return _with_palette(snapshot, result.palette[result.winners], caption)
+
+
+def original(snapshot: Snapshot) -> Scene:
+    caption = "The pixels that the map learns from. The units lie beneath them, as a palette."
+    return _with_palette(snapshot, snapshot.backdrop.remember(_whole), caption)
+
+
+def _whole(backdrop: Backdrop) -> np.ndarray:
+    return photos.pixels_of(backdrop.data)
+
+
+def _pixels(backdrop: Backdrop, most: int) -> np.ndarray:
+    return photos.thinned(backdrop.remember(_whole), most)
+
+
+def _with_palette(snapshot: Snapshot, pixels: np.ndarray, caption: str) -> Scene:
+    data, count = snapshot.backdrop.data, snapshot.som.lattice.size
+    width = max(_SWATCHES_ACROSS, math.ceil(math.sqrt(4 * count)))  # a swatch is 1 wide
+    height = width * len(data) / data.photo_width**2
+    photo = Raster((0, 0, width, height), pixels.shape[1], pixels.reshape(-1, 3))
+
+    lines, top = math.ceil(count / width), height + 0.3
+    swatches = np.full((lines * width, 3), 255, np.uint8)
+    swatches[:count] = palette.of_vectors(data, snapshot.som.planes.T)
+    line, column = np.divmod(np.arange(count), width)
+    units = np.column_stack([column, top + line]) + 0.5
+    strip = Raster((0, top, width, top + lines), width, swatches)
+    return Scene((0, 0, width, top + lines), (photo, strip), units, caption)
