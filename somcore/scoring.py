@@ -39,6 +39,12 @@ def class_column(data: Dataset, preferred: str = "") -> str:
     return ""
 
 
+def label_to_score(data: Dataset, preferred: str = "") -> str:
+    """A column of classes. A small table may have one row of each, and then any column does."""
+    is_small = len(data) <= _MOST_CLASSES
+    return class_column(data, preferred) or (next(iter(data.labels), "") if is_small else "")
+
+
 def unit_labels(som: Map, data: Dataset, label: str) -> list[str]:
     """Each unit's commonest label among the training rows that it wins; "" without any."""
     texts = data.labels.get(label)

@@ -14,7 +14,7 @@ COMMANDS = {
     "serve": "serve the page and open it in a browser (the default)",
     "site": "write the app as a static site, for homework",
     "solve": "print the working of a pen-and-paper exercise",
-    "train": "train a map on a table",
+    "train": "train a map on a table or a photo, and place new rows on it",
 }
 
 

@@ -9,7 +9,7 @@ from PIL import Image
 
 import somlab
 from somcore import Graph, Map, Parameters, Refusal
-from somcore.data import Dataset
+from somcore.data import Dataset, photos
 from somlab.views import VIEWS
 
 LATTICES = {
@@ -26,9 +26,11 @@ LATTICES = {
 @pytest.mark.parametrize("lattice", LATTICES)
 def test_every_view_is_a_figure_with_a_tooltip_for_every_unit(lattice):
     for view in VIEWS:
-        width = 4 if view == "pictures" else 3
+        width = {"pictures": 4, "cells": 2}.get(view, 3)
         som = Map(Parameters(dimension=width, **LATTICES[lattice]))
         rows = np.random.default_rng(0).random((9, width))
+        if view in ("photo", "original"):
+            rows = photos.dataset("", photos.as_bytes(rows).reshape(3, 3, 3))
         plot = somlab.plot(som, rows, view, labels=[[it] for it in "aaabbbccc"], clusters=2)
         assert json_item(plot)
         names = plot.select_one({"name": "units"}).data_source.data["fact_0"]
@@ -64,8 +66,8 @@ def test_a_png_is_saved_without_a_browser_a_server_or_panel(tmp_path):
     ("view", "choices", "words"),
     [
         ("umatrix", {}, "Unknown view 'umatrix'"),
-        ("classes", {}, "needs labels"),
-        ("colors", {}, "2 features cannot be colors"),
+        ("labels", {}, "needs labels"),
+        ("colors", {}, "needs three features"),
         ("labels", {"labels": ["a"]}, "3 rows but 1 labels"),
         ("planes", {"features": 3}, "Unknown feature '3'"),
     ],

@@ -19,7 +19,7 @@ def status(tab):
     return tab.page.console.reporter.summary()["status"]
 
 
-@pytest.mark.parametrize("name", CATALOG)
+@pytest.mark.parametrize("name", [it for it in CATALOG if it != "photo"])  # a palette has no order
 def test_each_data_set_organizes_on_each_lattice(session, name):
     tab = session("page=lab")
     for seed, lattice in enumerate(SETTINGS["lattice"].choices):

@@ -114,7 +114,16 @@ def test_only_views_that_suit_the_data_are_offered():
         run = CATALOG[name].run()
         return set(views.offered(snapshot(run.data, run.new_map()).backdrop))
 
-    assert offered("space") == {"space", "u-matrix", "hits", "planes", "distance"}
+    assert offered("space") == {
+        "space",
+        "cells",
+        "u-matrix",
+        "hits",
+        "classes",
+        "planes",
+        "distance",
+    }
+    assert offered("photo") - offered("color") == {"photo", "original"}
     assert offered("digits") - offered("iris") == {"pictures"}
 
 

@@ -28,30 +28,37 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--missing-code", default="", metavar="CODE", help="also means missing, as -1 may")
     add("--keep-codes", action="store_true", help="-9999 and its kin are values, not missing")
     add("--row-width", type=int, metavar="N", help="values per row of a flat list")
-    add("--labels", type=Path, metavar="FILE", help="a second file with a label for each row")
+    help = "a file with a label for each row; may be repeated"
+    add("--labels", type=Path, action="append", default=[], metavar="FILE", help=help)
     add("--scaling", choices=SCALINGS, help="how the features are scaled")
     for role in tables.ROLES:
         help = f"give a column the role '{role}'; may be repeated"
         add(f"--{role}", action="append", default=[], metavar="COLUMN", help=help)
 
 
-def read(options: Namespace) -> tables.Table:
-    """The table, unless a question about it is open."""
+def choices(options: Namespace) -> tables.Choices:
     roles = {name: role for role in tables.ROLES for name in getattr(options, role)}
     given: dict[str, Any] = vars(options) | {"roles": roles}
     given |= {name: row_numbers(",".join(given[name])) for name in ("keep_rows", "skip_rows")}
-    choices = tables.Choices(**{field.name: given[field.name] for field in fields(tables.Choices)})
-    labels = (options.labels.read_bytes(), options.labels.name) if options.labels else None
-    content = options.file.read_bytes()
-    table = tables.read_table(content, options.file.name, choices, labels, limited=False)
+    return tables.Choices(**{field.name: given[field.name] for field in fields(tables.Choices)})
+
+
+def read(options: Namespace, content: bytes) -> tables.Table:
+    """The table, unless a question about it is open."""
+    labels, chosen = [(path.read_bytes(), path.name) for path in options.labels], choices(options)
+    table = tables.read_table(content, options.file.name, chosen, labels, limited=False)
     if table.columns:
-        for name in roles:
+        for name in chosen.roles:
             checks.one_of("column", name, [column.name for column in table.columns])
+    check_answered(table)
+    return table
+
+
+def check_answered(table: tables.Table) -> None:
     if table.questions:
         text = " ".join(map(with_options, table.questions[:_QUESTIONS_AT_ONCE]))
         needs_width = table.flat_length and not table.questions[0].readings
         raise Refusal(f"{text} Add --row-width N." if needs_width else text)
-    return table
 
 
 def with_options(remark: tables.Remark) -> str:

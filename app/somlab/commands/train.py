@@ -1,4 +1,4 @@
-"""`somlab train`: train a map on a table, print a summary and write the results."""
+"""`somlab train`: train a map on a table or a photo, print a summary and write the results."""
 
 import json
 import math
@@ -8,38 +8,44 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 from typing import Any, TextIO
 
-import numpy as np
 from tqdm import tqdm
 
 import somcore
-from somcore import checks, compiled, limits, tables
+from somcore import checks, compiled, limits, repainting, scoring, tables
 from somcore.checks import Indices, Refusal
 from somcore.data import Dataset
 from somcore.runs import SETTINGS, Replay, Run, saved
-from somcore.runs.settings import TIME_CONSTANTS_PER_RUN, Settings
-from somcore.tables.downloads import renamed_columns
-from somlab.commands import out_folder, table_options
+from somcore.runs.settings import Settings, time_constant_for
+from somcore.tables.downloads import placed_csv, renamed_columns
+from somlab.commands import out_folder, table_options, train_input, train_summary
 
 OUTPUTS = ("rows.csv", "codebook.csv", "codebook.cod", "rows.dat", "map.png", f"run{saved.SUFFIX}")
+_PLACED, _REPAINTED = "placed.csv", "photo.png"
 _PROGRESS_UPDATES = 50
 _MOST_WEIGHTS = 50_000_000  # 400 MB, of which training and the results hold several copies
 _LEAST_BYTES_A_NUMBER = 4  # a digit and a separator, in each of two files
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("file", type=Path, metavar="FILE", help="a text table or a workbook")
-    add = parser.add_argument
+    add = parser.add_mutually_exclusive_group().add_argument
     add("--steps", type=int, metavar="N", help="how long to train; the time constant follows")
+    add("--epochs", type=int, metavar="N", help="the same, in passes through the rows")
+    add = parser.add_mutually_exclusive_group().add_argument
+    add("--test", type=Path, metavar="FILE", help="place this table's rows, and score the map")
+    add("--held-out", type=float, default=0, metavar="SHARE", help="or score it on this share")
+    add = parser.add_argument
+    add("file", type=Path, metavar="FILE", help="a table, a PNG or JPEG photo, or a saved run")
     add("--clusters", type=int, default=0, metavar="K", help="group the units into K clusters")
     add("--json", action="store_true", help="print the summary as JSON")
-    add("--out", type=Path, metavar="DIR", help=f"write {', '.join(OUTPUTS)}")
+    outputs = f"{', '.join(OUTPUTS)}; {_PLACED} for a test, {_REPAINTED} for a photo"
+    add("--out", type=Path, metavar="DIR", help=f"write {outputs}")
 
     table_options.add_arguments(parser)
 
     add = parser.add_argument_group("the run (suited to the data unless given)").add_argument
     for name, setting in SETTINGS.items():
         among = f" One of: {', '.join(setting.choices)}." if setting.choices else ""
-        add(f"--{name.replace('_', '-')}", metavar="VALUE", help=_ascii(setting.help + among))
+        add(_flag(name), metavar="VALUE", help=_ascii(setting.help + among))
 
 
 def _ascii(text: str) -> str:
@@ -55,40 +61,79 @@ def run(options: Namespace) -> None:
 
 
 def _run(options: Namespace) -> None:
-    table = table_options.read(options)
-    data = table.dataset()
-    settings = _settings(options, data)
-    weights = math.prod(settings.shape) * len(data.features)
-    limits.check("weights (units × features)", weights, _MOST_WEIGHTS)
-    training = Run(data, settings)
-    steps = settings.duration if options.steps is None else options.steps
+    given = train_input.read(options)
+    data, (training, steps) = given.data, _plan(options, given)
+    limits.check("weights (units × features)", training.weight_count, _MOST_WEIGHTS)
+    new, notes = given.opened.new_rows if given.opened else None, given.notes
+    if options.test:
+        new, more = train_input.read_test(options, data)
+        notes = [*notes, *more]
+    is_tested = bool(new or data.held_out)
     replay = Replay(training)
     checks.whole("The number of clusters", options.clusters, 0, replay.map.lattice.size)
     if options.out:
-        inputs = filter(None, (options.file, options.labels))
-        size = _LEAST_BYTES_A_NUMBER * (data.values.size + weights)
-        out_folder.prepare(options.out, OUTPUTS, inputs, size)
-    notes = list(map(table_options.with_options, table.remarks))
+        names = [*OUTPUTS, _PLACED] if is_tested else [*OUTPUTS]
+        names += [_REPAINTED] if data.photo_width else []
+        inputs = filter(None, (options.file, options.test, *options.labels))
+        size = _LEAST_BYTES_A_NUMBER * (data.values.size + training.weight_count)
+        out_folder.prepare(options.out, names, inputs, size)
     for note in notes:  # now, so that a misread file costs no long run
         _say(note, sys.stderr)
+
     _train(replay, steps)
-    groups = somcore.clusters(replay.map, options.clusters) if options.clusters else None
-    more = _write(options, training, replay.map, groups) if options.out else []
+    som, files = replay.map, dict[str, bytes]()
+    groups = somcore.clusters(som, options.clusters) if options.clusters else None
+    summary = {"rows": len(data), **given.facts, **train_summary.of_map(training, som, groups)}
+    if is_tested:
+        label = scoring.label_to_score(data, options.label[0] if options.label else "")
+        placed = scoring.place(som, data, label, new)
+        summary["test"] = train_summary.of_test(placed, label)
+        files[_PLACED] = placed_csv(placed, som)
+    if given.pixels is not None:
+        repainted = repainting.repaint(som, data, given.pixels)
+        summary["psnr"] = repainted.psnr if repainted.psnr < math.inf else None  # JSON has no ∞
+        files[_REPAINTED] = repainted.png() if options.out else b""
+    kept = saved.SavedRun((training,), som.step, new_rows=new)
+    more = _write(options, kept, som, groups, files) if options.out else []
     for note in more:
         _say(note, sys.stderr)
-    summary = _summary(table, training, replay.map, groups) | {"notes": [*notes, *more]}
-    _say(json.dumps(summary, indent=2) if options.json else _in_words(summary), sys.stdout)
+    summary["notes"] = [*notes, *more]
+    text = json.dumps(summary, indent=2) if options.json else train_summary.in_words(summary)
+    _say(text, sys.stdout)
 
 
-def _settings(options: Namespace, data: Dataset) -> Settings:
+def _plan(options: Namespace, given: train_input.Input) -> tuple[Run, int]:
+    """The run, and how many steps of it to take."""
+    if options.held_out and (given.opened or given.data.photo_width):
+        raise Refusal("--held-out is for a table.")
+    if given.opened:
+        for name in ("steps", "epochs", "scaling", *SETTINGS):
+            if getattr(options, name) is not None:
+                raise Refusal(f"A saved run has its own settings. Leave out {_flag(name)}.")
+        return given.opened.runs[0], given.opened.step
+    steps = options.steps
+    if options.epochs is not None:
+        rule = _settings(options, given.data, None).learning_rule
+        epochs = checks.whole("The number of epochs", options.epochs)
+        steps = epochs * rule.steps_per_epoch(len(given.data.training))
+    settings = _settings(options, given.data, steps)
+    return Run(given.data, settings), settings.duration if steps is None else steps
+
+
+def _flag(name: str) -> str:
+    return f"--{name.replace('_', '-')}"
+
+
+def _settings(options: Namespace, data: Dataset, steps: int | None) -> Settings:
     texts = {name: getattr(options, name) for name in SETTINGS}
     given: dict[str, Any] = {
         name: SETTINGS[name].parse(text) for name, text in texts.items() if text is not None
     }
-    if options.steps is not None:
-        low, high = SETTINGS["time_constant"].bounds
-        fitting = checks.whole("The number of steps", options.steps) / TIME_CONSTANTS_PER_RUN
-        given.setdefault("time_constant", min(max(fitting, low), high))
+    if steps is not None:
+        fitting = time_constant_for(checks.whole("The number of steps", steps))
+        given.setdefault("time_constant", fitting)
+    if options.epochs is not None:
+        given.setdefault("order", "shuffled")
     if "lattice" not in given:  # a size says which lattice is meant
         if given.keys() & {"rows", "columns"}:
             given["lattice"] = "grid"
@@ -114,12 +159,17 @@ def _train(replay: Replay, steps: int) -> None:
 
 
 def _write(
-    options: Namespace, training: Run, som: somcore.Map, groups: Indices | None
+    options: Namespace,
+    kept: saved.SavedRun,
+    som: somcore.Map,
+    groups: Indices | None,
+    more: dict[str, bytes],
 ) -> list[str]:
     """Write the outputs, and return notes on them."""
     from somlab.views import picture
 
-    data, packed = training.data, saved.pack(saved.SavedRun((training,), som.step))
+    training = kept.runs[0]
+    data, packed = training.data, saved.pack(kept)
     contents = (
         tables.rows_csv(data, som, groups),
         tables.codebook_csv(data, som, groups),
@@ -128,7 +178,7 @@ def _write(
         picture.run_png(training, som, options.clusters),
         packed,
     )
-    out_folder.write(options.out, dict(zip(OUTPUTS, contents, strict=True)))
+    out_folder.write(options.out, dict(zip(OUTPUTS, contents, strict=True)) | more)
     notes = [
         f"In the CSV files, the table's own column {old!r} is called {new!r}."
         for old, new in renamed_columns(data).items()
@@ -139,58 +189,6 @@ def _write(
     except Refusal as error:
         notes.append(f"The page will not open {OUTPUTS[-1]}: {error}")
     return notes
-
-
-def _summary(
-    table: tables.Table, training: Run, som: somcore.Map, groups: Indices | None
-) -> dict[str, Any]:
-    data, settings = training.data, training.settings
-    quantization, topographic = somcore.errors(som, data.inputs)
-    summary = {
-        "rows": len(data),
-        "features": {
-            column.name: {"min": column.low, "max": column.high, "missing": column.missing}
-            for column in table.features()
-        },
-        "labels": [column.name for column in table.with_role("label")],
-        "ignored": {column.name: column.reason for column in table.with_role("ignore")},
-        "ignored_rows": table.left_out,
-        "scaling": data.scaling,
-        "shape": som.shape,
-        "steps": som.step,
-        "settings": {name: it for name, it in vars(settings).items() if settings.matters(name)},
-        "quantization_error": quantization,
-        "topographic_error": topographic,
-    }
-    if data.kind == "points" and settings.lattice in ("ring", "chain"):
-        summary["tour_length"] = somcore.tour_length(
-            som, data.inputs, data.values, data.tour_distance
-        )
-    if groups is not None:
-        rows = np.bincount(groups.ravel(), somcore.hits(som, data.inputs).ravel())
-        summary["cluster_rows"] = rows.astype(int).tolist()
-    return summary
-
-
-def _in_words(summary: dict[str, Any]) -> str:
-    shape = " x ".join(map(str, summary["shape"]))
-    facts = {
-        "Rows": f"{summary['rows']:,}",
-        "Features": ", ".join(summary["features"]),
-        "Missing cells": f"{sum(it['missing'] for it in summary['features'].values()):,}",
-        "Labels": ", ".join(summary["labels"]),
-        "Left out": ", ".join(summary["ignored"]),
-        "Scaling": summary["scaling"],
-        "Lattice": f"{summary['settings']['lattice']}, {shape} units",
-        "Steps": f"{summary['steps']:,}",
-    }
-    for name in ("quantization_error", "topographic_error", "tour_length"):
-        if name in summary:
-            digits = 15 if summary[name].is_integer() else 6  # TSPLIB's tours, to the last digit
-            facts[name.replace("_", " ").capitalize()] = f"{summary[name]:.{digits}g}"
-    if "cluster_rows" in summary:
-        facts["Rows per cluster"] = ", ".join(map(str, summary["cluster_rows"]))
-    return "\n".join(f"{name:<20}{fact}" for name, fact in facts.items() if fact)
 
 
 def _say(text: str, stream: TextIO) -> None:

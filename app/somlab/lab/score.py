@@ -64,7 +64,9 @@ class ScorePanel:
 
     @property
     def _label(self) -> str:
-        return scoring.class_column(self._bench.data, self._bench.display.label)
+        """Names that no two rows share can be scored only by a second file."""
+        choose = scoring.label_to_score if self._bench.new_rows else scoring.class_column
+        return choose(self._bench.data, self._bench.display.label)
 
     def _refresh(self, *_: object) -> None:
         bench = self._bench

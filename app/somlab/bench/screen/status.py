@@ -69,6 +69,8 @@ def _fault(history: History, backdrop: Backdrop) -> str | None:
         bound = max(np.nanmax(np.abs(backdrop.rows)), np.abs(history.checkpoints[0]).max())
         if np.abs(som.planes).max() > 3 * bound:
             return "flying"
+    if backdrop.data.photo_width:  # a palette gives up its order to fit the pixels
+        return None
     return diagnose(som, backdrop.rows) if cooling(history)[0] else None
 
 

@@ -1,0 +1,101 @@
+"""What `somlab train` prints: a summary as plain values, and the same in words."""
+
+from typing import Any
+
+import numpy as np
+
+import somcore
+from somcore import scoring
+from somcore.checks import Indices
+from somcore.data import Dataset
+from somcore.runs import Run
+
+_WORST_LISTED = 5
+
+
+def of_map(run: Run, som: somcore.Map, groups: Indices | None) -> dict[str, Any]:
+    data, settings = run.data, run.settings
+    quantization, topographic = somcore.errors(som, data.training_inputs)
+    summary = {
+        "scaling": data.scaling,
+        "shape": som.shape,
+        "steps": som.step,
+        "settings": {name: it for name, it in vars(settings).items() if settings.matters(name)},
+        "quantization_error": quantization,
+        "topographic_error": topographic,
+    }
+    if settings.lattice in ("ring", "chain"):
+        summary |= _of_order(data, som)
+    if groups is not None:
+        won = somcore.winners(som, data.inputs)
+        rows = np.bincount(groups.ravel()[won], minlength=groups.max() + 1)
+        summary["cluster_rows"] = rows.tolist()
+        if label := scoring.class_column(data):
+            match = scoring.Confusion.of(data.labels[label], scoring.cluster_names(groups, won))
+            summary |= {"purity": match.purity, "v_measure": match.v_measure}
+    return summary
+
+
+def _of_order(data: Dataset, som: somcore.Map) -> dict[str, Any]:
+    found: dict[str, Any] = {}
+    if data.kind == "points":
+        length = somcore.tour_length(som, data.inputs, data.values, data.tour_distance)
+        found["tour_length"] = length
+    names = next(iter(data.labels.values()), ())
+    has_names = bool(names) and not scoring.has_classes(names)
+    if has_names or (found and len(data) <= som.lattice.size):
+        stops = somcore.tour(som, data.inputs).tolist()
+        found["order"] = [names[row] if has_names else str(row + 1) for row in stops]
+    return found
+
+
+def of_test(placed: scoring.Placement, label: str) -> dict[str, Any]:
+    summary = {
+        "rows": len(placed.numbers),
+        "accuracy": None,
+        "quantization_error": float(placed.distances.mean()),
+        "worst_rows": placed.numbers[placed.worst(_WORST_LISTED)].tolist(),
+    }
+    if table := placed.confusion:
+        counts = {"true": table.true, "given": table.given, "counts": table.counts.tolist()}
+        summary |= {"label": label, "accuracy": table.accuracy, "confusion": counts}
+        summary["mistakes"] = table.mistakes
+    return summary
+
+
+def in_words(summary: dict[str, Any]) -> str:
+    shape = " x ".join(map(str, summary["shape"]))
+    facts = {
+        "Rows": f"{summary['rows']:,}",
+        "Features": ", ".join(summary["features"]),
+        "Missing cells": f"{sum(it['missing'] for it in summary['features'].values()):,}",
+        "Labels": ", ".join(summary["labels"]),
+        "Left out": ", ".join(summary["ignored"]),
+        "Scaling": summary["scaling"],
+        "Lattice": f"{summary['settings']['lattice']}, {shape} units",
+        "Steps": f"{summary['steps']:,}",
+    }
+    for name in ("quantization_error", "topographic_error", "tour_length"):
+        if name in summary:
+            digits = 15 if summary[name].is_integer() else 6  # TSPLIB's tours, to the last digit
+            facts[name.replace("_", " ").capitalize()] = f"{summary[name]:.{digits}g}"
+    if "order" in summary and len(summary["order"]) <= summary["settings"]["length"]:
+        facts["Order"] = ", ".join(summary["order"])
+    if "cluster_rows" in summary:
+        facts["Rows per cluster"] = ", ".join(map(str, summary["cluster_rows"]))
+    if "purity" in summary:
+        facts |= {"Purity": f"{summary['purity']:.1%}", "V-measure": f"{summary['v_measure']:.3f}"}
+    if "psnr" in summary:
+        facts["PSNR"] = "infinite" if summary["psnr"] is None else f"{summary['psnr']:.2f} dB"
+    if "test" in summary:
+        facts |= _test_in_words(summary["test"])
+    return "\n".join(f"{name:<20}{fact}" for name, fact in facts.items() if fact)
+
+
+def _test_in_words(test: dict[str, Any]) -> dict[str, str]:
+    facts = {"Test rows": f"{test['rows']:,}", "Their error": f"{test['quantization_error']:.6g}"}
+    if test["accuracy"] is not None:
+        facts["Accuracy"] = f"{test['accuracy']:.1%}"
+        mistakes = test["mistakes"][:_WORST_LISTED]
+        facts["Confused most"] = ", ".join("{} as {} ({})".format(*it) for it in mistakes)
+    return facts | {"Rows that fit worst": ", ".join(map(str, test["worst_rows"]))}
