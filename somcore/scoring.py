@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from somcore import analysis, limits, search
 from somcore.checks import Floats, Indices
@@ -20,7 +21,7 @@ def votes(som: Map, rows: Floats, classes: Indices) -> Indices:
     return counts
 
 
-def deciding_units(som: Map, has_votes: np.ndarray, rows: Floats) -> Indices:
+def deciding_units(som: Map, has_votes: ArrayLike, rows: Floats) -> Indices:
     """For each row, the nearest unit that has any votes."""
     units = np.flatnonzero(has_votes)
     return units[search.best_units(som.parameters.metric, som.planes[:, units], rows)[:, 0]]
@@ -162,7 +163,7 @@ def place(som: Map, data: Dataset, label: str = "", new: Dataset | None = None) 
     won, labels = analysis.winners(som, inputs), unit_labels(som, data, label)
     return Placement(
         numbers=rows + 1,
-        names=[texts[row] for row in rows] if (texts := _first_labels(table)) else [""] * len(rows),
+        names=[texts[row] for row in rows.tolist()] if (texts := _first_labels(table)) else [""] * len(rows),
         inputs=inputs,
         winners=won,
         distances=analysis.winner_distances(som, inputs, won),

@@ -85,7 +85,7 @@ def test_a_change_that_leaves_the_features_alone_leaves_the_map_alone(session, t
     for change in [
         ("labels", "n.txt", b"red\nblue\n" * 20),
         ("role", "0", "ignore"),
-        ("no labels",),
+        ("no labels", "n.txt"),
     ]:
         before = [*tab.bench.data.labels]
         tab.tell("own", *change)

@@ -129,6 +129,7 @@ class GridPanel:
 def _suggested(settings: Settings, name: str) -> Grid:
     """Values around the present one, and steps up to the end of a run."""
     declared, now = SETTINGS[name], getattr(settings, name)
+    values: list[Any]
     if declared.choices:
         values = [*declared.choices][:MOST_VALUES]
     elif name == "seed":

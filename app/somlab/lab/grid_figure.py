@@ -25,7 +25,7 @@ class Result:
 
 def draw(run: Run, grid: Grid, display: Display) -> Result:
     """The values run across and the steps down, in the first of the display's views."""
-    runs, columns = varied(run, grid.setting, grid.values), []
+    runs, columns = varied(run, grid.setting, grid.values), list[list[Snapshot]]()
     for each in runs:
         progress.report(len(columns) / len(runs))
         maps = grid.maps(each)
@@ -35,7 +35,7 @@ def draw(run: Run, grid: Grid, display: Display) -> Result:
     offered = views.offered(*(it.backdrop for it in snapshots))
     view = display.views[0] if display.views[0] in offered else "u-matrix"
 
-    scenes, errors = [], []
+    scenes, errors = list[dict](), []
     for snapshot, value in zip(snapshots, grid.values * len(grid.steps), strict=True):
         snapshot.compared = snapshots  # so that all share one scale and one measure
         scene, step = views.draw(view, snapshot), snapshot.som.step

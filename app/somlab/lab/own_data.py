@@ -131,9 +131,9 @@ class OwnData:
             limits.check("files of labels", len(others) + 1, MOST_LABEL_FILES)
             self._read_again(labels=(*others, self.uploads.new_file(name, content)))
 
-    def _detach(self, file: str) -> None:
+    def _detach(self, name: str) -> None:
         if shown := self._shown:
-            self._read_again(labels=tuple(it for it in shown.labels if it.id != file))
+            self._read_again(labels=tuple(it for it in shown.labels if it.name != name))
 
     def _click(self, click: Callable[..., tables.Choices], *values: object) -> None:
         if shown := self._shown:

@@ -19,6 +19,9 @@ export async function barePixels(file, most) {
   pen.fillRect(0, 0, width, height)
   pen.drawImage(photo, 0, 0, width, height)
   photo.close()
-  const rgb = pen.getImageData(0, 0, width, height).data.filter((_, at) => at % 4 < 3)
+  const [rgba, rgb] = [pen.getImageData(0, 0, width, height).data, new Uint8Array(3 * width * height)]
+  for (let pixel = 0; pixel < width * height; pixel++) {
+    for (let color = 0; color < 3; color++) rgb[3 * pixel + color] = rgba[4 * pixel + color]
+  }
   return new File([`P6 ${width} ${height} 255\n`, rgb], file.name)
 }

@@ -50,7 +50,8 @@ def first_choice(backdrop: Backdrop) -> tuple[str, ...]:
         return ("photo", "original")
     if space.is_tour(backdrop):
         return ("space",)
-    named_rows = backdrop.data.labels and not backdrop.has_classes
+    has_words = not all(label.isdecimal() for label in backdrop.labels)
+    named_rows = has_words and not backdrop.has_classes
     table = ("labels" if named_rows else "space", "u-matrix" if named_rows else "hits")
     return _FIRST_CHOICE.get(backdrop.data.kind, table)
 

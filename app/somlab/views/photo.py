@@ -21,8 +21,8 @@ def repainted(snapshot: Snapshot) -> Scene:
     visits = 20_000_000 if som.parameters.metric == "euclidean" else 3_000_000
     pixels = backdrop.remember(_pixels, max(visits // som.planes.size, _FEWEST_PIXELS))
     result = repaint(som, backdrop.data, pixels)
-    caption = f"Each pixel has its winner's color. {len(result.palette):,} colors, PSNR "
-    caption += f"{result.psnr:.2f} dB." if result.psnr < math.inf else "infinite: a perfect copy."
+    caption = f"PSNR {result.psnr:.2f} dB" if result.psnr < math.inf else "A perfect copy"
+    caption += f" with {len(result.palette):,} colors. Each pixel has its winner's color."
     return _with_palette(snapshot, result.palette[result.winners], caption)
 
 

@@ -95,6 +95,8 @@ class Backdrop:
     @property
     def sample_note(self) -> str:
         drawn, total = len(self.sample), len(self.data)
+        if drawn < total and self.data.photo_width:
+            return f"Errors, dots and hits are of {drawn:,} of the {total:,} pixels."
         if drawn < len(self.data.training):
             return f"Shown for a fixed sample of {drawn:,} of {total:,} rows."
         return f"Shown without the {total - drawn:,} held-out rows." if drawn < total else ""

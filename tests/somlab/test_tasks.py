@@ -1,0 +1,178 @@
+import csv
+import io
+import json
+import re
+
+import numpy as np
+import pytest
+from PIL import Image
+
+import somcore
+from somcore.catalog import CATALOG
+from somcore.runs import Run, Settings, map_at
+from somlab.cli import main
+from somlab.views.projection import Projection
+
+# One flower of each species, in other columns than Iris has, and one that is misnamed.
+FLOWERS = """{3},species,{2},{1},{0}
+0.2,setosa,1.4,3.5,5.1
+1.3,versicolor,4.1,2.8,5.7
+2.3,virginica,6.1,3.0,7.7
+0.2,virginica,1.5,3.4,5.0
+""".format(*CATALOG["iris"].load(0).features).encode()
+IRIS = "page=lab&net=iris&seed=1&step=3000"
+
+
+def words(tab, slot):
+    return " ".join(re.sub("<[^>]*>", "", tab.widget(slot).html).split())
+
+
+def scoring(tab):
+    tab.send(tab.page.panel, "scoring", True)
+    return tab
+
+
+def downloaded(tab):
+    return list(csv.reader(io.StringIO(tab.downloads.popitem()[1].decode("utf-8-sig"))))
+
+
+def test_a_second_file_is_scored_and_outlives_a_reload_and_a_saved_run(session):
+    tab = scoring(session(IRIS))
+    weights = tab.bench.history.map.planes
+    tab.tell("score", "second file", "new.csv", FLOWERS)
+    score = "Accuracy 75.0% on the 4 rows of new.csv"
+    assert score in words(tab, "score")
+    assert tab.bench.history.map.planes is weights
+    tab.tell("score", "label cell", "2 0")
+    marked = tab.bench.data.scale.undo(tab.bench.spotlight.vectors)
+    assert marked == pytest.approx(np.array([[5, 3.4, 1.5, 0.2]]))
+    tab.tell("score", "confusion.csv")
+    assert downloaded(tab)[3] == ["virginica", "1", "0", "1"]
+    tab.set("source", "wine")
+    assert "new.csv" not in words(tab, "score")
+    tab.set("source", "iris")
+    assert score in words(tab, "score")
+    tab.tell("takeaway", "save")
+    (file,) = tab.downloads.items()
+
+    assert score in words(scoring(session(tab.address, tab.storage)), "score")
+    other = scoring(session("page=lab"))
+    other.tell("takeaway", "open", *file)
+    assert score in words(other, "score")
+    other.tell("score", "no second file")
+    assert "150 training rows" in words(other, "score")
+
+
+def test_a_hold_out_trains_again_and_stays_through_a_link_and_a_reset(session):
+    tab = scoring(session(IRIS))
+    tab.tell("score", "hold out", "0.2")
+    assert tab.bench.step == 3000
+    assert "on the 30 held-out rows" in words(tab, "score")
+    linked = scoring(session(tab.address))
+    assert words(linked, "score") == words(tab, "score")
+    linked.press("Reset")
+    assert len(linked.bench.data.testing) == 30
+
+
+def test_a_typed_row_is_placed_and_named(session):
+    tab = scoring(session(IRIS))
+    tab.tell("score", "type", "7.5, 3, 6.2, 2.2")
+    assert "The map names it virginica" in words(tab, "score")
+    tab.tell("score", "type", "1 2")
+    assert tab.warnings == ["That is 2 values. A row needs 4, one for each feature."]
+
+
+def test_clusters_are_matched_with_labels(session):
+    tab = session("page=lab&net=clusters&seed=1&step=5000&clusters=4")
+    assert "purity 100.0%, V-measure 1.000" in words(tab, "cluster match")
+
+
+def test_epochs_order_named_rows_along_a_chain(session):
+    tab = session("page=lab&seed=1")
+    rows = [f"n{chr(97 + it)},{it * it + 0.5},{it + 0.5},{-it / 3}" for it in (3, 0, 5, 1, 4, 2)]
+    tab.tell("own", "file", "t.csv", "\n".join(["name,a,b,c", *rows]).encode())
+    tab.set("lattice", "chain")
+    for message in (("count", "100"), ("unit", "epochs"), ("anew",)):
+        tab.tell("run length", *message)
+    assert (tab.bench.step, tab.bench.settings.time_constant) == (600, 120)
+    assert re.search("na, nb, nc, nd, ne, nf|nf, ne, nd, nc, nb, na", words(tab, "row order"))
+    tab.send(tab.page.panel, "errors.csv")
+    errors = somcore.errors(tab.bench.history.map, tab.bench.data)
+    assert [*map(float, downloaded(tab)[-1])] == pytest.approx([600, *errors], rel=1e-5)
+
+
+def test_several_files_of_labels_are_attached_and_kept(session, table):
+    tab = session("page=lab")
+    tab.tell("own", "file", "t.csv", table(3))
+    tab.tell("own", "labels", "party.txt", b"left\nright\n" * 20)
+    tab.tell("own", "labels", "town.txt", b"Ely\nRye\nAyr\nLooe\n" * 10)
+    reloaded = session(tab.address, tab.storage)
+    assert {*reloaded.bench.data.labels} == {"party", "town"}
+    reloaded.tell("own", "no labels", "party.txt")
+    assert [it[0] for it in reloaded.bench.data.labels.values()] == ["Ely"]
+
+
+def test_a_photo_is_kept_saved_and_downloaded_at_its_own_size(session):
+    tab = session("page=lab")
+    pixels = np.random.default_rng(0).integers(256, size=(300, 400, 3), dtype=np.uint8)
+    tab.tell("own", "file", "noise.jpg", b"P6 400 300 255\n" + pixels.tobytes())
+    tab.tell("screen", "seek", 10)
+    tab.tell("photo", "colors", "4")
+    tab = session(tab.address, tab.storage)
+    tab.tell("photo", "download")
+    image = Image.open(io.BytesIO(tab.downloads.popitem()[1]))
+    assert (image.size, len(image.getcolors())) == ((400, 300), 4)
+    tab.tell("takeaway", "save")
+    other = session("page=lab")
+    other.tell("takeaway", "open", *tab.downloads.popitem())
+    assert session(other.address, other.storage).bench.display.views == ("photo", "original")
+
+
+def test_a_grid_has_each_runs_errors_and_goes_into_the_link(session):
+    tab = session("page=lab&net=space&seed=3")
+    for field in (("values", "1, 4"), ("steps", "50, 200"), ("fitted", True)):
+        tab.tell("grid form", "field", *field)
+    tab.tell("grid form", "make")
+    linked = session(tab.address)
+    linked.tell("grid errors", "csv")
+    data, rows = tab.bench.data, downloaded(linked)[1:]
+    assert [row[:2] for row in rows] == [["1", "50"], ["4", "50"], ["1", "200"], ["4", "200"]]
+    som = map_at(Run(data, Settings(seed=3, distance_factor=4, time_constant=10)), 50)
+    assert [*map(float, rows[1][2:])] == pytest.approx(somcore.errors(som, data))
+    linked.tell("grid form", "field", "steps", "900000")
+    linked.tell("grid form", "make")
+    assert "past the limit" in linked.warnings[0]
+
+
+def test_a_quarter_turn_looks_down_an_axis():
+    data = CATALOG["color"].load(0)
+    black, red, green, blue = Projection(data, data.inputs, (120, -20)).place(np.eye(4, 3, -1))
+    assert red == pytest.approx(black, abs=1e-3)
+    assert green[1] < black[1] and blue[0] > black[0]
+
+
+def train(capsys, *given):
+    assert main(["train", *map(str, given), "--json"]) == 0
+    return json.loads(capsys.readouterr().out)
+
+
+def test_the_command_scores_a_test_file_and_so_does_its_saved_run(capsys, tmp_path):
+    iris = CATALOG["iris"].load(0)
+    rows = [[*row, it] for row, it in zip(iris.values, iris.labels["species"], strict=True)]
+    lines = [",".join(map(str, row)) for row in [[*iris.features, "species"], *rows]]
+    (first := tmp_path / "iris.csv").write_text("\n".join(lines))
+    (new := tmp_path / "new.csv").write_bytes(FLOWERS)
+    test = train(capsys, first, "--test", new, "--epochs", 20, "--out", tmp_path / "out")["test"]
+    assert (test["rows"], test["accuracy"]) == (4, 0.75)
+    assert test["mistakes"] == [["virginica", "setosa", 1]]
+    assert "virginica,setosa" in (tmp_path / "out/placed.csv").read_text("utf-8")
+    assert train(capsys, tmp_path / "out/run.somrun", "--test", new)["test"] == test
+    assert train(capsys, first, "--held-out", 0.2, "--steps", 10)["test"]["rows"] == 30
+
+
+def test_the_command_repaints_a_photo(capsys, tmp_path):
+    pixels = np.random.default_rng(0).integers(256, size=(30, 40, 3), dtype=np.uint8)
+    Image.fromarray(pixels).save(file := tmp_path / "noise.png")
+    psnr = train(capsys, file, "--length", 8, "--out", tmp_path / "out")["psnr"]
+    result = np.asarray(Image.open(tmp_path / "out/photo.png").convert("RGB"), float)
+    assert psnr == pytest.approx(10 * np.log10(255**2 / np.mean((result - pixels) ** 2)))
