@@ -94,10 +94,10 @@ CATALOG = {
     ),
     "words": Example(
         "Words",
-        "33 words, each known only by its neighbors in short sentences such as “goat eats plums” "
+        "30 words, each known only by its neighbors in short sentences such as “goat eats plums” "
         "(after Ritter and Kohonen 1989).",
         lambda _: words.word_contexts(),
-        Settings(start="samples", distance_floor=1),
+        Settings(start="samples", distance_factor=8, distance_floor=1),
     ),
     "photo": Example(
         "A photo",

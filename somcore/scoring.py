@@ -96,6 +96,9 @@ class Confusion:
         ]
         return sorted((cell for cell in cells if cell[0] != cell[1]), key=lambda cell: -cell[2])
 
+    def mistakes_in_words(self, most: int = 5) -> str:
+        return ", ".join(f"{true} as {given} ({n})" for true, given, n in self.mistakes[:most])
+
     @property
     def right(self) -> int:
         return self.total - sum(count for _, _, count in self.mistakes)
@@ -163,7 +166,9 @@ def place(som: Map, data: Dataset, label: str = "", new: Dataset | None = None) 
     won, labels = analysis.winners(som, inputs), unit_labels(som, data, label)
     return Placement(
         numbers=rows + 1,
-        names=[texts[row] for row in rows.tolist()] if (texts := _first_labels(table)) else [""] * len(rows),
+        names=[texts[row] for row in rows.tolist()]
+        if (texts := _first_labels(table))
+        else [""] * len(rows),
         inputs=inputs,
         winners=won,
         distances=analysis.winner_distances(som, inputs, won),

@@ -7,23 +7,22 @@ import numpy as np
 
 from somcore.data.dataset import Dataset
 
-_PEOPLE, _ANIMALS = "Ada Omar Mei", "fox goat owl"
-_FOODS, _DRINKS, _THINGS = "rice plums soup", "tea milk", "maps poems"
-_MANNERS, _TIMES = "slowly quietly gladly", "daily rarely"
+_PEOPLE, _ANIMALS, _FOODS = "Ada Omar Mei", "fox goat owl", "rice plums soup tea"
+_MANNERS, _TIMES, _GRADES = "slowly quietly gladly", "daily rarely", "well badly"
+_LIVING = f"{_PEOPLE} {_ANIMALS}"
+_NOUNS, _ADVERBS = f"{_LIVING} {_FOODS}", f"{_MANNERS} {_TIMES} {_GRADES}"
 
 #: A sentence takes one word from each of the three places of a pattern.
 GRAMMAR = (
-    (f"{_PEOPLE} {_ANIMALS}", "sleeps jumps waits", f"{_MANNERS} {_TIMES}"),
-    (_PEOPLE, "sings writes", f"{_MANNERS} well badly"),
-    (_PEOPLE, "cooks", f"{_FOODS} well badly {_TIMES}"),
-    (f"{_PEOPLE} {_ANIMALS}", "eats", f"{_FOODS} {_MANNERS}"),
-    (f"{_PEOPLE} {_ANIMALS}", "drinks", f"{_DRINKS} {_TIMES}"),
-    (_PEOPLE, "buys sells", f"{_FOODS} {_DRINKS} {_THINGS}"),
-    (_PEOPLE, "writes reads", _THINGS),
-    (f"{_PEOPLE} {_ANIMALS}", "sees follows", f"{_PEOPLE} {_ANIMALS}"),
+    (_LIVING, "sleeps jumps", _ADVERBS),
+    (_PEOPLE, "sings writes", _ADVERBS),
+    (_ANIMALS, "hides", f"{_MANNERS} {_GRADES}"),
+    (_FOODS, "keeps travels", f"{_GRADES} {_TIMES} slowly"),
+    (_LIVING, "eats", f"rice plums soup {_MANNERS}"),
+    (_PEOPLE, "buys sells", f"{_FOODS} goat"),
+    (_LIVING, "sees likes", _NOUNS),
+    (_NOUNS, "pleases", _LIVING),
 )
-_NOUNS = f"{_PEOPLE} {_ANIMALS} {_FOODS} {_DRINKS} {_THINGS}".split()
-_ADVERBS = f"{_MANNERS} {_TIMES} well badly".split()
 
 
 def sentences() -> list[tuple[str, ...]]:
@@ -48,6 +47,6 @@ def word_contexts() -> Dataset:
 
 
 def _part_of_speech(word: str) -> str:
-    if word in _NOUNS:
+    if word in _NOUNS.split():
         return "noun"
-    return "adverb" if word in _ADVERBS else "verb"
+    return "adverb" if word in _ADVERBS.split() else "verb"

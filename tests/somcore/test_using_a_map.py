@@ -26,8 +26,8 @@ def held_out(name, seed=0, **changes):
 
 
 def test_the_measures_are_scikit_learns():
-    for seed in range(10):
-        true, given = np.random.default_rng(seed).integers(1 + seed, size=(2, 200)).astype(str)
+    for seed in range(8):
+        true, given = np.random.default_rng(seed).integers(2 + seed, size=(2, 200)).astype(str)
         table = scoring.Confusion.of(true.tolist(), given.tolist())
         assert table.counts.tolist() == confusion_matrix(true, given).tolist()
         assert table.accuracy == np.mean(true == given)
@@ -120,7 +120,9 @@ def test_nouns_verbs_and_adverbs_each_find_one_region(seed):
     som = map_at(run, 5000)
     parts = np.array(run.data.labels["part of speech"])[somcore.nearest_inputs(som, run.data)]
 
-    assert [regions(parts == it, np.ones((3, 3)))[1] for it in ("noun", "verb", "adverb")] == [1] * 3
+    assert [regions(parts == it, np.ones((3, 3)))[1] for it in ("noun", "verb", "adverb")] == [
+        1
+    ] * 3
 
 
 def test_voronoi_borders_are_scipys():

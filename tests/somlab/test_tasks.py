@@ -164,7 +164,7 @@ def test_the_command_scores_a_test_file_and_so_does_its_saved_run(capsys, tmp_pa
     (new := tmp_path / "new.csv").write_bytes(FLOWERS)
     test = train(capsys, first, "--test", new, "--epochs", 20, "--out", tmp_path / "out")["test"]
     assert (test["rows"], test["accuracy"]) == (4, 0.75)
-    assert test["mistakes"] == [["virginica", "setosa", 1]]
+    assert test["confused_most"] == "virginica as setosa (1)"
     assert "virginica,setosa" in (tmp_path / "out/placed.csv").read_text("utf-8")
     assert train(capsys, tmp_path / "out/run.somrun", "--test", new)["test"] == test
     assert train(capsys, first, "--held-out", 0.2, "--steps", 10)["test"]["rows"] == 30

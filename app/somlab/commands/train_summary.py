@@ -59,7 +59,7 @@ def of_test(placed: scoring.Placement, label: str) -> dict[str, Any]:
     if table := placed.confusion:
         counts = {"true": table.true, "given": table.given, "counts": table.counts.tolist()}
         summary |= {"label": label, "accuracy": table.accuracy, "confusion": counts}
-        summary["mistakes"] = table.mistakes
+        summary["confused_most"] = table.mistakes_in_words()
     return summary
 
 
@@ -96,6 +96,5 @@ def _test_in_words(test: dict[str, Any]) -> dict[str, str]:
     facts = {"Test rows": f"{test['rows']:,}", "Their error": f"{test['quantization_error']:.6g}"}
     if test["accuracy"] is not None:
         facts["Accuracy"] = f"{test['accuracy']:.1%}"
-        mistakes = test["mistakes"][:_WORST_LISTED]
-        facts["Confused most"] = ", ".join("{} as {} ({})".format(*it) for it in mistakes)
+        facts["Confused most"] = test["confused_most"]
     return facts | {"Rows that fit worst": ", ".join(map(str, test["worst_rows"]))}

@@ -2,7 +2,7 @@
 
 import {Poster} from "../bench/sharing/poster.js"
 import {decode} from "../bench/streaming/decoding.js"
-import {listen, send} from "../runtime/script.js"
+import {listen, send, sendFile} from "../runtime/script.js"
 import {element} from "../ui/dom.js"
 import {download} from "../ui/downloads.js"
 
@@ -34,6 +34,7 @@ export function render({model, el}) {
       Object.assign(image, {src: URL.createObjectURL(blob), alt: message.heading, hidden: false})
       image.style = `display: block; width: 100%; max-width: ${300 * message.across}px`
     },
+    report: async () => painting && sendFile(model, "figure", "the grid", await painting).catch(() => {}), // called off
     save: async ({name}) => painting && download(name, await painting),
   })
   model.on("remove", clear)

@@ -12,8 +12,9 @@ from somlab.bench.sharing.takeaway import Takeaway
 from somlab.bench.state import Bench
 from somlab.lab import grid_figure
 from somlab.lab.styles import STYLESHEETS
+from somlab.report.entries import Entries
 from somlab.runtime.script import Script
-from somlab.templating import render
+from somlab.templating import number, render
 from somlab.ui.html import Actions, Html
 from somlab.ui.tab import Tab
 
@@ -35,6 +36,7 @@ class GridPanel:
             "make": self._make,
             "close": lambda: bench.show(grid=""),
             "png": lambda: self.picture.send("save", name=f"{takeaway.name()}-grid.png"),
+            "report": lambda: self.picture.send("report"),
             "csv": self._download_errors,
         }
         self.form = Html(tab, actions=actions, stylesheets=STYLESHEETS)
@@ -42,6 +44,7 @@ class GridPanel:
         self.picture = GridPicture()
         self.picture.line = tab
         self.picture.handlers["hello"] = self._paint
+        self.picture.handlers["figure"] = tab.guarded(self._add_to_report)
         bench.param.watch(self.follow, ["display", "histories"])
 
     @property
@@ -109,6 +112,22 @@ class GridPanel:
             self.picture.send("paint", scenes=result.scenes, look=LOOK, **words)
         else:
             self.picture.send("clear")
+
+    def _add_to_report(self, _: str, png: bytes) -> None:
+        if not self._result:
+            return
+        label = SETTINGS[self._result.grid.setting].label
+        Entries(self._tab.work).add_figure(
+            png,
+            title=f"A grid of results on {self._bench.data.title}",
+            settings=self._result.heading,
+            headings=["Quantization error", "Topographic error"],
+            rows=[
+                (f"{label} {value}, step {step:,}", [number(quantization), f"{topographic:.1%}"])
+                for value, step, quantization, topographic in self._result.errors
+            ],
+        )
+        self._tab.notify("Added to My report.")
 
     def _download_errors(self) -> None:
         if result := self._result:

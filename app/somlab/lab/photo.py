@@ -5,12 +5,14 @@ from copy import copy
 
 from somcore import checks
 from somcore.tables import suggest_settings
+from somlab.bench.sharing.figures import Row
 from somlab.bench.sharing.takeaway import Takeaway
 from somlab.bench.state import Bench
 from somlab.lab import reports
 from somlab.templating import render
 from somlab.ui.html import Html
 from somlab.ui.tab import Tab
+from somlab.views.photo import result
 
 _SIZES = (2, 4, 8, 16, 32, 64, 128, 256)
 _FITTED = ("lattice", "length", "distance_factor", "time_constant")
@@ -37,6 +39,12 @@ class PhotoPanel:
         som = copy(self._bench.history.map)
         ending = f"-{som.lattice.size}-colors.png"
         self._takeaway.download(ending, reports.repainted_png, som, self._bench.data, self._file())
+
+    def measures(self) -> list[Row]:
+        """For the report."""
+        if not self._bench.data.photo_width:
+            return []
+        return [("PSNR", [f"{result(it).psnr:.2f} dB" for it in self._bench.snapshots()])]
 
     def refresh(self, *_: object) -> None:
         size = self._bench.history.map.lattice.size

@@ -1,6 +1,6 @@
 """What a worker finds out for the Lab's tasks. It starts quickly, since this needs no Panel."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from somcore import Map, clusters, limits, repainting, scoring, tables
 from somcore.data import Dataset, photos
@@ -32,11 +32,11 @@ def score(som: Map, data: Dataset, label: str, new: Dataset | None, k: int) -> S
 def second_file(
     data: Dataset, name: str, content: bytes, choices: tables.Choices, is_saved_run: bool
 ) -> tuple[tables.Table | None, Dataset | None]:
-    """The rows, or else the table with its open question."""
+    """The reader's notes and questions, and the rows unless a question is open."""
     if is_saved_run:
         return None, saved.unpack(content).new_rows
     table = new_rows.read_like(data, content, name, choices)
-    return table, None if table.questions else new_rows.matched(data, table)
+    return replace(table, columns=()), None if table.questions else new_rows.matched(data, table)
 
 
 def repainted_png(som: Map, data: Dataset, photo: bytes | None) -> bytes:

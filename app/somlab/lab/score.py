@@ -9,6 +9,7 @@ from somcore import Refusal, checks, scoring, tables
 from somcore.notation.reading import read_list
 from somcore.tables import downloads
 from somlab.bench.sharing import links
+from somlab.bench.sharing.figures import Row
 from somlab.bench.sharing.takeaway import Takeaway
 from somlab.bench.state import Bench
 from somlab.lab import reports
@@ -117,6 +118,18 @@ class ScorePanel:
         if data.held_out:
             return checks.counted(len(data.testing), "held-out row")
         return checks.counted(len(data), "training row")
+
+    def measures(self) -> list[Row]:
+        """For the report. Of two compared maps, only the one being changed is scored."""
+        score, found = self._score, {}
+        if score and (table := score.by_label):
+            found[f"Accuracy on the {self._rows()}"] = f"{table.accuracy:.1%}"
+            found["Confused most"] = table.mistakes_in_words() or "None"
+        if score and (table := score.by_cluster):
+            found[f"Purity of {len(table.given)} clusters"] = f"{table.purity:.1%}"
+            found["V-measure"] = f"{table.v_measure:.3f}"
+        maps, active = range(len(self._bench.runs)), self._bench.active
+        return [(name, [it if at == active else "" for at in maps]) for name, it in found.items()]
 
     def _hold_out(self, share: str) -> None:
         """The map learns again without those rows, up to the step that it was at."""

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import asdict
 from typing import Any
 
-from somcore import tables
+from somcore import Refusal, tables
 from somcore.data import Dataset
 from somcore.tables.new_rows import alike
 from somlab.bench.state import Bench
@@ -13,6 +13,7 @@ from somlab.lab.preview_clicks import with_reading
 from somlab.ui.tab import Tab
 
 PREFIX = "second file "
+_COPIES = 3  # of its numbers: as read, as a data set scales them, and as they are placed
 
 
 class SecondFile:
@@ -30,7 +31,7 @@ class SecondFile:
         self.error = ""
         self._wanted: object = None  # the file and the features that are being matched, or were
         self._rows: Dataset | None = None
-        bench.param.watch(self._follow, "histories")
+        bench.param.watch(self.follow, "histories")
 
     @property
     def kept(self) -> dict[str, Any] | None:
@@ -39,25 +40,22 @@ class SecondFile:
     def open(self, name: str, content: bytes, is_saved_run: bool = False) -> None:
         file, choices = self._tab.work.keep_file(content), asdict(alike(self._first_choices()))
         self._keep({"file": file, "name": name, "choices": choices, "is_saved_run": is_saved_run})
-        self._follow(content=content)
+        self.follow(content=content)
 
     def answer(self, reading: str) -> None:
         if kept := self.kept:
             choices = with_reading(tables.Choices(**kept["choices"]), self.table, reading)
             self._keep(kept | {"choices": asdict(choices)})
-            self._follow()
+            self.follow()
 
     def remove(self) -> None:
         self._tab.work.remove(PREFIX + self._bench.key)
-        self._follow()
-
-    def resume(self) -> None:
-        self._follow()
+        self.follow()
 
     def _keep(self, kept: dict[str, Any]) -> None:
         self._tab.work.put(PREFIX + self._bench.key, kept, files=[kept["file"]])
 
-    def _follow(self, *_: object, content: bytes | None = None) -> None:
+    def follow(self, *_: object, content: bytes | None = None) -> None:
         kept, data = self.kept, self._bench.data
         wanted = (kept, data.features, tuple(data.labels))
         if wanted == self._wanted:
@@ -66,14 +64,20 @@ class SecondFile:
         self._wanted = wanted
 
         def show(table: tables.Table | None, rows: Dataset | None, error: str = "") -> None:
-            if self._wanted is wanted:
-                self.table, self._rows, self.error = table, rows, error
-                self._bench.new_rows = rows
-                self._changed()
+            if self._wanted is not wanted:
+                return
+            memory, size = self._tab.memory, _COPIES * rows.values.nbytes if rows else 0
+            try:
+                memory.check(memory.held + size)
+            except Refusal as refusal:
+                rows, size, error = None, 0, str(refusal)
+            self.table, self._rows, self.error, memory.beside = table, rows, error, size
+            self._bench.new_rows = rows
+            self._changed()
 
         def read(content: bytes | None) -> None:
             if content is None or kept is None:
-                show(None, None, "The browser no longer has this file. Choose it again.")
+                show(None, None, self._tab.memory.refusal or "The browser did not send this file.")
                 return
             self._tab.jobs.run(
                 reports.second_file,

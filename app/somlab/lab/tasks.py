@@ -31,6 +31,8 @@ class Tasks:
             "grid errors": self._grid.errors,
         }
         self.actions: Actions = {"scoring": self._score.set_open}
+        takeaway.figures.measures += [self._score.measures, self._order.measures]
+        takeaway.figures.measures.append(self._photo.measures)
         self._photo.refresh()
 
     def resume(self) -> None:
@@ -39,7 +41,7 @@ class Tasks:
         self._order.refresh()
         self._grid.show_form()
         self._grid.follow()
-        self._score.second.resume()
+        self._score.second.follow()
         self._tab.work.catch_up(self._score.panel, "score")
 
     def take_new_rows(self, opened: saved.SavedRun, name: str, content: bytes) -> None:

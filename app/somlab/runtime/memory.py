@@ -18,6 +18,7 @@ class Memory:
 
     def __init__(self, is_arriving: Callable[[], bool]) -> None:
         self.held = 0
+        self.beside = 0  # a second file, which stays when the first is replaced
         self.refusal = ""  # why the last file was turned away, if it was
         self._expected, self._is_arriving = 0, is_arriving
         _tabs.add(self)
@@ -25,8 +26,8 @@ class Memory:
     @property
     def taken(self) -> int:
         if not self._is_arriving():
-            return self.held
-        return self.held + self._expected
+            return self.held + self.beside
+        return self.held + self.beside + self._expected
 
     def expect(self, file_size: int) -> None:
         """Reserve room before a file is sent, or refuse it."""

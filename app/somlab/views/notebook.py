@@ -98,7 +98,8 @@ def _snapshot(
 def _dataset(som: Map, data: Any, view: str, labels: Sequence[object] | str | None) -> Dataset:
     """The rows as the map sees them: in its order of columns, and on its scale."""
     rows = som.checked(data)
-    names = som.space.names if som.space else getattr(data, "features", column_names(data))
+    own_names = data.features if isinstance(data, Dataset) else column_names(data)
+    names = som.space.names if som.space else own_names
     names = names or tuple(f"feature {at + 1}" for at in range(rows.shape[1]))
     scale = som.space.scale if som.space else getattr(data, "scale", None)
     if isinstance(data, Dataset):

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from somcore.data import photos
-from somcore.repainting import repaint
+from somcore.repainting import Repainted, repaint
 from somlab.views import palette
 from somlab.views.marks import Raster
 from somlab.views.scene import Scene
@@ -15,15 +15,19 @@ _SWATCHES_ACROSS = 16
 _FEWEST_PIXELS = 2000
 
 
-def repainted(snapshot: Snapshot) -> Scene:
+def result(snapshot: Snapshot) -> Repainted:
     backdrop, som = snapshot.backdrop, snapshot.som
     # A frame may visit only so many weights, so a large map repaints a coarser photo.
     visits = 20_000_000 if som.parameters.metric == "euclidean" else 3_000_000
     pixels = backdrop.remember(_pixels, max(visits // som.planes.size, _FEWEST_PIXELS))
-    result = repaint(som, backdrop.data, pixels)
-    caption = f"PSNR {result.psnr:.2f} dB" if result.psnr < math.inf else "A perfect copy"
-    caption += f" with {len(result.palette):,} colors. Each pixel has its winner's color."
-    return _with_palette(snapshot, result.palette[result.winners], caption)
+    return repaint(som, backdrop.data, pixels)
+
+
+def repainted(snapshot: Snapshot) -> Scene:
+    new = result(snapshot)
+    caption = f"PSNR {new.psnr:.2f} dB" if new.psnr < math.inf else "A perfect copy"
+    caption += f" with {len(new.palette):,} colors. Each pixel has its winner's color."
+    return _with_palette(snapshot, new.palette[new.winners], caption)
 
 
 def original(snapshot: Snapshot) -> Scene:
