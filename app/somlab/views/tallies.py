@@ -4,7 +4,7 @@ import numpy as np
 
 from somlab.views import palette
 from somlab.views.lettering import fitting
-from somlab.views.marks import Texts, Wedges, within
+from somlab.views.marks import Texts, Tiles, Wedges, within
 from somlab.views.scene import Scene
 from somlab.views.snapshot import Snapshot
 
@@ -50,7 +50,11 @@ def counts(snapshot: Snapshot) -> Scene:
     if board.extent / zoom.factor <= _MOST_COUNTS_ACROSS:
         units = np.flatnonzero(within(board.xy, zoom.window(board.box)) & (totals > 0))
         numbers = tuple(map(str, totals[units]))
-        marks += (Texts(board.xy[units], numbers, fitting(numbers, 0.45, 0.8)),)
+        places = board.xy[units]
+        marks += (
+            Tiles(places, 0.27, palette.WHITE),
+            Texts(places, numbers, fitting(numbers, 0.4, 0.6)),
+        )
         caption = "How many inputs each unit wins."
     else:
         caption = "Zoom in to read how many inputs each unit wins."
