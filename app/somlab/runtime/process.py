@@ -10,6 +10,7 @@ from threadpoolctl import threadpool_limits
 from tornado.ioloop import IOLoop
 
 from somcore import compiled
+from somlab.runtime import workers
 from somlab.runtime.pacing import PACER
 
 _QUIET_SECONDS = 3
@@ -27,6 +28,7 @@ def prepare() -> None:
     gc.freeze()
     gc.set_threshold(20_000, 10, 30)
     threading.Thread(target=compiled.load, daemon=True).start()
+    workers.warm_up()
 
 
 @cache  # until it has happened, further calls add nothing

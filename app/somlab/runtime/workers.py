@@ -119,7 +119,7 @@ class _Lane:
 _OVERDUE = _Lane(width=1, niceness=15, idle_seconds=5)
 _LARGE = _Lane(width=2, niceness=10, idle_seconds=20)
 _LENGTHY = _Lane(width=2, niceness=10, idle_seconds=60, overdue=_OVERDUE)
-_SMALL = _Lane(width=3, niceness=1, idle_seconds=900, overdue=_OVERDUE)
+_SMALL = _Lane(width=3, niceness=1, idle_seconds=3 * 3600, overdue=_OVERDUE)
 
 
 def submit(
@@ -129,9 +129,12 @@ def submit(
     job = Job(function, arguments, done)
     lane = _LENGTHY if lengthy else _LARGE if job.size > _SMALL_BYTES else _SMALL
     lane.add(job)
-    if not _SMALL.staff:  # once the others are at work, starting a process takes seconds
-        _SMALL.add(Job(load, (function.__module__,), lambda _: None))
     return job
+
+
+def warm_up() -> None:
+    """Have a worker ready for the first small file: on a busy server a new one takes seconds."""
+    _SMALL.add(Job(load, ("somcore.tables",), lambda _: None))
 
 
 class _Scale:
