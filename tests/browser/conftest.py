@@ -27,7 +27,9 @@ HOST = "teacher.test"
 #: With this set to a built site, the tests visit that in place of a server.
 SITE = os.environ.get("SOMLAB_TEST_SITE")
 
-expect.set_options(timeout=60_000 if SITE else 20_000)
+PATIENCE_MS = 60_000 if SITE else 20_000  # there, each page and its first job start a Python
+
+expect.set_options(timeout=PATIENCE_MS)
 
 
 class Server:
@@ -268,7 +270,7 @@ def visit(browser, server):
         origin = url or server.url
         contexts.append(browser.new_context(viewport=PHONE if phone else PROJECTOR))
         page = contexts[-1].new_page()
-        page.set_default_timeout(20_000)
+        page.set_default_timeout(PATIENCE_MS)
         page.on("pageerror", lambda error: complaints.append(str(error)))
         if not url:  # a test with a server of its own cuts the connection, which browsers log
             page.on(

@@ -95,7 +95,7 @@ async function sendPieces(model, action, name, blob, wait) {
       send(connection.line, "cancel upload")
       throw new DOMException("The user canceled it, or the server has said why not.", "AbortError")
     }
-    wait.show((start + PIECE_BYTES) / blob.size)
+    wait.show(Math.min((start + PIECE_BYTES) / blob.size, 1)) // an empty file gives Infinity
   }
 }
 

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any
 from urllib.parse import parse_qsl
 
+from somlab.lab import reading
 from somlab.runtime.browser.document import WorkerDocument
 from somlab.runtime.browser.host import BrowserHost
 from somlab.shell.session import Shell
@@ -19,5 +20,5 @@ def open_session(
         shell = Shell(Tab(host), dict(parse_qsl(query)))
         shell.panel.server_doc(document, title="SOM Lab", location=False)
     document.show()
-    host.warm_up(Shell.__module__)
+    host.warm_up(reading.__name__)
     return document.receive

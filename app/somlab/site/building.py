@@ -80,6 +80,11 @@ def _site(root: Path, pyodide: Path, installed: Path) -> Files:
         "bytes": sum(len(files[path]) for path in (wasm, *first.values())),
         "pyodide": add("pyodide", _pyodide_files(pyodide)),
         "panel": add("panel", styles),
+        "modules": [
+            path.relative_to(static.PACKAGE).as_posix()
+            for path in static.FILES
+            if b"export function render(" in path.read_bytes()
+        ],
         "lock": lock | {"packages": {}},
         "environment": {"PYTHONPATH": f"/{packs.LIBRARY}", COURSE: f"/{packs.COURSE}"},
     }

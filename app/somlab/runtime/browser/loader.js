@@ -6,6 +6,10 @@ const DOWNLOAD_SHARE = 0.7 // of the progress bar
 
 let received = 0
 
+// Bokeh's and Panel's scripts have run by then. Ours are fetched while Python starts.
+const scripts = new Promise((resolve) => addEventListener("DOMContentLoaded", resolve))
+scripts.then(() => Promise.all(manifest.modules.map((name) => self.importShim(`somlab/${name}`)))).catch(fail)
+
 async function download(url) {
   const response = await fetch(url)
   if (!response.ok) throw new Error(`${url} is not on the server (${response.status}).`)
@@ -19,12 +23,13 @@ async function download(url) {
   return new Response(response.body.pipeThrough(count)).blob()
 }
 
-function fail(reason) {
+function fail({message = ""}) {
   progress.hidden = true
-  status.textContent = `SOM Lab could not start. Reload to try again, or update your browser. ${reason}`
+  status.textContent = `SOM Lab could not start. Reload to try again, or update your browser. ${message}`
 }
 
 async function show(worker, json) {
+  await scripts
   const bokehDocument = Bokeh.require("document").Document.from_json(json)
   let patching = false
   worker.onmessage = ({data}) => {
@@ -48,14 +53,14 @@ async function show(worker, json) {
 async function start() {
   if (location.protocol === "file:") throw new Error("It has to be opened from a web server.")
   const worker = new Worker(new URL("page_worker.js", import.meta.url), {type: "module"})
-  worker.onerror = (event) => fail(event.message ?? "")
+  worker.onerror = fail
   worker.onmessage = ({data}) => {
     if (data.progress) progress.value = DOWNLOAD_SHARE + (1 - DOWNLOAD_SHARE) * data.progress
-    else show(worker, JSON.parse(data.document)).catch((error) => fail(error.message))
+    else show(worker, JSON.parse(data.document)).catch(fail)
   }
   const [wasm, ...packs] = await Promise.all([manifest.wasm, ...manifest.packs].map(download))
   status.textContent = "Starting Python on this device…"
   worker.postMessage({kit: {...manifest, wasm, packs, page: location.href}})
 }
 
-start().catch((error) => fail(error.message))
+start().catch(fail)
