@@ -146,7 +146,9 @@ class Session:
         """Run what is due at once, and any replay to its end, answering as a browser would."""
         Session.active = self
         while True:
-            replaying = getattr(self.page, "bench", None) and self.bench.goal is not None
+            replaying = getattr(self.page, "bench", None) and (
+                self.bench.goal is not None or self.bench.rerun
+            )
             due, self.host.due = self.host.due, []
             if replaying:
                 if not self.page.console.channel.listening:  # a page that has just been opened

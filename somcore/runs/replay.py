@@ -41,6 +41,12 @@ class Replay:
             if som.step == self._period_end:
                 self._enter_period()
 
+    def last_row(self) -> int | None:
+        """The row that the latest step showed, if there was a step and it showed one."""
+        if self.map.step == 0 or not isinstance(self._trainer, OnlineTrainer):
+            return None
+        return int(self._trainer.upcoming(self.map.step - 1)[0])
+
     def preview(self) -> tuple[int, rule.Step]:
         """The row that the coming step shows, and that step's record. Nothing changes."""
         if not isinstance(self._trainer, OnlineTrainer):

@@ -155,12 +155,12 @@ class Settings:
     learning_law: str = _setting(
         "exponential",
         "Schedule of α",
-        "How the learning rate changes with time.",
+        "How α changes with time.",
         choices=_LAWS | {"exponential-fast": "Exponential, as fast as σ"},
     )
     learning_floor: float = _setting(0.0, "Floor of α", "α never falls below this.", bounds=(0, 1))
     distance_law: str = _setting(
-        "exponential", "Schedule of σ", "How the radius changes with time.", choices=_LAWS
+        "exponential", "Schedule of σ", "How σ changes with time.", choices=_LAWS
     )
     distance_floor: float = _setting(
         0.0, "Floor of σ", "σ never falls below this.", bounds=(0, 10_000)

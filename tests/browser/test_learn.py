@@ -144,7 +144,7 @@ def test_a_step_is_explained_with_its_own_numbers(bench):
     tab.says("Your guess was right.")
     expect(panel).to_contain_text(f"≈ {written(record.distances.min())}")
     tab.press("Show the influence")
-    tab.says("Influence h")
+    tab.says("Lattice: influence h")
     tab.page.mouse.click(*tab.spot(0.01, 0.01))
     h = written(record.influence[0])
     expect(panel).to_contain_text(re.compile(rf"Unit \(0, 0\).*≈ {h}", re.S))

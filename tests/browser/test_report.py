@@ -70,6 +70,7 @@ def test_copy_link_leads_to_the_site(bench, own_server, monkeypatch):
     monkeypatch.setenv("SOMLAB_SITE_URL", "https://example.edu/som/")
     tab = bench("net=space&seed=4&step=20", url=own_server().start().url)
     tab.wait_for_step(20)
+    tab.page.get_by_text("Share and save").click()
     tab.press("Copy link for home")
     box = tab.page.get_by_role("textbox", name="Seed")
     box.fill("")

@@ -58,9 +58,18 @@ def use_a_panel(tab, chance):
         actions += [("own", "file", "T.csv", chance.choice(FILES)), ("own", "role", "0", "label")]
         actions += [("probe", "find", "1"), ("screen", "draw", [[0.2, 0.3], [0.6, 0.1]])]
         actions += [("handmade", "add"), ("about", "edit", str(len(tab.bench.runs) - 1))]
+    actions += [("tuning", "reach", chance.choice(["start", "next"]))]
     if chance.random() < 0.3:
         tab.press("Explain this step")
     tab.tell(*chance.choice(actions))
+
+
+def use_the_tour(tab, chance):
+    slider = tab.widget(chance.choice(["x1", "x2", "alpha", "sigma"]))
+    slider.value = chance.choice(slider.stops)
+    unit, place = [0, "unit", chance.randrange(70)], [chance.uniform(-1, 11) for _ in "xy"]
+    actions = [("step",), ("back",), ("toggle",), ("point", unit), ("pick", unit, None)]
+    tab.tell("screen", *chance.choice([*actions, ("pick", None, place)]))
 
 
 def made(tab):
@@ -86,10 +95,11 @@ def test_nothing_raises_or_is_lost_one_timer_at_most_and_the_map_is_the_run(
             assert (tab.shell.current, made(tab), tab.warnings) == (page, shown, [])
         if chance.random() < 0.05:
             tab.show_page(chance.choice([*PAGES, "lab", "lab"]))
-        if tab.shell.current == "worksheet":
+        if tab.shell.current in ("worksheet", "report"):
             assert not tab.timers
             tab.show_page("lab")
-        chance.choice([use_a_widget, use_a_widget, use_the_map, use_a_panel])(tab, chance)
+        uses = [use_a_widget, use_a_widget, use_the_map, use_a_panel]
+        chance.choice([use_the_tour] if tab.shell.current == "tour" else uses)(tab, chance)
         tab.tick()
         assert len(tab.timers) <= tab.bench.running
         if tab.shell.current == "lab":

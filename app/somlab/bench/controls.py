@@ -8,7 +8,10 @@ from panel.viewable import Viewable
 
 from somcore.runs import SETTINGS
 from somlab.bench.state import SPEEDS, Bench
+from somlab.bench.tuning import Tuner
+from somlab.templating import render
 from somlab.ui import widgets
+from somlab.ui.html import Actions, Html
 from somlab.ui.tab import Tab
 from somlab.ui.widgets import Binding, Slider
 
@@ -45,6 +48,7 @@ class Controls:
             "speed",
             "active",
             "stage",
+            "rerun",
         ]
         bench.param.watch(lambda *_: self.refresh(), watched)
 
@@ -123,12 +127,9 @@ class Controls:
         def read() -> Any:
             return getattr(bench.settings, name)
 
-        widget: Viewable
-        if name in SLIDERS:
-            stops, now = SLIDERS[name]
-            widget = Slider(label=setting.label, help=setting.help, stops=stops, now=now)
-        elif setting.choices:
-            widget = widgets.select(setting.label, setting.choices, setting.help)
+        if setting.choices:
+            menu = widgets.select(setting.label, setting.choices, setting.help)
+            self.bind(name, menu, read, lambda value: apply(**{name: setting.check(value)}))
         else:
             self.bind(
                 name,
@@ -136,5 +137,31 @@ class Controls:
                 lambda: setting.spell(read()),
                 lambda text: apply(**{name: setting.parse(text.strip())}),
             )
-            return
-        self.bind(name, widget, read, lambda value: apply(**{name: setting.check(value)}))
+
+    def sliders(self, tuner: Tuner) -> None:
+        """The three sliders, and the choice of where they take hold."""
+        for name in SLIDERS:
+            self._slider(tuner, name)
+        actions: Actions = {
+            "reach": lambda reach: tuner.param.update(chosen=reach == "start"),
+            "cancel": tuner.cancel,
+        }
+        self.slots["tuning"] = panel = Html(self._tab, actions=actions)
+
+        def show(*_: Any) -> None:
+            panel.html = render("bench/tuning.html", tuner=tuner)
+            self.refresh()
+
+        tuner.param.watch(show, ["from_start", "cooled", "percent"])
+        show()
+
+    def _slider(self, tuner: Tuner, name: str) -> None:
+        setting, (stops, now) = SETTINGS[name], SLIDERS[name]
+        slider = Slider(label=setting.label, help=setting.help, stops=stops, now=now)
+        self.bind(
+            name,
+            slider,
+            lambda: tuner.value(name),
+            lambda value: tuner.change(**{name: setting.check(value)}),
+        )
+        self._refreshers.append(lambda: setattr(slider, "live", tuner.from_start))

@@ -16,6 +16,7 @@ from somlab.bench.sharing import links, origin
 from somlab.bench.sharing.takeaway import Takeaway
 from somlab.bench.shelf import Shelf
 from somlab.bench.state import Bench
+from somlab.bench.tuning import Tuner
 from somlab.templating import render
 from somlab.ui.html import Actions, Html
 from somlab.ui.page import Page
@@ -54,8 +55,9 @@ class BenchPage(Page):
         self.console.reporter.is_on_page = self._is_on_page
         explanation = Explanation(tab, bench)
         self._formulas = Html(tab, stylesheets=STYLESHEETS)
-        for name in (*SLIDERS, "seed"):
-            controls.setting(name)
+        self.tuner = Tuner(bench)
+        controls.sliders(self.tuner)
+        controls.setting("seed")
         controls.checkbox(
             "keep_seed",
             "Keep the seed",
@@ -82,6 +84,12 @@ class BenchPage(Page):
         bench.param.watch(self.refresh, ["histories", "settings", "display", "stage"])
         self.refresh()
         tab.work.when_open(self.shelf.resume)
+        tab.work.when_open(self._keep_tuning)
+
+    def _keep_tuning(self) -> None:
+        work, key = self.tab.work, f"from the start {self.name}"
+        self.tuner.chosen = work.get(key)
+        self.tuner.param.watch(lambda event: work.put(key, event.new), "chosen")
 
     @abstractmethod
     def build(self) -> tuple[str, Actions]:
@@ -93,6 +101,8 @@ class BenchPage(Page):
         parts = [name for name in vars(settings) if not settings.matters(name)]
         if not settings.learning_rule.has_one_input:
             parts.append("explain")
+        if SLIDERS.keys() <= {*parts, *self.shelf.hidden}:
+            parts.append("tuning")
         return [*parts, "explanation" if self.bench.stage is None else "settings"]
 
     def refresh(self, *_: Any) -> None:
@@ -149,7 +159,7 @@ class BenchPage(Page):
     def _restore_defaults(self) -> None:
         hidden = {*links.hidden_names(self.shelf.hidden), "seed"}  # these could not be set back
         defaults = vars(self.default_settings())
-        self.bench.change(**{name: defaults[name] for name in defaults.keys() - hidden})
+        self.tuner.change(**{name: defaults[name] for name in defaults.keys() - hidden})
 
     def open_saved(self, opened: saved.SavedRun, name: str, content: bytes) -> None:
         """`name` and `content` are those of its file."""

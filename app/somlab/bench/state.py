@@ -54,6 +54,8 @@ class Bench(param.Parameterized):
     stage = param.Integer(None, doc="How far the coming step is explained, if it is.")
     guess = param.Integer(None, doc="The unit that the user expects to win the coming step.")
     votes = param.Array(None, doc="How many in the room expect each unit to win it.")
+    rerun = param.Callable(None, doc="Work on a run to replace the active one, until a deadline.")
+    moved = param.Event(doc="The runs have gone on to a later step.")
     leaving = param.Event(doc="The runs are about to be replaced.")
     changed = param.Event(doc="A run was edited, or came to rest at another step.")
 
@@ -107,6 +109,10 @@ class Bench(param.Parameterized):
     def last_step(self) -> int:
         return min(run.last_step for run in self.runs)
 
+    def passing_row(self) -> int | None:
+        """The input just learned, while the runs go too fast for whole steps to be marked."""
+        return self.history.replay.last_row() if self.running and not self.marked else None
+
     def snapshots(self) -> list[Snapshot]:
         records = [*(record for _, record in self.marked), None, None]
         sketching = self.drawing and self.step == 0
@@ -116,8 +122,10 @@ class Bench(param.Parameterized):
                 self.backdrops, self.histories, records, strict=False
             )
         ]
+        row = self.passing_row()
         for snapshot in snapshots:
             snapshot.spotlight = self.spotlight
+            snapshot.passing_row = row
             if snapshot.som.shape == self.history.map.shape:
                 snapshot.selected = self.selected
         return snapshots
@@ -247,6 +255,16 @@ class Bench(param.Parameterized):
             self._note_settings()
             self.guess, self.changed = None, True
 
+    def take_over(self, history: History) -> None:
+        """Put this in place of the active history, whose step and lattice it has."""
+        histories = list(self.histories)
+        histories[self.active], self.marked = history, []
+        with param.parameterized.batch_call_watchers(self):
+            self.histories = histories
+            self._show(self.display)
+            self._note_settings()
+            self.guess, self.changed = None, True
+
     def show(self, **choices: Any) -> None:
         self._show(replace(self.display, **choices))
 
@@ -349,3 +367,4 @@ class Bench(param.Parameterized):
                 history.move(history.step + 1)
             self.marked = marked
         self._note_settings()
+        self.moved = True

@@ -32,12 +32,14 @@ class LearnPage(BenchPage):
         actions = {"data": self.open_net, "view": lambda view: self.bench.show(views=(view,))}
         self._nets = Html(self.tab, actions=actions)
         self._inputs = Html(self.tab, actions=actions, stylesheets=STYLESHEETS)
-        self.controls.slots |= {"nets": self._nets, "inputs": self._inputs}
+        self._strip = Html(self.tab, stylesheets=STYLESHEETS)
+        self.controls.slots |= {"nets": self._nets, "inputs": self._inputs, "strip": self._strip}
+        self.takeaway.folds_link = True
         lessons = {
             name: content(f"learn/lesson/{name}.md")
             for name in ("idea", "rule", "watch", "sources")
         }
-        return render("learn/page.html", lessons=lessons), {}
+        return render("learn/page.html", lessons=lessons), {"tour": lambda: self.open_page("tour")}
 
     def open_net(self, source: str) -> None:
         if source != self.bench.source and source in self.sources:
@@ -57,4 +59,5 @@ class LearnPage(BenchPage):
             bench=bench,
             hex_code=hex_code,
         )
+        self._strip.html = render("learn/strip.html", bench=bench, hex_code=hex_code)
         self._inputs.hidden_parts = self.panel.hidden_parts

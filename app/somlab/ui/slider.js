@@ -14,6 +14,8 @@ export function render({model, el}) {
   el.innerHTML = MARKUP
   const [label, value, now, input, help] = el.firstElementChild.children
   let stops = []
+  let between = [] // the last value that was no stop. It stays one, so that it can be had back.
+  let held = false
   const chosen = () => stops[input.valueAsNumber]
   const showChosen = () => {
     const text = `${chosen().toLocaleString("en", {maximumSignificantDigits: 6})} ${model.unit}`
@@ -21,9 +23,11 @@ export function render({model, el}) {
     input.style.setProperty("--filled", `${(100 * input.value) / input.max}%`)
   }
   const show = () => {
+    if (held) return
+    if (!model.stops.includes(model.value)) between = [model.value]
     label.textContent = model.label
     input.title = help.textContent = model.help
-    stops = [...new Set([...model.stops, model.value])].sort((a, b) => a - b)
+    stops = [...new Set([...model.stops, ...between])].sort((a, b) => a - b)
     input.max = stops.length - 1
     input.value = stops.indexOf(model.value)
     showChosen()
@@ -33,6 +37,11 @@ export function render({model, el}) {
     if (model.live) model.value = chosen()
   }
   input.onchange = () => (model.value = chosen())
+  input.onpointerdown = () => (held = true)
+  input.onpointerup = input.onpointercancel = input.onblur = () => {
+    held = false
+    if (model.live) show() // the server may have refused a value meanwhile
+  }
   show()
   model.on(["value", "stops"], show)
   subscribe(model, (readouts) => setText(now, readouts[model.now] ?? ""))

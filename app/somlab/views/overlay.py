@@ -23,6 +23,8 @@ def overlaid(scene: Scene, snapshot: Snapshot) -> Scene:
         marks += _neighborhood(scene, snapshot, record.influence)
         marks += input_mark(scene, snapshot, record.input)
         marks += winner_mark(scene, snapshot, record.winner)
+    if snapshot.passing_row is not None:
+        marks += input_mark(scene, snapshot, snapshot.backdrop.data.inputs[snapshot.passing_row])
     if probe := snapshot.probe:
         marks += input_mark(scene, snapshot, probe.vector)
         marks += winner_mark(scene, snapshot, int(snapshot.som.distances(probe.vector).argmin()))

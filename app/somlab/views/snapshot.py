@@ -146,6 +146,7 @@ class Snapshot:
     probe: Probe | None = None
     selected: int | None = None
     spotlight: Spotlight | None = None
+    passing_row: int | None = None  # an input to mark, without the rest of its step
     zoom: Zoom = WHOLE
     sketching: bool = False  # whether the inputs are being drawn, and matter more than the net
     compared: tuple["Snapshot", ...] = ()  # the maps shown side by side, this one among them

@@ -19,6 +19,7 @@ from somlab.views.space import input_space
 
 INPUT, WINNER, INFLUENCE, MOVE = range(4)
 _WIDEST_NUMBERED_BOARD = 13
+_MOST_UNITS_IN_INK = 400
 _TELLING_VIEWS = ("labels", "nearest", "classes", "hits", "distance")
 
 
@@ -26,12 +27,14 @@ def draw_stage(view: str, snapshot: Snapshot, record: Step, stage: int) -> list[
     """The scenes that show one stage in the style of the named view."""
     if stage == INPUT:
         scenes = [replace(_riddle(view, snapshot, record), title="Which unit will win?")]
+        if view == "space":
+            scenes.append(_plain_lattice(snapshot))
     elif stage == MOVE:
         scenes = _move(view, snapshot, record)
     elif stage == WINNER:
-        scenes = [_values(view, snapshot, record.distances, "Distance to the input")]
+        scenes = _in_both_places(view, snapshot, record.distances, "distance to x")
     else:
-        scenes = [_values(view, snapshot, record.influence, "Influence h")]
+        scenes = _in_both_places(view, snapshot, record.influence, "influence h")
     return [_marked(scene, snapshot, record, stage) for scene in scenes]
 
 
@@ -42,6 +45,26 @@ def draw_votes(view: str, snapshot: Snapshot, record: Step, votes: np.ndarray) -
         counts = replace(numbers, words=tuple(str(count or "") for count in votes))
         scene.marks = (*scene.marks[:-1], counts)
     return _marked(scene, snapshot, record, INPUT)
+
+
+def _plain_lattice(snapshot: Snapshot) -> Scene:
+    board = snapshot.backdrop.board
+    places = snapshot.backdrop.projection.place(snapshot.som.planes.T)
+    marks = (*board.paint(palette.pale(places)), *board.seams)
+    caption = "The same units in their seats. Point at one to find it in both pictures."
+    return Scene(board.box, marks, board.xy, caption, "Lattice")
+
+
+def _in_both_places(view: str, snapshot: Snapshot, values: np.ndarray, title: str) -> list[Scene]:
+    """On the lattice and in input space. Whichever the user was looking at stays first."""
+    lattice = _values("lattice", snapshot, values, f"Lattice: {title}")
+    space = _values("space", snapshot, values, "Input space")
+    space.caption = "The same units at their weights. The diamond is x."
+    if len(snapshot.backdrop.data.features) > 2:
+        space.caption += " Flattened to two dimensions, so distances are only roughly right."
+    if lattice.ramp:
+        space.ramp = ()
+    return [space, lattice] if view == "space" else [lattice, space]
 
 
 def _riddle(view: str, snapshot: Snapshot, record: Step) -> Scene:
@@ -77,7 +100,8 @@ def _values(
     board = snapshot.backdrop.board
     scene = heat_map(snapshot.backdrop, values, "Click a unit to see its own arithmetic.", span)
     if view == "space":
-        space = input_space(snapshot, palette.heat(values, values.min(), values.max()))
+        fill = palette.heat(values, values.min(), values.max())
+        space = input_space(snapshot, fill, _net_color(snapshot))
         scene = replace(space, caption=scene.caption, ramp=scene.ramp, text=scene.text, legend=())
     elif board.extent <= _WIDEST_NUMBERED_BOARD and span is None:
         pale = 255 - (255 - palette.heat(values, values.min(), values.max())) // 2
@@ -86,6 +110,11 @@ def _values(
         size = min(board.extent / 34, 0.3)
         scene = with_marks(scene, Texts(board.xy, words, fitting(words, size, 0.95)))
     return replace(scene, title=title)
+
+
+def _net_color(snapshot: Snapshot) -> str:
+    """The lines of a large net would bury its units."""
+    return INK if snapshot.som.lattice.size <= _MOST_UNITS_IN_INK else f"{INK}18"
 
 
 def _move(view: str, snapshot: Snapshot, record: Step) -> list[Scene]:
@@ -97,7 +126,8 @@ def _move(view: str, snapshot: Snapshot, record: Step) -> list[Scene]:
         ends = snapshot.backdrop.projection.place(record.after)
         marks = (*scene.marks, arrows(scene.units, ends, 0.014, ACCENT, 1.8))
         return [
-            replace(scene, marks=marks, title="The move", caption="Arrows show where units go.")
+            replace(scene, marks=marks, title="The move", caption="Arrows show where units go."),
+            _values("lattice", snapshot, record.alpha * record.influence, "Lattice: α · h"),
         ]
     if view in ("colors", "pictures"):
         return [

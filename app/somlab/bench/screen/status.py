@@ -23,16 +23,16 @@ _FAULTS = {
     "dead": "has many dead units, which win no input.",
     "flying": "is flying apart: negative influence pushes units away from the inputs.",
 }
-_ENDED = "Learning has effectively ended. To see what a change does, press Run again."
 _NEGLIGIBLE_ALPHA = 0.01
 _NEGLIGIBLE_SIGMA = 0.15  # the Gaussian then gives a neighbor less than a billionth
 
 
+def input_shown(data: Dataset, row: int) -> str:
+    return f"Input: {shortened(data.row_name(row), 24)}."
+
+
 def step_taken(data: Dataset, lattice: Lattice, row: int, record: Step) -> str:
-    return (
-        f"Input: {shortened(data.row_name(row), 24)}. Winner: {lattice.name(record.winner)}. "
-        "Neighborhood: h ≥ ½."
-    )
+    return f"{input_shown(data, row)} Winner: {lattice.name(record.winner)}. Neighborhood: h ≥ ½."
 
 
 def probed(snapshots: Sequence[Snapshot]) -> str:
@@ -98,5 +98,5 @@ def verdict(
         if fault := _fault(history, backdrop):
             sentences += [name, _FAULTS[fault], _advice(fault, history, is_on_page)]
     if all(cooling(history)[1] for history in histories):
-        sentences.append("Learning has effectively ended." if sentences else _ENDED)
+        sentences.append("Learning has effectively ended.")
     return " ".join(filter(None, sentences))

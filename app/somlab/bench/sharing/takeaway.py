@@ -33,6 +33,7 @@ class Takeaway:
         channel.handlers["stills"] = self._join_stills
         self.figures = Figures(tab, bench, channel)
         self._obstacle, self._hideable = "", dict[str, str]()
+        self.folds_link = False  # whether Copy link, too, waits behind the fold
         self._ticked: dict[str, bool] = {}
         actions: Actions = {
             "hide": self._tick,
@@ -57,6 +58,7 @@ class Takeaway:
         self.panel.html = render(
             "bench/sharing/takeaway.html",
             obstacle=obstacle,
+            folds_link=self.folds_link,
             site=site_url(),
             gif=movie.POSSIBLE,
             hideable=self._hideable,

@@ -31,6 +31,7 @@ class Player:
         self._last_turn = self._last_picture = self._steps_owed = 0.0
         channel.handlers |= {"hello": self._hello, "played": self._played}
         bench.param.watch(self.redraw, _WHAT_IS_DRAWN)
+        bench.param.watch(lambda _: self._wake(), "rerun")
 
     def redraw(self, *_: Any) -> None:
         """Show the present state soon, once, however many things change until then."""
@@ -56,7 +57,7 @@ class Player:
         if self._woken or not self._channel.listening:
             return
         self._woken = True
-        if self._bench.moving:
+        if self._bench.moving or self._bench.rerun:
             self._tab.host.call_in_turn(self._turn)
         else:  # a still picture goes first
             self._tab.host.call_later(self._tab.guarded(self._turn))
@@ -69,6 +70,9 @@ class Player:
         try:
             if bench.goal is not None:
                 self._replay(start + allowed if allowed > 0 else None)
+            elif bench.rerun:
+                if allowed > 0:
+                    bench.rerun(start + allowed)
             elif bench.running:
                 self._run(start, allowed)
             if self._stale and self._channel.in_flight <= _MOST_IN_FLIGHT + 1:
@@ -82,7 +86,7 @@ class Player:
         self._set_timer(self._period())
 
     def _period(self) -> float | None:
-        if self._bench.goal is not None:
+        if self._bench.goal is not None or self._bench.rerun:
             return FRAME_SECONDS
         if self._bench.running and (self._channel.in_flight < _MOST_IN_FLIGHT or self._just_sent):
             return PACER.period

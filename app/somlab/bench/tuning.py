@@ -1,0 +1,114 @@
+"""Where a slider's change takes hold: at the next step, or as if the run had begun with it."""
+
+from dataclasses import replace
+from time import perf_counter
+from typing import Any
+
+import param
+
+from somcore.runs import SETTINGS, Run
+from somcore.runs.history import History
+from somcore.runs.settings import Value
+from somlab.bench.screen.status import cooling
+from somlab.bench.state import Bench
+
+_PATIENCE_SECONDS = 0.5  # a slower replay shows its progress, and gives way to a newer value
+
+
+class Tuner(param.Parameterized):
+    """A replay runs beside the bench, which keeps its picture until the new one is ready."""
+
+    chosen = param.Boolean(None, allow_None=True, doc="From the start or not, if the user said.")
+    from_start = param.Boolean(doc="Whether a change now applies from step 0.")
+    cooled = param.Boolean(doc="Whether a change from the next step would do little.")
+    percent = param.Integer(None, doc="How far a slow replay has come.")
+
+    def __init__(self, bench: Bench) -> None:
+        super().__init__()
+        self._bench = bench
+        #: The history before the first replay. Dragging back brings it back, edits and all.
+        self._original: History | None = None
+        self._replayed: Run | None = None  # the last run that was put on the bench from here
+        self._wanted: dict[str, Value] = {}
+        self._replay: History | None = None
+        self._being_replayed: dict[str, Value] = {}
+        self._began = 0.0
+        bench.param.watch(
+            self._follow_bench, ["histories", "settings", "moved", "changed", "active"]
+        )
+        bench.param.watch(lambda _: self.cancel(), ["leaving", "active"])
+        self.param.watch(self._follow_bench, "chosen")
+        self._follow_bench()
+
+    def value(self, name: str) -> Value:
+        """What the setting's slider should show."""
+        return self._wanted.get(name, getattr(self._bench.settings, name))
+
+    def change(self, **changes: Value) -> None:
+        """As `Bench.change`, from wherever a change applies now."""
+        bench = self._bench
+        changes = {name: it for name, it in changes.items() if it != self.value(name)}
+        live = all(SETTINGS[name].live for name in changes)
+        if not (self.from_start and live and bench.destination):
+            bench.change(**changes)
+        elif changes:
+            if not bench.rerun and bench.history.run is not self._replayed:
+                self._original, self._replayed = bench.history, bench.history.run
+            self._begun_with(self._wanted | changes).check_limits(bench.destination)
+            self._wanted |= changes
+            if self.percent is not None:
+                self._replay = None
+            bench.rerun = self._work
+
+    def cancel(self) -> None:
+        self._wanted, self._replay = {}, None
+        self._bench.rerun = self.percent = None
+
+    def _follow_bench(self, *_: Any) -> None:
+        bench = self._bench
+        if bench.history.run is not self._replayed:
+            self._original = self._replayed = None
+            self.cancel()
+        settings = bench.history.replay.settings
+        cooled = cooling(bench.history)[0]
+        if settings.learning_factor == 0:  # that is a pause in learning, and no end to it
+            cooled = bench.step >= settings.duration
+        # A replay may leave the map warm again. The slider must not then change its meaning.
+        by_default = cooled or (self._original is not None and bench.step > 0)
+        from_start = by_default if self.chosen is None else self.chosen
+        if (cooled, from_start) != (self.cooled, self.from_start):
+            self.param.update(cooled=cooled, from_start=from_start)
+
+    def _begun_with(self, wanted: dict[str, Value]) -> Run:
+        """The original run, with each setting that the user has moved held from step 0."""
+        assert self._original
+        original = self._original.run
+        now = replace(self._bench.settings, **wanted)
+        moved = now.differences(original.settings_at(self._bench.destination))
+        edits = tuple(edit for edit in original.edits if edit.name not in moved)
+        return Run(original.data, replace(original.settings, **moved), edits)
+
+    def _work(self, deadline: float) -> None:
+        bench = self._bench
+        if self._replay is None:
+            self._replay, self._began = self._new_history(), perf_counter()
+            self._being_replayed = dict(self._wanted)
+        try:
+            arrived = self._replay.move(bench.step, deadline)
+        except Exception:
+            self.cancel()
+            raise
+        if not arrived:
+            if perf_counter() - self._began > _PATIENCE_SECONDS:
+                self.percent = 10 * (10 * self._replay.step // bench.step)
+            return
+        history, self._replay, self.percent = self._replay, None, None
+        self._replayed = history.run
+        bench.take_over(history)
+        if self._wanted == self._being_replayed:
+            self.cancel()
+
+    def _new_history(self) -> History:
+        assert self._original
+        run = self._begun_with(self._wanted)
+        return self._original if run == self._original.run else History(run, self._bench.runs)
