@@ -88,3 +88,10 @@ def test_a_phone_is_shown_the_explanation_and_then_the_next_question(bench):
     for width in (360, 850, 1024):
         tab.page.set_viewport_size({"width": width, "height": 768})
         tab.page.wait_for_function("() => document.documentElement.scrollWidth <= innerWidth")
+
+
+def test_a_phone_shows_the_inputs_the_map_and_a_slider_together(bench):
+    tab = bench("net=animals", phone=True)
+    inputs = tab.page.get_by_role("list", name="The inputs, in brief")
+    slider = tab.page.get_by_role("slider", name="Learning factor")
+    assert all(within_the_window(it, tab.page) for it in (inputs, tab.maps.first, slider))

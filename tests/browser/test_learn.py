@@ -198,3 +198,20 @@ def test_the_sliders_show_the_edits_that_a_link_has_replayed(bench):
         tab = bench(f"net=space&edits=20:learning_factor:0.12&step={step}")
         slider = tab.page.get_by_role("slider", name="Learning factor")
         expect(slider).to_have_attribute("aria-valuetext", "0.12")
+
+
+def test_a_cooled_map_follows_the_finger_and_dragging_back_restores_it(bench):
+    tab = bench("net=color&seed=1&step=7000&distance_factor=19.5")
+    tab.wait_for_step(7000)
+    expect(tab.button("From the start")).to_have_attribute("aria-pressed", "true")
+    before, slider = cells(tab), tab.page.get_by_role("slider", name="Distance factor")
+    stop, box = slider.input_value(), slider.bounding_box()
+    slider.hover()
+    tab.page.mouse.down()
+    tab.page.mouse.move(box["x"], box["y"] + 12, steps=8)
+    tab.until(lambda: "distance_factor=0&" in tab.page.url)  # the button is still down
+    assert roughness(tab, 40) > 60
+    tab.page.mouse.up()
+    slider.fill(stop)
+    tab.until(lambda: "distance_factor=19.5&" in tab.page.url)
+    assert np.array_equal(cells(tab), before)

@@ -72,6 +72,7 @@ def test_copy_link_leads_to_the_site(bench, own_server, monkeypatch):
     tab.wait_for_step(20)
     tab.page.get_by_text("Share and save").click()
     tab.press("Copy link for home")
+    tab.page.get_by_text("Set the seed").click()
     box = tab.page.get_by_role("textbox", name="Seed")
     box.fill("")
     box.press("ControlOrMeta+v")

@@ -126,7 +126,7 @@ class TourPage(Page):
 
     def go_to(self, place: tuple[Choices, int]) -> None:
         choices, step = place
-        self.bench.load(choices.screen, [choices.run()], step, Display())
+        self.bench.load("tour", [choices.run()], step, Display())
         self._show(choices, step)
 
     def recall(self) -> None:
@@ -190,7 +190,7 @@ class TourPage(Page):
         else:
             step = min(step, TRAINING_STEPS if choices.screen == "training" else 0)
         if bench.runs != [run]:
-            bench.load(choices.screen, [run], step, Display())
+            bench.load("tour", [run], step, Display())
         bench.probe = choices.probe()
         self.console.channel.css_classes = [choices.screen]
         self.panel.hidden_parts = sorted({"input", "factors"} - {*SCREENS[choices.screen].controls})

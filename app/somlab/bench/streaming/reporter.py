@@ -63,8 +63,8 @@ class Reporter:
             if bench.marked:
                 row, record = bench.marked[bench.active]
                 event = status.step_taken(bench.data, som.lattice, row, record)
-            elif (row := bench.passing_row()) is not None:
-                event = status.input_shown(bench.data, row)
+        if (passing := bench.passing_row()) is not None:
+            row, event = passing, status.input_shown(bench.data, passing)
         plain = [scene.as_plain_values() for scene in scenes] + kept
         self.zooms = {pane: zoom for pane, zoom in self.zooms.items() if pane < len(plain)}
         coming = som.step + 1
