@@ -8,13 +8,16 @@ import asyncio
 import contextlib
 import os
 import random
+import re
 import socket
 import subprocess
 import sys
+import tempfile
 import time
 from collections.abc import AsyncIterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import IO
 
 import numpy as np
 import psutil
@@ -34,6 +37,11 @@ HEAVY = {
 class Server:
     port: int
     process: psutil.Process
+    output: IO[str]
+
+    def secret(self) -> str:
+        self.output.seek(0)
+        return re.findall(r"#teacher=(\S+)", self.output.read())[0]
 
     def cpu_seconds(self) -> float:
         return sum(self.process.cpu_times()[:2])
@@ -53,12 +61,15 @@ async def serving(*command: str) -> AsyncIterator[Server]:
         port = probe.getsockname()[1]
     arguments = [sys.executable, "-m", *command, "--port", str(port)]
     environment = {"SOMCORE_NUMBA": "0"} | dict(os.environ)  # as a plain install has it
-    with subprocess.Popen(arguments, stdout=subprocess.DEVNULL, env=environment) as process:
+    with (
+        tempfile.TemporaryFile("a+") as output,
+        subprocess.Popen(arguments, stdout=output, env=environment) as process,
+    ):
         try:
             while not listens(port):
                 assert process.poll() is None, "The server did not start."
                 await asyncio.sleep(0.2)
-            yield Server(port, psutil.Process(process.pid))
+            yield Server(port, psutil.Process(process.pid), output)
         finally:
             process.kill()
 

@@ -40,6 +40,7 @@ class LightTab:
         self._base, self._query = f"localhost:{port}/{path}", query
         self._origin = f"http://localhost:{port}"
         self.frames, self._played_until = 0, 0.0
+        self._stored, self._step = "", 0
         self._answers: dict[int, asyncio.Future[bool]] = {}
         self._has_own_data = asyncio.Event()
         self._cut, self._document = asyncio.Event(), asyncio.Future[dict]()
@@ -103,6 +104,18 @@ class LightTab:
         await self._has_own_data.wait()
         return True
 
+    def bring_everyone(self, secret: str) -> None:
+        self._tell("RoomHtml", "teacher", secret)
+        self._tell("RoomHtml", "bring")
+
+    async def follow(self, net_and_step: str) -> None:
+        """Until the server has opened the teacher's run and, on Learn, sent its last picture."""
+        net, step = net_and_step.split("&step=")
+        while f"net={net}" not in self._stored or (
+            self._step != int(step) and "page=lab" not in self._stored
+        ):
+            await asyncio.sleep(0.05)
+
     def close(self) -> None:
         self._reader.cancel()
         self._socket.close()
@@ -155,12 +168,15 @@ class LightTab:
             self._play(message, parts[3])
         elif message["do"] == "answer" and not self._answers[message["question"]].done():
             self._answers[message["question"]].set_result(message["done"])
-        elif message["do"] == "store" and "net=own" in message["parts"]:
-            self._has_own_data.set()
+        elif message["do"] == "store":
+            self._stored += message["parts"]
+            if "net=own" in message["parts"]:
+                self._has_own_data.set()
 
     def _play(self, message: dict[str, Any], frames: bytes) -> None:
-        changes = zlib.decompress(frames).partition(b"\n")[0]
-        count, now = len(json.loads(changes)), time.perf_counter()
+        changes = json.loads(zlib.decompress(frames).partition(b"\n")[0])
+        count, now = len(changes), time.perf_counter()
+        (self._step,) = changes[-1].get("step", [self._step])
         self.frames += count
         begins = now if message["cut"] else max(now, self._played_until)
         self._played_until = begins + count * message["gap"] / 1000
