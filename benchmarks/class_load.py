@@ -249,17 +249,17 @@ async def uploads() -> None:
         idle, began, pieces = server.megabytes(), time.perf_counter(), in_pieces(large)
         opened = asyncio.gather(*(tab.upload("large.csv", pieces, len(large)) for tab in tabs))
 
-        async def open_small(tab: LightTab, after: float) -> float:
+        async def open_small(tab: LightTab, after: float) -> None:
             await asyncio.sleep(after)
             sent = time.perf_counter()
             await tab.upload("small.csv", in_pieces(small), len(small))
-            return time.perf_counter() - sent
+            print(f"  A small file opened in {time.perf_counter() - sent:.1f} s", flush=True)
 
         waits = asyncio.gather(*map(open_small, latecomers, (3, 20, 40)))
         while not opened.done():
             await beside(server, others, f"30 upload {len(large) / 1e6:.0f} MB")
         print(f"{sum(await opened)} of 30 opened within {time.perf_counter() - began:.0f} s")
-        print("A small file opened in", ", ".join(f"{it:.1f}" for it in await waits), "s")
+        await waits
         print(f"The server grew by {server.megabytes() - idle:.0f} MB")
 
 
