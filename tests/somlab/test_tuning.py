@@ -1,3 +1,4 @@
+import itertools
 from dataclasses import replace
 
 import numpy as np
@@ -64,7 +65,7 @@ def test_a_fast_drag_ends_on_its_last_value_and_defaults_answer_too(session):
     tab = session("net=space&seed=1&step=5000")
     for value in (4, 3, 2, 1):
         tab.widget("distance_factor").value = value
-        tab.host.due.pop()()
+        (tab.timers or tab.host.due)[-1]()
         assert tab.widget("distance_factor").value == value
     tab.settle()
     assert np.array_equal(weights(tab), begun_with("space", 5000, distance_factor=1))
@@ -87,6 +88,17 @@ def test_a_replay_waits_for_the_allowance_and_a_slow_one_can_be_canceled(session
     tab.tell("tuning", "cancel")
     assert weights(tab) is before
     assert (tab.widget("distance_factor").value, tab.timers) == (5, [])
+
+
+def test_a_drag_in_a_crowded_class_still_gets_pictures(session, monkeypatch):
+    tab = session("net=space&seed=1&step=5000")
+    monkeypatch.setattr(tuning, "_PATIENCE_SECONDS", 0)
+    monkeypatch.setattr(tuning, "perf_counter", itertools.count(step=1e-4).__next__)
+    monkeypatch.setattr(Account, "available", lambda *_: 1e-9)  # 100 steps a turn
+    for value in (1, 2) * 30:
+        tab.widget("distance_factor").value = value
+        (tab.timers or tab.host.due)[-1]()
+    assert np.array_equal(weights(tab), begun_with("space", 5000, distance_factor=1))
 
 
 def test_of_two_maps_only_the_active_one_is_replayed(session):

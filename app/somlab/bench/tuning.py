@@ -12,7 +12,8 @@ from somcore.runs.settings import Value
 from somlab.bench.screen.status import cooling
 from somlab.bench.state import Bench
 
-_PATIENCE_SECONDS = 0.5  # a slower replay shows its progress, and gives way to a newer value
+_PATIENCE_SECONDS = 0.5  # a slower replay shows its progress
+_LONGEST_WAIT = 3  # seconds; a replay with more to go gives way to a newer value
 
 
 class Tuner(param.Parameterized):
@@ -56,9 +57,10 @@ class Tuner(param.Parameterized):
                 self._original, self._replayed = bench.history, bench.history.run
             self._begun_with(self._wanted | changes).check_limits(bench.destination)
             self._wanted |= changes
-            if self.percent is not None:
+            if self._seconds_to_go() > _LONGEST_WAIT:
                 self._replay = None
-            bench.rerun = self._work
+            if not bench.rerun:
+                bench.rerun = self._work
 
     def cancel(self) -> None:
         self._wanted, self._replay = {}, None
@@ -78,6 +80,12 @@ class Tuner(param.Parameterized):
         from_start = by_default if self.chosen is None else self.chosen
         if (cooled, from_start) != (self.cooled, self.from_start):
             self.param.update(cooled=cooled, from_start=from_start)
+
+    def _seconds_to_go(self) -> float:
+        if self._replay is None or self.percent is None:
+            return 0
+        done = max(self._replay.step, 1)
+        return (perf_counter() - self._began) * (self._bench.step - done) / done
 
     def _begun_with(self, wanted: dict[str, Value]) -> Run:
         """The original run, with each setting that the user has moved held from step 0."""
