@@ -76,4 +76,6 @@ def test_copy_link_leads_to_the_site(bench, own_server, monkeypatch):
     box = tab.page.get_by_role("textbox", name="Seed")
     box.fill("")
     box.press("ControlOrMeta+v")
-    expect(box).to_have_value("https://example.edu/som/?page=learn&v=1&net=space&seed=4&step=20")
+    expect(box).to_have_value(
+        "https://example.edu/som/?page=learn&v=1&net=space&seed=4&views=space&step=20"
+    )

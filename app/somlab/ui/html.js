@@ -38,6 +38,7 @@ function forwardEvents(model, el) {
     const target = event.target.closest("button[data-do], a[data-do]")
     if (!target || event.ctrlKey || event.metaKey) return
     event.preventDefault()
+    if (target.matches("a")) scrollTo(0, 0) // it leads to another page
     if (event.detail > 1 && "once" in target.dataset) return
     if (target.dataset.confirm && !confirm(target.dataset.confirm)) return
     const box = el.getRootNode().getElementById(target.dataset.send)
