@@ -9,6 +9,7 @@ from somcore.checks import Floats, Refusal, shown
 from somcore.data import Dataset
 from somcore.tables.choices import Choices
 from somcore.tables.reading import read_table
+from somcore.tables.remarks import some
 from somcore.tables.table import Table
 
 _UNNAMED = re.compile(r"column \d+")
@@ -56,8 +57,8 @@ def _absent(feature: str, table: Table) -> Floats:
     for column in table.with_role("feature"):
         if column.categories and feature.startswith(f"{column.name}="):
             return np.where(np.isnan(column.values), np.nan, 0)
-    names = [column.name for column in table.columns]
+    names = some([shown(column.name) for column in table.columns])
     raise Refusal(
         f"{shown(table.name)} has no numbers in a column {shown(feature)}, which the map learned "
-        f"from. Its columns are {shown(names)}."
+        f"from. Its columns are {names}."
     )

@@ -55,8 +55,12 @@ def use_a_panel(tab, chance):
     elif tab.shell.current == "learn":
         actions += [("nets", "data", chance.choice(tab.page.sources))]
     else:
+        tab.send(tab.page.panel, "scoring", chance.random() < 0.8)
         actions += [("own", "file", "T.csv", chance.choice(FILES)), ("own", "role", "0", "label")]
         actions += [("probe", "find", "1"), ("screen", "draw", [[0.2, 0.3], [0.6, 0.1]])]
+        actions += [("score", "hold out", "0.2"), ("score", "type", "1, 2")]
+        actions += [("score", "second file", "U.csv", chance.choice(FILES))]
+        actions += [("screen", "turn", 10, 5), ("run length", "count", "9"), ("run length", "anew")]
         actions += [("handmade", "add"), ("about", "edit", str(len(tab.bench.runs) - 1))]
     actions += [("tuning", "reach", chance.choice(["start", "next"]))]
     if chance.random() < 0.3:

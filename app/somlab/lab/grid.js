@@ -7,7 +7,7 @@ import {element} from "../ui/dom.js"
 import {download} from "../ui/downloads.js"
 
 const SIDE = 420
-const EM = 22 // large, since the page shows the picture smaller
+const EM = 20 // large, since the page shows the picture smaller
 
 async function paint({scenes, look, heading, across}) {
   const [frame] = await decode(scenes)
@@ -32,12 +32,12 @@ export function render({model, el}) {
       const blob = await mine
       if (painting !== mine) return
       Object.assign(image, {src: URL.createObjectURL(blob), alt: message.heading, hidden: false})
-      image.style = `display: block; width: 100%; max-width: ${300 * message.across}px`
+      image.style = `display: block; width: 100%; min-width: ${180 * message.across}px; max-width: ${300 * message.across}px`
     },
     report: async () => painting && sendFile(model, "figure", "the grid", await painting).catch(() => {}), // called off
     save: async ({name}) => painting && download(name, await painting),
   })
   model.on("remove", clear)
-  el.append(image)
+  el.append(element("div", {className: "scrolls", tabIndex: 0, role: "group", ariaLabel: "The figure"}, image))
   send(model, "hello")
 }

@@ -17,6 +17,7 @@ from somlab.views.snapshot import Backdrop, Snapshot, Zoom
 BOX = (0.0, 0.0, 1.0, 1.0)
 _MOST_NAMED_INPUTS = 60
 _MOST_CELLS = 625
+_MOST_OUTLINED = 400  # more units than this are too small for their color to show in an outline
 # Corners of a box are numbered so that the two ends of an edge differ in one bit.
 _BOX_EDGES = np.array([(at, at | bit) for at in range(8) for bit in (1, 2, 4) if not at & bit])
 
@@ -62,7 +63,11 @@ def net(snapshot: Snapshot) -> Scene:
     if data.kind != "colors":
         return input_space(snapshot)
     fill = palette.of_vectors(data, snapshot.som.planes.T)
-    return input_space(snapshot, fill, INK if len(fill) <= 400 else f"{INK}55")
+    if len(fill) <= _MOST_OUTLINED:
+        return input_space(snapshot, fill)
+    scene = input_space(snapshot, fill, f"{INK}88")
+    scene.marks += (Dots(scene.units, 2.2, fill),)
+    return scene
 
 
 def has_cells(backdrop: Backdrop) -> bool:

@@ -114,10 +114,17 @@ class Reporter:
             "pointed": self.pointed(),
             "drawing": bench.drawing and bench.stage is None,
             "probe": probed,
-            "found": bench.probe.row if bench.probe else None,
+            "found": self._found(),
             "stage": bench.stage,
             "explaining": bench.stage is not None,
         }
+
+    def _found(self) -> int | str | None:
+        """What the user has asked to see on the map."""
+        bench = self._bench
+        if bench.spotlight:
+            return bench.spotlight.name
+        return bench.probe.row if bench.probe else None
 
     def pointed(self) -> dict[str, Any] | None:
         return pointing.describe(self._bench, self.pointer) if self.pointer else None

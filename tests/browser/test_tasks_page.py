@@ -1,0 +1,57 @@
+import io
+from urllib.parse import parse_qs, urlsplit
+
+import numpy as np
+import pytest
+from PIL import Image
+from playwright.sync_api import expect
+
+from somcore.catalog import CATALOG
+from somcore.runs import map_at
+from somlab.views.projection import Projection
+
+
+def test_dragging_turns_the_cube_and_the_link_keeps_the_turn(bench):
+    tab = bench("page=lab&net=color&seed=1&rows=4&columns=4&views=space&step=50")
+    tab.wait_for_step(50)
+    before, mouse = tab.glyphs(), tab.page.mouse
+    mouse.move(*tab.spot(0.3, 0.5))
+    mouse.down()
+    mouse.move(*tab.spot(0.6, 0.6))
+    mouse.up()
+    tab.until(lambda: "turn=" in tab.page.url and tab.glyphs() != before)
+    turn = tuple(map(int, parse_qs(urlsplit(tab.page.url).query)["turn"][0].split(",")))
+    data = CATALOG["color"].load(1)
+    inputs = next(it["data"] for it in tab.glyphs() if it["type"] == "Scatter")
+    assert turn[0] > turn[1] > 0
+    assert inputs["x"] == pytest.approx(
+        Projection(data, data.inputs, turn).place(data.inputs)[:, 0]
+    )
+
+
+def test_a_phones_photo_is_repainted_right_way_up(bench):
+    photo, exif = Image.new("RGB", (60, 40), "blue"), Image.Exif()
+    photo.paste("red", (0, 0, 30, 40))
+    exif[0x0112] = 6  # to be turned clockwise, which brings the red half to the top
+    photo.save(file := io.BytesIO(), "JPEG", exif=exif)
+    tab = bench("page=lab")
+    tab.upload_table("phone.jpg", file.getvalue())
+    tab.says("2,400 pixels")
+    tab.page.get_by_role("slider", name="Timeline").fill("5000")
+    tab.wait_for_step(5000)
+    shown = tab.pixels()
+    result = Image.open(io.BytesIO(tab.download("Download the photo"))).convert("RGB")
+    assert result.size == (40, 60)
+    for pixels in (shown, np.asarray(result)):
+        top, bottom = pixels[[len(pixels) // 4, 3 * len(pixels) // 4], pixels.shape[1] // 2]
+        assert [*top, *bottom] == pytest.approx([255, 0, 0, 0, 0, 255], abs=12)
+
+
+def test_a_grid_is_one_figure_of_its_maps(bench):
+    tab = bench("page=lab&net=color&seed=1&grid=seed:1,2:0,300")
+    expect(tab.page.get_by_role("img", name="with each map's errors")).to_be_visible()
+    figure = Image.open(io.BytesIO(tab.download("This figure (PNG)"))).convert("RGB")
+    corner = np.asarray(figure)[figure.height // 2 :, figure.width // 2 :]
+    painted = set(map(tuple, corner.reshape(-1, 3).tolist()))
+    units = (255 * map_at(CATALOG["color"].run(2), 300).planes.T + 0.5).astype(int)
+    assert set(map(tuple, units.tolist())) <= painted
