@@ -42,7 +42,7 @@ def test_a_phones_photo_is_repainted_right_way_up(bench):
     shown = tab.pixels()
     result = Image.open(io.BytesIO(tab.download("Download the photo"))).convert("RGB")
     assert result.size == (40, 60)
-    for pixels in (shown, np.asarray(result)):
+    for pixels in (shown, np.asarray(result, int)):
         top, bottom = pixels[[len(pixels) // 4, 3 * len(pixels) // 4], pixels.shape[1] // 2]
         assert [*top, *bottom] == pytest.approx([255, 0, 0, 0, 0, 255], abs=12)
 
