@@ -177,7 +177,7 @@ def test_a_link_follows_the_run_without_history_and_opens_the_same_picture(bench
         "() => { onpaste = (it) => (window.pasted = it.clipboardData.getData('text')) }"
     )
     tab.page.keyboard.press("ControlOrMeta+V")
-    other = bench(tab.page.evaluate("pasted").split("?")[1])
+    other = bench(tab.page.wait_for_function("window.pasted").json_value().split("?")[1])
     other.wait_for_step(step)
     assert np.array_equal(other.pixels(), tab.pixels())
     expect(other.page.get_by_role("slider", name="Time constant")).to_be_hidden()

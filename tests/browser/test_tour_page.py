@@ -33,6 +33,10 @@ def test_the_narrowest_phone_clips_nothing_and_a_hidden_header_stays_hidden(visi
     for part in page.locator("nav a:visible, nav button, input:visible, .map").all():
         box = part.bounding_box()
         assert 0 <= box["x"] <= box["x"] + box["width"] <= 360
+    for width in (461, 701, 861):
+        page.set_viewport_size({"width": width, "height": 740})
+        last = page.locator("header a:visible").last.bounding_box()
+        assert last["x"] + last["width"] <= width
     page.goto(f"{page.url}&hide=header")
     page.get_by_role("button", name="Next").click()
     expect(page).to_have_url(re.compile("screen=5&hide=header$"))

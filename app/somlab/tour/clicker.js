@@ -11,5 +11,6 @@ export function render({model}) {
     event.preventDefault()
     send(model, "turn", TURNS[event.key])
   }, {signal: life.signal})
+  model.on("screen", () => scrollTo(0, 0))
   model.on("remove", () => life.abort())
 }

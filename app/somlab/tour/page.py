@@ -5,6 +5,7 @@ from dataclasses import asdict, replace
 from typing import Any
 
 import numpy as np
+import param
 
 from somcore import checks, limits
 from somlab.bench.console import Console
@@ -39,6 +40,7 @@ _SLIDERS = {
 
 class Clicker(Script):
     module = "tour/clicker.js"
+    screen = param.String(doc="When it changes, the page scrolls to its top.")
 
 
 class TourPage(Page):
@@ -63,7 +65,7 @@ class TourPage(Page):
             name: Html(tab, actions=actions, stylesheets=_STYLESHEETS)
             for name in ("words", "aside", "task", "finding", "pager")
         }
-        clicker = Clicker()
+        self._clicker = clicker = Clicker()
         clicker.handlers["turn"] = tab.guarded(self._turn)
         slots = {"screen": self.console.channel, "clicker": clicker, **self._texts}
         slots |= {name: self._slider(name) for name in _SLIDERS}
@@ -192,6 +194,7 @@ class TourPage(Page):
         if bench.runs != [run]:
             bench.load("tour", [run], step, Display())
         bench.probe = choices.probe()
+        self._clicker.screen = choices.screen
         self.console.channel.css_classes = [choices.screen]
         self.panel.hidden_parts = sorted({"input", "factors"} - {*SCREENS[choices.screen].controls})
         self.console.controls.refresh()
