@@ -213,3 +213,8 @@ def session(monkeypatch, caplog):
 
     yield open_tab
     assert not [it.exc_info or it.msg for it in caplog.get_records("call") if it.name == "somlab"]
+
+
+def pytest_make_parametrize_id(val, argname):
+    """Archives hold the time of day, and the workers must agree on every test's name."""
+    return argname if isinstance(val, bytes) else None
