@@ -75,9 +75,15 @@ class OnlineTrainer:
                 shown[step - done] = row
         return shown
 
+    def row_after(self, done: int) -> int:
+        """The row shown at the step after `done`."""
+        if done in self._prepared:
+            return int(self._shown[done - self._prepared.start])
+        return int(self.upcoming(done)[0])
+
     def preview(self, w: Floats, done: int) -> tuple[int, rule.Step]:
         """The row that the step after `done` shows, and that step's record."""
-        row = int(self.upcoming(done, 1)[0])
+        row = self.row_after(done)
         after, winner = self._show(w, done, 1)
         # Where two distances differ in the last bit, the training loop's choice is the one taken.
         record = rule.guided_step(self.parameters, w, self.rows[row], done + 1, winner=winner)
@@ -114,7 +120,8 @@ class OnlineTrainer:
         return w, record.winner
 
     def _prepare(self, done: int, count: int) -> None:
-        self._inputs = self.rows.take(self.upcoming(done, count), axis=0)
+        self._shown = self.upcoming(done, count)
+        self._inputs = self.rows.take(self._shown, axis=0)
         self._lengths = np.empty(0)
         with np.errstate(under="ignore"):
             if self._pulls:

@@ -102,6 +102,9 @@ class Session:
         self.settle()
 
     def widget(self, slot):
+        if folds := getattr(self.page, "folds", None):
+            for title in folds.insides:
+                folds.unfold(title)
         return self.page.console.controls.slots[slot]
 
     def press(self, label):

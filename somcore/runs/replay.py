@@ -45,7 +45,7 @@ class Replay:
         """The row that the latest step showed, if there was a step and it showed one."""
         if self.map.step == 0 or not isinstance(self._trainer, OnlineTrainer):
             return None
-        return int(self._trainer.upcoming(self.map.step - 1)[0])
+        return self._trainer.row_after(self.map.step - 1)
 
     def preview(self) -> tuple[int, rule.Step]:
         """The row that the coming step shows, and that step's record. Nothing changes."""

@@ -2,17 +2,25 @@
 
 import inspect
 
+import panel.io.document
 from bokeh.document import Document
 from bokeh.models import ImportedStyleSheet
 from panel.custom import JSComponent
 
 from somlab.bench.streaming.channel import Channel
 from somlab.runtime.server import ServerHost
+from somlab.ui import widgets
 
 
 def test_browser_events_pass_through_the_method_that_the_channel_overrides():
     assert "_server_event" in inspect.getsource(JSComponent._register_events)
     assert [*inspect.signature(JSComponent._server_event).parameters] == ["self", "doc", "event"]
+
+
+def test_panel_collects_garbage_through_the_function_that_we_replace():
+    assert "'gc.collect', _garbage_collect" in inspect.getsource(
+        panel.io.document._destroy_document
+    )
 
 
 def test_a_message_becomes_one_event_of_the_document():
@@ -27,7 +35,7 @@ def test_a_message_becomes_one_event_of_the_document():
 def test_a_session_whose_page_another_process_served_gets_its_styles_from_this_one():
     document = Document()
     ServerHost(document)
-    Channel().server_doc(document, location=False)
+    widgets.text("Seed").server_doc(document, location=False)
     urls = [sheet.url for sheet in document.select({"type": ImportedStyleSheet})]
     assert any("loading.css" in url for url in urls)
     assert all(url.startswith("static/") for url in urls)

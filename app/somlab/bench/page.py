@@ -152,9 +152,11 @@ class BenchPage(Page):
     def default_settings(self) -> Settings:
         return links.starting_settings(self.bench.source)
 
+    def has_control(self, setting: str) -> bool:
+        return setting in self.controls.slots
+
     def _is_on_page(self, setting: str) -> bool:
-        hidden = links.hidden_names(self.shelf.hidden)
-        return setting in self.controls.slots and setting not in hidden
+        return self.has_control(setting) and setting not in links.hidden_names(self.shelf.hidden)
 
     def _restore_defaults(self) -> None:
         hidden = {*links.hidden_names(self.shelf.hidden), "seed"}  # these could not be set back

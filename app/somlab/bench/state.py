@@ -55,7 +55,7 @@ class Bench(param.Parameterized):
     guess = param.Integer(None, doc="The unit that the user expects to win the coming step.")
     votes = param.Array(None, doc="How many in the room expect each unit to win it.")
     rerun = param.Callable(None, doc="Work on a run to replace the active one, until a deadline.")
-    moved = param.Event(doc="The runs have gone on to a later step.")
+    moved = param.Event(doc="The runs have gone on by a message's worth of frames.")
     leaving = param.Event(doc="The runs are about to be replaced.")
     changed = param.Event(doc="A run was edited, or came to rest at another step.")
 
@@ -122,10 +122,10 @@ class Bench(param.Parameterized):
                 self.backdrops, self.histories, records, strict=False
             )
         ]
-        row = self.passing_row()
+        row, fleeting = self.passing_row(), self.running and not self.marked
         for snapshot in snapshots:
             snapshot.spotlight = self.spotlight
-            snapshot.passing_row = row
+            snapshot.passing_row, snapshot.fleeting = row, fleeting
             if snapshot.som.shape == self.history.map.shape:
                 snapshot.selected = self.selected
         return snapshots
@@ -367,4 +367,3 @@ class Bench(param.Parameterized):
                 history.move(history.step + 1)
             self.marked = marked
         self._note_settings()
-        self.moved = True

@@ -4,11 +4,14 @@ from collections.abc import Mapping
 from functools import partial
 from typing import Any
 
+from panel.viewable import Viewable
+
 from somcore.catalog import CATALOG
 from somcore.data import SCALINGS, Dataset
-from somcore.runs import SETTINGS, Settings, saved
+from somcore.runs import Settings, saved
 from somcore.tables import suggest_settings
 from somlab import views
+from somlab.bench.console import STYLESHEETS
 from somlab.bench.page import BenchPage
 from somlab.bench.screen.pointing import Pointer, run_in_pane
 from somlab.bench.sharing import links
@@ -21,6 +24,7 @@ from somlab.lab.results import UnitRows, download_actions
 from somlab.lab.tasks import Tasks
 from somlab.templating import render
 from somlab.ui import widgets
+from somlab.ui.folds import Folds
 from somlab.ui.html import Actions, Html
 from somlab.ui.tab import Tab
 from somlab.views.heat import plane_choices
@@ -44,7 +48,7 @@ class LabPage(BenchPage):
     def build(self) -> tuple[str, Actions]:
         tab, bench, controls = self.tab, self.bench, self.controls
         self._importing = False
-        fitting = Fitting(tab, bench)
+        self._fitting = Fitting(tab, bench)
         self._handmade, self._probe = Handmade(tab, bench), ProbePanel(tab, bench)
         self._own_data = OwnData(tab, bench, self.shelf, self._show_import)
         self._tasks = Tasks(tab, bench, self.takeaway, self._own_data)
@@ -59,9 +63,6 @@ class LabPage(BenchPage):
             "own": self._own_data.panel,
             **self._tasks.slots,
         }
-        for name in SETTINGS.keys() - controls.slots.keys():
-            change = {"lattice": fitting.change_lattice, "rule": fitting.change_rule}.get(name)
-            controls.setting(name, change)
         self._add_data_controls()
         self._add_view_controls()
         self.console.on_pick = self._pick
@@ -71,8 +72,20 @@ class LabPage(BenchPage):
         bench.param.watch(self.refresh, ["active", "selected"])
         bench.param.watch(lambda _: controls.refresh(), "changed")  # the menu lists the uploads
         self.shelf.param.watch(lambda _: controls.refresh(), "waiting")
-        html = render("lab/page.html")
-        return html, download_actions(bench, self.takeaway) | self._tasks.actions
+        downloads = download_actions(bench, self.takeaway)
+        self.folds = Folds(tab, self._widget, downloads, stylesheets=STYLESHEETS)
+        html = render("lab/page.html", folds=self.folds)
+        controls.slots |= self.folds.insides
+        return html, {"unfold": self.folds.unfold} | self._tasks.actions
+
+    def _widget(self, slot: str) -> Viewable:
+        if slot not in self.controls.slots:
+            fitted = {"lattice": self._fitting.change_lattice, "rule": self._fitting.change_rule}
+            self.controls.setting(slot, fitted.get(slot))
+        return self.controls.slots[slot]
+
+    def has_control(self, setting: str) -> bool:
+        return True
 
     def _add_data_controls(self) -> None:
         bench, controls = self.bench, self.controls
@@ -231,6 +244,7 @@ class LabPage(BenchPage):
 
     def refresh(self, *_: Any) -> None:
         super().refresh()
+        self.folds.hide(self.panel.hidden_parts)
         self._about.html = render(
             "lab/about.html", bench=self.bench, example=CATALOG.get(self.bench.source)
         )

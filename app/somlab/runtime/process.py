@@ -5,6 +5,7 @@ import logging
 import threading
 from functools import cache
 
+import panel.io.document
 from bokeh.settings import settings
 from threadpoolctl import threadpool_limits
 from tornado.ioloop import IOLoop
@@ -27,6 +28,7 @@ def prepare() -> None:
     # A full collection stops every tab. Leave the libraries' objects out of it, and make it rare.
     gc.freeze()
     gc.set_threshold(20_000, 10, 30)
+    panel.io.document._garbage_collect = collect_when_idle  # Panel's runs soon after any visit ends
     threading.Thread(target=compiled.load, daemon=True).start()
     workers.warm_up()
 

@@ -5,10 +5,10 @@ from functools import partial
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from bokeh.document import Document
-from panel.custom import JSComponent
 from panel.io.state import set_curdoc
 from panel.models.esm import ESMEvent
 
+from somlab.runtime.component import Component
 from somlab.runtime.static import STATIC_URL
 
 if TYPE_CHECKING:
@@ -19,7 +19,7 @@ STYLESHEET = f"{STATIC_URL}/ui/base.css"
 Message = dict[str, Any]
 
 
-class Script(JSComponent):
+class Script(Component):
     """A subclass names its `module`. Its messages {"do": name, …} go to `handlers[name]`."""
 
     module: ClassVar[str]  # its path in the package
@@ -36,7 +36,7 @@ class Script(JSComponent):
 
     def __init__(self, **params: Any) -> None:
         stylesheets = [STYLESHEET, *params.pop("stylesheets", ())]
-        super().__init__(margin=0, sizing_mode="stretch_width", stylesheets=stylesheets, **params)
+        super().__init__(stylesheets=stylesheets, **params)
         self.handlers: dict[str, Callable[..., object]] = {"piece": self._receive_piece}
         self._outbox: list[Message] = []
 

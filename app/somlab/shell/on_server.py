@@ -1,6 +1,7 @@
 """Opening a session for a tab that is connected to a server."""
 
 import panel as pn
+from bokeh.core.property.validation import validate
 from bokeh.document import Document
 from panel.io.state import set_curdoc
 
@@ -15,8 +16,8 @@ from somlab.ui.tab import Tab
 def open_session(document: Document) -> None:
     """Fill the document of the tab that is being opened."""
     process.prepare()
-    with set_curdoc(document), document.models.freeze():
-        pn.extension()
+    with set_curdoc(document), document.models.freeze(), validate(False):
+        pn.extension(apply_signatures=False, browser_info=False)  # both only cost time
         arguments = pn.state.session_args.items()
         shell = Shell(
             Tab(ServerHost(document)),
@@ -25,4 +26,3 @@ def open_session(document: Document) -> None:
         shell.panel.server_doc(document, title="SOM Lab", location=False)
     document.template = render("shell/document.html", static=STATIC_URL)
     document.on_event("connection_lost", lambda _: shell.disconnect())
-    document.on_session_destroyed(lambda _: process.collect_when_idle())

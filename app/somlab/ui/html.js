@@ -28,7 +28,11 @@ async function upload(model, {do: action, limit = limits.upload, pixels}, file) 
   }
 }
 
+const forwarding = new WeakSet() // Panel renders an element again when its slots change
+
 function forwardEvents(model, el) {
+  if (forwarding.has(el)) return
+  forwarding.add(el)
   const act = (how, {dataset}, ...values) =>
     how(model, dataset.do, ...("value" in dataset ? [dataset.value] : []), ...values)
   el.addEventListener("click", (event) => {

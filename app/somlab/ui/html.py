@@ -1,5 +1,6 @@
 """Our own HTML, with Panel components in its slots and its events sent to Python."""
 
+import re
 from collections.abc import Callable, Mapping
 from typing import Any
 
@@ -11,6 +12,10 @@ from somlab.runtime.script import Script
 from somlab.ui.tab import Tab
 
 Actions = dict[str, Callable[..., object]]
+
+
+def slot_names(html: str) -> list[str]:
+    return re.findall(r'data-slot="([^"]+)"', html)
 
 
 class Html(Script):
@@ -50,7 +55,7 @@ class Html(Script):
         actions: Mapping[str, Callable[..., object]] | None = None,
         **params: Any,
     ) -> None:
-        slots = slots or {}
+        slots = {name: slots[name] for name in slot_names(html) if name in slots} if slots else {}
         super().__init__(html=html, slot_names=list(slots), slots=list(slots.values()), **params)
         self.line = tab
         self.handlers |= {name: tab.guarded(action) for name, action in (actions or {}).items()}

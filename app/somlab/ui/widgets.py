@@ -57,6 +57,7 @@ class Slider(Script):
     """
 
     module = "ui/slider.js"
+    editable = ("value",)
     label = param.String()
     help = param.String()
     value = param.Number()

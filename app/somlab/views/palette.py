@@ -28,14 +28,17 @@ _PALE_SLOPES = np.array([(0.3, 0.08, -0.38), (-0.06, -0.2, -0.02)])
 
 
 def shares(fractions: np.ndarray) -> np.ndarray:
-    """Numbers from 0 to 1 as bytes."""
-    return (fractions * 255 + 0.5).clip(0.0, 255.0).astype(np.uint8)
+    """Numbers from 0 to 1 as bytes. A missing one becomes 0."""
+    return np.fmin(np.fmax(fractions * 255 + 0.5, 0.0), 255.0).astype(np.uint8)
 
 
 def of_vectors(data: Dataset, vectors: np.ndarray) -> np.ndarray:
     """Scaled vectors of three features, as red, green and blue."""
-    low, high = (0, 1) if data.kind == "colors" else _color_range(*data.bounds)
-    return shares(np.nan_to_num((data.scale.undo(vectors) - low) / (high - low)))
+    values = data.scale.undo(vectors)
+    if data.kind == "colors":
+        return shares(values)
+    low, high = _color_range(*data.bounds)
+    return shares((values - low) / (high - low))
 
 
 def _color_range(low: np.ndarray, high: np.ndarray) -> tuple[Any, Any]:

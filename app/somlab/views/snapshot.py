@@ -147,6 +147,7 @@ class Snapshot:
     selected: int | None = None
     spotlight: Spotlight | None = None
     passing_row: int | None = None  # an input to mark, without the rest of its step
+    fleeting: bool = False  # whether the picture will be gone in a twentieth of a second
     zoom: Zoom = WHOLE
     sketching: bool = False  # whether the inputs are being drawn, and matter more than the net
     compared: tuple["Snapshot", ...] = ()  # the maps shown side by side, this one among them

@@ -11,6 +11,7 @@ from somlab.views.scene import Scene
 from somlab.views.snapshot import Backdrop, Snapshot
 
 _FEWEST_PIXELS = 16
+_FLEETING_SHADES = 5  # besides white. With more, a class's pictures fill the Wi-Fi.
 
 
 def colors(snapshot: Snapshot) -> Scene:
@@ -33,17 +34,19 @@ def pictures(snapshot: Snapshot) -> Scene:
     side = round(len(planes) ** 0.5)
     data = snapshot.backdrop.data
     ink = (data.scale.undo(planes.T) - data.bounds.min()) / (np.ptp(data.bounds) or 1)
-    gray = palette.shares(1 - ink.reshape(-1, side, side))
+    if snapshot.fleeting:
+        ink = np.rint(ink * _FLEETING_SHADES) / _FLEETING_SHADES
+    inked = palette.shares(ink.reshape(-1, side, side))
     # All pictures go into one raster, with a pixel of margin each so that hexagon rows fit too.
     pixels = side + 2
     left, top, *_ = board.box
     corner = np.rint((board.xy - (left, top)) * pixels - side / 2).astype(int).clip(0)
     width, height = corner.max(axis=0) + side + 1
-    if width * height > 40 * gray.size:  # a long ring is mostly its empty middle
+    if width * height > 40 * inked.size:  # a long ring is mostly its empty middle
         return Scene(board.box, (), board.xy, "This lattice is too wide to show its pictures.")
-    sheet = np.full((height, width), 255, np.uint8)
+    sheet = np.zeros((height, width), np.uint8)
     within = np.arange(side)
-    sheet[corner[:, 1, None, None] + within[:, None], corner[:, 0, None, None] + within] = gray
+    sheet[corner[:, 1, None, None] + within[:, None], corner[:, 0, None, None] + within] = inked
     box = (left, top, left + width / pixels, top + height / pixels)
-    raster = Raster(box, int(width), (255 - sheet.ravel()) // 16 * 17)  # 16 shades send well
+    raster = Raster(box, int(width), sheet.ravel())
     return Scene(board.box, (raster,), board.xy, "Each unit's weights, drawn as a little picture.")

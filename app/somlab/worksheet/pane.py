@@ -4,20 +4,20 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from somcore.exercises import Exercise
+from somlab.runtime.static import STATIC_URL
 from somlab.ui.html import Html
 from somlab.ui.tab import Tab
-from somlab.worksheet import paper
 
-_STYLES = paper.style("paper") + paper.style("page")
+_STYLESHEETS = [f"{STATIC_URL}/worksheet/styles/{name}.css" for name in ("paper", "page")]
 
 
 def pane(tab: Tab, html: str = "", slots: Mapping[str, Any] | None = None, **actions: Any) -> Html:
-    return Html(tab, html, slots, actions, stylesheets=[_STYLES])
+    return Html(tab, html, slots, actions, stylesheets=_STYLESHEETS)
 
 
 def form(tab: Tab, journal: str, **actions: Any) -> Html:
     """A pane in which what is typed outlives a server that does not answer."""
-    return Html(tab, actions=actions, stylesheets=[_STYLES], journal=journal)
+    return Html(tab, actions=actions, stylesheets=_STYLESHEETS, journal=journal)
 
 
 def redraw(shown: Html, html: str) -> None:

@@ -14,6 +14,7 @@ from typing import Any
 import numpy as np
 
 _TYPES = {"f": np.float32, "i": np.int32, "u": np.uint32}
+_LARGE_FRAME_BYTES = 20_000  # past this the Wi-Fi is scarcer than the time to pack tighter
 _SAME = object()
 _Known = tuple[Any, Any]  # a value that was sent, and its bytes or its parts
 _NOTHING: _Known = (_SAME, None)
@@ -35,7 +36,8 @@ class Encoder:
             changes.append({} if change is _SAME else change)
         text = json.dumps(changes, separators=(",", ":")).encode()
         now, before = (np.frombuffer(it, np.uint8) for it in (message.now, message.before))
-        return zlib.compress(text + b"\n" + (now - before).reshape(-1, 4).T.tobytes(), 1)
+        level = 4 if len(now) > _LARGE_FRAME_BYTES * len(changes) else 1
+        return zlib.compress(text + b"\n" + (now - before).reshape(-1, 4).T.tobytes(), level)
 
 
 class _Message:

@@ -135,6 +135,7 @@ class Player:
                 training += perf_counter() - began
                 frames.append(self._reporter.frame(frames[-1] if frames else None))
         if frames:
+            bench.moved = True
             self._send(frames, period)
             self._account.note_message(len(frames), perf_counter() - start, training)
         if bench.step == end:
