@@ -18,6 +18,7 @@ class Component(JSComponent):
 
     #: The parameters that the browser may change.
     editable: ClassVar[tuple[str, ...]] = ()
+    _data_model: ClassVar[Any]  # Panel's metaclass makes it
 
     @classmethod
     @cache
@@ -27,7 +28,7 @@ class Component(JSComponent):
         children = [name for name in own if isinstance(cls.param[name], Children)]
         return [name for name in own if name not in children], children
 
-    def _get_properties(self, doc: Document) -> dict[str, Any]:  # type: ignore[override]
+    def _get_properties(self, doc: Document) -> dict[str, Any]:
         values = {name: getattr(self, name) for name in self._own_parameters()[0]}
         return {
             "class_name": type(self).__name__,
@@ -41,7 +42,7 @@ class Component(JSComponent):
             "stylesheets": [_imported(url, doc) for url in self.stylesheets],
         }
 
-    def _get_children(self, _: object, *place: Any) -> tuple[dict[str, Any], list[Any]]:  # type: ignore[override]
+    def _get_children(self, _: object, *place: Any) -> tuple[dict[str, Any], list[Any]]:
         children, reused = {}, []
         for name in self._own_parameters()[1]:
             children[name], old = self._get_child_model(getattr(self, name), *place)
