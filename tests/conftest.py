@@ -101,11 +101,15 @@ class Session:
             self.page.console.channel.handlers["hello"]()
         self.settle()
 
-    def widget(self, slot):
+    @property
+    def slots(self):
         if folds := getattr(self.page, "folds", None):
             for title in folds.insides:
                 folds.unfold(title)
-        return self.page.console.controls.slots[slot]
+        return self.page.console.controls.slots
+
+    def widget(self, slot):
+        return self.slots[slot]
 
     def press(self, label):
         self.widget(label).clicks += 1

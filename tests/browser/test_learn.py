@@ -173,11 +173,11 @@ def test_a_link_follows_the_run_without_history_and_opens_the_same_picture(bench
     tab.page.get_by_text("Hide controls in the link").click()
     tab.page.get_by_role("checkbox", name="Time constant").check()
     tab.press("Copy link")
-    tab.page.evaluate(
-        "() => { onpaste = (it) => (window.pasted = it.clipboardData.getData('text')) }"
-    )
-    tab.page.keyboard.press("ControlOrMeta+V")
-    other = bench(tab.page.wait_for_function("window.pasted").json_value().split("?")[1])
+    chat = tab.page.context.new_page()
+    chat.set_content("<input autofocus>")
+    chat.get_by_role("textbox").press("ControlOrMeta+V")
+    other = bench(chat.get_by_role("textbox").input_value().split("?")[1])
+    chat.close()
     other.wait_for_step(step)
     assert np.array_equal(other.pixels(), tab.pixels())
     expect(other.page.get_by_role("slider", name="Time constant")).to_be_hidden()

@@ -127,12 +127,12 @@ def test_the_run_comes_back_after_a_drop_even_with_an_expired_token(bench, relay
     relay.cut()
     tab.says("The connection to the server was lost")
     tab.page.wait_for_timeout(1000)
-    step, picture = tab.step, tab.pixels()
+    step, net = tab.step, tab.glyphs()[:3]  # the fourth marks the passing input
     relay.accepting = True
     tab.says("The connection is back")
     tab.wait_for_step(step)
     assert step > 100
-    assert np.array_equal(tab.pixels(), picture)
+    assert tab.glyphs()[:3] == net
 
 
 def test_own_data_and_a_half_typed_worksheet_come_back_after_a_restart(bench, relayed):

@@ -11,7 +11,7 @@ def test_a_teacher_brings_a_phone_along_and_asks_which_unit_will_win(bench, serv
         bench(f"net=animals&seed=1&step=900{secret}"),
     )
     teacher.wait_for_step(900)
-    assert "teacher" not in teacher.page.url
+    assert "#" not in teacher.page.url
     expect(student.button("Ask the room")).to_have_count(0)
     teacher.page.reload()
     teacher.press("Ask the room")

@@ -22,7 +22,7 @@ TEXTS = ["1", "2", "3", "7", "0", "0.5", "", "x", "A-B, C-D"]
 
 
 def use_a_widget(tab, chance):
-    slots = tab.page.console.controls.slots
+    slots = tab.slots
     slot = chance.choice(sorted(slots))
     match widget := slots[slot]:
         case Button():

@@ -56,7 +56,7 @@ def test_following_the_advice_cures_the_fault(session, query, fault, seed):
         name, setting = next(it for it in SETTINGS.items() if change.startswith(f"{it[1].label} "))
         words = change.removeprefix(f"{setting.label} ").replace(",", "")
         value = words.lower() if setting.choices else setting.parse(words)
-        assert name in tab.page.console.controls.slots
+        assert tab.widget(name)
         assert value != getattr(tab.bench.settings, name)
         tab.bench.change(**{name: value})
     assert "Try" not in status(tab)

@@ -45,6 +45,8 @@ class Explanation:
 
     def _refresh(self, *_: Any) -> None:
         bench = self._bench
+        if not bench.history.run.settings.learning_rule.has_one_input:
+            bench.stage = None
         if bench.stage is None:
             self.panel.html = ""
             return

@@ -73,8 +73,8 @@ class Takeaway:
         self.show(self._obstacle)
 
     def _tick(self, part: str, ticked: bool) -> None:
+        """Drawing the panel again could swallow the click on Copy link that follows."""
         self._ticked[checks.one_of("control", part, links.HIDEABLE)] = ticked
-        self.show(self._obstacle)
 
     def download(self, ending: str, job: Callable[..., bytes], *arguments: Any) -> None:
         """Of two compared maps, a saved run holds both, and any other file the active one."""
