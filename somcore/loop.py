@@ -17,6 +17,7 @@ MEASURES = ("squared", "euclidean", "manhattan", "chebyshev", "cosine", "dot")
 
 _ENTRIES_KEPT = 200_000
 _LONG_ROW = 256
+_FEW_STEPS = 10  # as in one frame of an animation: too few to repay a cache
 
 Nearest = Callable[[int, Floats, np.ndarray | None], np.intp]
 
@@ -40,12 +41,13 @@ def numpy_loop(
     pull_grid = pull.reshape(len(rows.places), len(columns.places))
     nearest = _search(MEASURES[measure], w, difference, lengths)
 
-    @lru_cache(maxsize=_ENTRIES_KEPT // len(columns.places))
-    def entries(winner: int) -> tuple[Indices, Indices]:
+    def look_up(winner: int) -> tuple[Indices, Indices]:
         return rows.around(winner)[:, None], columns.around(winner)
 
+    cache = lru_cache(maxsize=_ENTRIES_KEPT // len(columns.places))
+    entries = cache(look_up) if len(inputs) > _FEW_STEPS else look_up
     missing = np.isnan(inputs)
-    has_gaps = np.any(missing, axis=1).tolist()
+    has_gaps = missing.any(axis=1).tolist()
     one_row = len(rows.places) == 1
     with np.errstate():  # restores the buffer's size
         if w.shape[1] >= _LONG_ROW:

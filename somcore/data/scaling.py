@@ -1,6 +1,7 @@
 """Bringing features to comparable sizes, so that none decides every distance alone."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -44,6 +45,10 @@ class Scaling:
             offset, spread = offset + np.nanmean(shifted, axis=0), np.nanstd(shifted, axis=0)
         spread = np.where(is_noise, np.maximum(spread, np.maximum(size, 1)), spread)
         return cls(offset, np.where(spread > 0, spread, 1), names)
+
+    @cached_property
+    def changes_nothing(self) -> bool:
+        return not self.offset.any() and bool((self.spread == 1).all())
 
     def apply(self, values: ArrayLike) -> Floats:
         return (self._checked(values) - self.offset) / self.spread

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Sequence
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
@@ -38,6 +39,14 @@ def _shuffled(rows: int) -> Indices:
     return generator(0, Stream.DATA).permutation(rows)[:_MOST_SAMPLED].copy()
 
 
+class Trail(NamedTuple):
+    """What a history has kept up to a step."""
+
+    step: int
+    checkpoints: Checkpoints
+    errors: np.ndarray
+
+
 class History:
     def __init__(self, run: Run, compared: Sequence[Run] = ()) -> None:
         """`compared` runs are measured on the same rows, and the first gives the yardstick."""
@@ -70,6 +79,16 @@ class History:
         self.errors = self.errors[self.errors[:, 0] < self.step]
         self.use_sample(sample_rows(run, *compared))
         self._measure()
+
+    def trail(self) -> Trail:
+        checkpoints = self.checkpoints.up_to(self.step)
+        checkpoints[self.step] = self.map.planes
+        return Trail(self.step, checkpoints, self.errors)
+
+    def borrow(self, trail: Trail) -> None:
+        """Take what another history of this run has worked out, so as not to replay all of it."""
+        self.furthest, self.checkpoints = trail.step, Checkpoints(trail.checkpoints)
+        self.errors = trail.errors[trail.errors[:, 0] <= trail.step]
 
     def use_sample(self, sample: Indices) -> None:
         self.sample, self._sampled = sample, self.run.data.inputs[sample]

@@ -64,6 +64,19 @@ def test_the_error_curve_does_not_depend_on_the_pauses():
     assert np.array_equal(at_once.errors, in_pieces.errors)
 
 
+def test_a_borrowed_trail_leads_where_a_replay_would():
+    run = CATALOG["space"].run(3)
+    teacher, student, alone = History(run), History(run), History(run)
+    teacher.move(2000)
+    teacher.move(1234)
+    student.borrow(teacher.trail())
+    for step in (1234, 700, 1900):
+        student.move(step)
+        alone.move(step)
+        assert np.array_equal(student.map.planes, alone.map.planes)
+        assert np.array_equal(student.errors, alone.errors)
+
+
 def test_a_change_in_the_past_branches_from_there():
     past = History(EDITED)
     past.move(600)

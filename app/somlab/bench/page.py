@@ -8,6 +8,7 @@ from typing import Any, ClassVar
 from somcore import limits
 from somcore.data import Dataset
 from somcore.runs import Run, Settings, saved
+from somcore.runs.history import Trail
 from somlab.bench.console import STYLESHEETS, Console
 from somlab.bench.controls import SLIDERS
 from somlab.bench.explaining import formulas
@@ -33,6 +34,7 @@ class BenchPlace:
     step: int
     display: Display
     active: int
+    trails: tuple[Trail, ...]
     file: bytes = b""  # for own data: the saved run, for each student's browser to keep
 
 
@@ -129,7 +131,9 @@ class BenchPage(Page):
     def tell_place(self, then: Callable[[BenchPlace], object]) -> None:
         bench = self.bench
         runs = tuple(bench.runs)
-        place = BenchPlace(bench.source, runs, bench.destination, bench.display, bench.active)
+        trails = tuple(history.trail() for history in bench.histories)
+        shown = (bench.destination, bench.display, bench.active)
+        place = BenchPlace(bench.source, runs, *shown, trails)
 
         def with_file(file: bytes) -> None:
             limits.check("bytes of data for each student", len(file), _MOST_SHARED_BYTES)
@@ -145,6 +149,8 @@ class BenchPage(Page):
         upload = self.adopt(data.title, place.file, data) if place.file else ""
         self.bench.load(place.source, place.runs, place.step, place.display, upload)
         self.bench.active = place.active
+        for history, trail in zip(self.bench.histories, place.trails, strict=True):
+            history.borrow(trail)
 
     def recall(self) -> None:
         self.shelf.recall()

@@ -68,7 +68,7 @@ class Tuner(param.Parameterized):
 
     def _follow_bench(self, *_: Any) -> None:
         bench = self._bench
-        if bench.history.run is not self._replayed:
+        if self._replayed and bench.history.run is not self._replayed:
             self._original = self._replayed = None
             self.cancel()
         settings = bench.history.replay.settings

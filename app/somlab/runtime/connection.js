@@ -5,7 +5,6 @@ import {connection} from "./script.js"
 import {endAllWaits} from "./waits.js"
 
 const RETRY_MS = 1500
-const FIRST_PATIENCE_SECONDS = 12
 
 async function serverAnswers() {
   const probe = new URL("static/js/bokeh.min.js", location.href)
@@ -16,9 +15,8 @@ async function serverAnswers() {
 // Each beat from heartbeat.py says how many seconds to wait for the next. They are counted by
 // ticks and not by the clock, so that this page's own pauses are not held against the server.
 function onSilence(bokehDocument, then) {
-  let patience = FIRST_PATIENCE_SECONDS
-  bokehDocument.on_message("heartbeat", (seconds) => (patience = seconds))
-  setInterval(() => --patience < 0 && then(), 1000)
+  bokehDocument.on_message("heartbeat", (seconds) => (connection.patience = seconds))
+  setInterval(() => --connection.patience < 0 && then(), 1000)
 }
 
 // Bokeh cannot resume a session that the server has dropped, so the page has to be loaded anew.

@@ -19,13 +19,15 @@ _SLOWEST_LINK = 25_000  # bytes a second
 
 class WatchedSocket(WSHandler):
     """The browser answers pings by itself, even for a hidden tab. Scripts cannot see those, so
-    connection.js gets a beat of its own, which says how long to wait for the next.
+    connection.js gets a beat of its own, which says how long to wait for the next. While frames
+    flow, they and their acknowledgements do both jobs.
     """
 
     def open(self, *arguments: Any, **options: Any) -> None:
         SEATS.take(self)
         self._in_order = asyncio.Lock()
         self._long_messages = 0
+        self._sent_frames = self._heard = False  # since the last check
         # Counted down by beats and not by the clock: a pause of the server's is no tab's fault.
         self._patience: float = _PATIENCE_SECONDS
         self._timer = PeriodicCallback(self._check, 1000 * _BEAT_SECONDS)
@@ -46,7 +48,12 @@ class WatchedSocket(WSHandler):
         if data == self._ping_data:  # an earlier one may come while a long message is on its way
             self._patience = _PATIENCE_SECONDS
 
+    async def on_message(self, fragment: str | bytes) -> None:
+        self._heard = True
+        await super().on_message(fragment)
+
     async def send_message(self, message: Message) -> None:
+        self._sent_frames |= bool(message.buffers)
         size = len(message.content_json) + sum(len(buffer.data) for buffer in message.buffers)
         async with self._in_order:
             if size > _SLOWEST_LINK * _PATIENCE_SECONDS:  # beats and pings will wait behind it
@@ -56,6 +63,11 @@ class WatchedSocket(WSHandler):
             await super().send_message(message)
 
     def _check(self) -> None:
+        flowing = self._sent_frames and self._heard
+        self._sent_frames = self._heard = False
+        if flowing:
+            self._patience = max(self._patience, _PATIENCE_SECONDS)
+            return
         self._patience -= _BEAT_SECONDS
         if self._patience < 0:
             self.ws_connection.stream.close()  # a polite close would wait for an answer

@@ -3,9 +3,10 @@
 import {Wait} from "./waits.js"
 
 const PIECE_BYTES = 3 * 2 ** 16
+const PATIENCE_SECONDS = 12 // with the server's silence; see connection.js
 
 // Bokeh logs an error for anything sent after the connection has ended.
-export const connection = {open: true, line: null}
+export const connection = {open: true, line: null, patience: PATIENCE_SECONDS}
 
 // Panel loses changes to its components that the server makes before the page has loaded. So until
 // Bokeh has reported that, the server is given no reason to make any.
@@ -71,7 +72,10 @@ export function paced(model, action) {
 }
 
 export function listen(model, handlers) {
-  const dispatch = (message) => handlers[message.do]?.(message)
+  const dispatch = (message) => {
+    connection.patience = Math.max(connection.patience, PATIENCE_SECONDS)
+    handlers[message.do]?.(message)
+  }
   model.on("msg:custom", dispatch)
   model.on("remove", () => model.off("msg:custom", dispatch))
 }

@@ -29,12 +29,14 @@ _PALE_SLOPES = np.array([(0.3, 0.08, -0.38), (-0.06, -0.2, -0.02)])
 
 def shares(fractions: np.ndarray) -> np.ndarray:
     """Numbers from 0 to 1 as bytes. A missing one becomes 0."""
-    return np.fmin(np.fmax(fractions * 255 + 0.5, 0.0), 255.0).astype(np.uint8)
+    levels = fractions * 255.0
+    levels += 0.5
+    return np.fmin(np.fmax(levels, 0.0, out=levels), 255.0, out=levels).astype(np.uint8)
 
 
 def of_vectors(data: Dataset, vectors: np.ndarray) -> np.ndarray:
     """Scaled vectors of three features, as red, green and blue."""
-    values = data.scale.undo(vectors)
+    values = vectors if data.scale.changes_nothing else data.scale.undo(vectors)
     if data.kind == "colors":
         return shares(values)
     low, high = _color_range(*data.bounds)

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from somcore import Map
 from somcore.runs import Run
 from somcore.runs.history import History
 from somlab import views
@@ -15,7 +16,7 @@ from somlab.bench.state import Bench
 from somlab.templating import number
 from somlab.views import wording
 from somlab.views.scene import Scene
-from somlab.views.snapshot import Zoom
+from somlab.views.snapshot import WHOLE, Zoom
 from somlab.views.space import empty_scenes
 
 _DASHES = "Solid lines are map A, dashed ones map B."
@@ -38,7 +39,7 @@ class Reporter:
 
     def frame(self, earlier: dict[str, Any] | None = None) -> dict[str, Any]:
         """`earlier` is the frame before this one in the same message of a running map."""
-        bench, kept = self._bench, []
+        bench, tally = self._bench, None
         som = bench.history.map
         row, event = None, ""
         if bench.stage is not None:
@@ -54,10 +55,10 @@ class Reporter:
                 scenes = [draw_votes(bench.display.views[0], snapshot, record, bench.votes)]
         elif bench.blank:
             scenes = empty_scenes(max(len(bench.runs), len(bench.display.views)))
-        elif earlier and self._has_tally_beside and not bench.marked:
+        elif earlier and not bench.marked and (tally := self._pane_of_tally()) is not None:
             # Finding every row's winner can cost ten frames, so it is done once a message.
-            scenes = views.draw_all(bench.display.views[:1], bench.snapshots(), self.zooms)
-            kept = earlier["scenes"][1:]
+            other, zoom = bench.display.views[1 - tally], self.zooms.get(1 - tally, WHOLE)
+            scenes = views.draw_all([other], bench.snapshots(), {0: zoom})
         else:
             scenes = self.draw()
             if bench.marked:
@@ -65,20 +66,20 @@ class Reporter:
                 event = status.step_taken(bench.data, som.lattice, row, record)
         if (passing := bench.passing_row()) is not None:
             row, event = passing, status.input_shown(bench.data, passing)
-        plain = [scene.as_plain_values() for scene in scenes] + kept
+        plain = [scene.as_plain_values() for scene in scenes]
+        if earlier and tally is not None:
+            plain.insert(tally, earlier["scenes"][tally])
         self.zooms = {pane: zoom for pane, zoom in self.zooms.items() if pane < len(plain)}
-        coming = som.step + 1
-        readouts = {
-            "step": f"Step: {bench.step}",
-            "alpha": f"α = {number(som.parameters.alpha(coming))}",
-            "sigma": f"σ = {number(som.parameters.sigma(coming))}",
-            "input": str(row),
-        }
-        return {"step": bench.step, "scenes": plain, "readouts": readouts, "event": event}
+        step = bench.step
+        factors = earlier["readouts"] if earlier and not bench.marked else _factors(som)
+        readouts = factors | {"step": f"Step: {step}", "input": str(row)}
+        return {"step": step, "scenes": plain, "readouts": readouts, "event": event}
 
-    @property
-    def _has_tally_beside(self) -> bool:
-        return len(self._bench.histories) == 1 and self._bench.display.views[1:] == ("hits",)
+    def _pane_of_tally(self) -> int | None:
+        """Of one map's two views, the one that counts hits."""
+        shown = self._bench.display.views if len(self._bench.histories) == 1 else ()
+        counting = [pane for pane, view in enumerate(shown) if view in ("hits", "classes")]
+        return counting[-1] if counting and len(shown) == 2 else None
 
     def draw(self) -> list[Scene]:
         return views.draw_all(self._bench.display.views, self._bench.snapshots(), self.zooms)
@@ -175,6 +176,12 @@ class Reporter:
             ],
             "captions": self.captions or wording.differences(runs),
         }
+
+
+def _factors(som: Map) -> dict[str, str]:
+    """For the coming step."""
+    alpha, sigma = som.parameters.alpha(som.step + 1), som.parameters.sigma(som.step + 1)
+    return {"alpha": f"α = {number(alpha)}", "sigma": f"σ = {number(sigma)}"}
 
 
 def _factor_curves(run: Run, horizon: int) -> np.ndarray:
