@@ -97,8 +97,9 @@ class LightTab:
 
     async def upload(self, name: str, pieces: list[str], size: int) -> bool:
         """Send a table as script.js does. Says whether it opened, once its run has been stored."""
+        entry = {"id": "1", "from": "own data", "action": "file", "args": [name], "isFile": True}
+        first = ("own data", "piece", "journaled file", json.dumps(entry), size)
         for index, piece in enumerate(pieces):
-            first = ("own data", "piece", "file", name, size)
             if not await self._ask(*(("Tab", "more") if index else first), piece):
                 return False
         await self._has_own_data.wait()
@@ -168,6 +169,8 @@ class LightTab:
             self._play(message, parts[3])
         elif message["do"] == "answer" and not self._answers[message["question"]].done():
             self._answers[message["question"]].set_result(message["done"])
+        elif message["do"] == "notice" and message["problem"]:
+            print("  A tab was told:", message["text"], flush=True)
         elif message["do"] == "store":
             self._stored += message["parts"]
             if "net=own" in message["parts"]:

@@ -47,7 +47,7 @@ def numpy_loop(
     cache = lru_cache(maxsize=_ENTRIES_KEPT // len(columns.places))
     entries = cache(look_up) if len(inputs) > _FEW_STEPS else look_up
     missing = np.isnan(inputs)
-    has_gaps = missing.any(axis=1).tolist()
+    has_gaps = np.any(missing, axis=1).tolist()
     one_row = len(rows.places) == 1
     with np.errstate():  # restores the buffer's size
         if w.shape[1] >= _LONG_ROW:
