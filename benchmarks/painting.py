@@ -2,14 +2,14 @@
 
 import asyncio
 
-from class_load import som_lab
+from class_load import NETS, som_lab
 from playwright.async_api import async_playwright
 from students import RealTab
 
 SECONDS = 6
 HEXAGONS = "page=lab&net=color&lattice=hexagons&rows=100&columns=100&views=colors"
 CASES = [
-    *((f"net={net}", slower) for net in ("color", "space", "animals") for slower in (1, 4)),
+    *((f"net={net}", slower) for net in NETS for slower in (1, 4)),
     (HEXAGONS, 1),
 ]
 
@@ -25,6 +25,13 @@ async def main() -> None:
             await asyncio.sleep(SECONDS)
             rate = len(await tab.painted()) / SECONDS
             print(f"{rate:5.1f} frames/s with the CPU slowed {slower}×: {query}", flush=True)
+            await tab.close()
+        for net in NETS:
+            url = f"http://localhost:{server.port}/app?net={net}&step=5000"
+            tab = await RealTab().open(playwright, url)
+            await asyncio.sleep(2)
+            rate = await tab.drag("Distance factor", SECONDS)
+            print(f"{rate:5.1f} pictures/s under a slider that acts from the start: {net}")
             await tab.close()
 
 

@@ -204,6 +204,19 @@ _STOP = """async ([stop, start]) => {
 }"""
 
 
+# The slider's readout shows a new value with each replayed picture.
+_DRAG = """async (slider, seconds) => {
+  let pictures = 0
+  new MutationObserver(() => pictures++).observe(slider.previousElementSibling, {childList: true})
+  for (let move = 0; move < 30 * seconds; move++) {
+    slider.value = 4 + (move % 23)
+    slider.dispatchEvent(new Event("input"))
+    await new Promise((resolve) => setTimeout(resolve, 1000 / 30))
+  }
+  return pictures / seconds
+}"""
+
+
 class RealTab:
     """Chromium, which counts the frames that it paints."""
 
@@ -220,7 +233,7 @@ class RealTab:
         )
         await tools.send("Network.enable")
         await page.goto(url)
-        await page.get_by_text("Step: 0").evaluate(_WATCH)
+        await page.get_by_text("Step: ").evaluate(_WATCH)
         await tools.detach()
         return self
 
@@ -236,6 +249,10 @@ class RealTab:
 
     async def start(self) -> None:
         await self._button("Start").click()
+
+    async def drag(self, label: str, seconds: int) -> float:
+        """Keep moving a slider, and return the pictures a second."""
+        return await self._page.get_by_role("slider", name=label).evaluate(_DRAG, seconds)
 
     async def painted(self) -> list[float]:
         """The time of each frame since the last call, in milliseconds."""
