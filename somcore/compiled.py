@@ -20,7 +20,7 @@ from somcore.pulls import Lookup
 WORTH_LOADING = 2000
 
 _SQUARED, _EUCLIDEAN, _MANHATTAN, _CHEBYSHEV, _COSINE, _DOT = range(len(MEASURES))
-_LANES = 4  # floats in a vector register
+_LANES = 8  # floats in a cache line
 _ALL_BUT_SIGN = 2**63 - 1
 
 loop: Callable[..., tuple[Floats, int]] | None = None
