@@ -8,6 +8,7 @@ from bokeh.models import ImportedStyleSheet
 from panel.custom import JSComponent
 
 from somlab.bench.streaming.channel import Channel
+from somlab.runtime.component import Component
 from somlab.runtime.server import ServerHost
 from somlab.ui import widgets
 
@@ -15,6 +16,14 @@ from somlab.ui import widgets
 def test_browser_events_pass_through_the_method_that_the_channel_overrides():
     assert "_server_event" in inspect.getsource(JSComponent._register_events)
     assert [*inspect.signature(JSComponent._server_event).parameters] == ["self", "doc", "event"]
+
+
+def test_panel_has_each_method_that_our_components_replace():
+    ours = [name for name in vars(Component) if name.startswith("_") and name[1] != "_"]
+    assert {name for name in ours if not hasattr(JSComponent, name)} == {"_own_parameters"}
+    source = inspect.getsource(JSComponent._get_model)
+    for name in ("_get_properties", "_get_children", "_linked_properties", "_patch_datamodel_ref"):
+        assert f"self.{name}" in source
 
 
 def test_panel_collects_garbage_through_the_function_that_we_replace():

@@ -69,6 +69,8 @@ class RoomPanel:
             poll, (seen, was_revealed) = room.poll, self._seen_poll
             if poll is not seen or (poll and poll.revealed != was_revealed):
                 self._put_question_on_map()
+                if poll and not self._is_teacher:
+                    self.panel.send("top")
         finally:
             self._draw()
 
@@ -123,6 +125,7 @@ class RoomPanel:
     def _follow(self) -> None:
         if place := self._room.place:
             self._following.follow(place)
+            self.panel.send("top")
             self._put_question_on_map()
             self._draw()
 

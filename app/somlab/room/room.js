@@ -1,5 +1,5 @@
 // As any Html. It also shows the server the teacher's secret, which shell/document.html has put
-// away, and brings a new question into sight.
+// away, and brings the teacher's news into sight.
 
 import {listen, send} from "../runtime/script.js"
 import {render as renderHtml} from "../ui/html.js"
@@ -9,13 +9,7 @@ const SECRET = "somlab teacher"
 export function render({model, el}) {
   renderHtml({model, el})
   const claim = () => sessionStorage.getItem(SECRET) && send(model, "teacher", sessionStorage.getItem(SECRET))
-  listen(model, {refused: () => sessionStorage.removeItem(SECRET)})
+  listen(model, {refused: () => sessionStorage.removeItem(SECRET), top: () => scrollTo(0, 0)})
   addEventListener("hashchange", claim) // the link may be pasted into a tab that is open already
   claim()
-  let question
-  model.on("html", () => {
-    const asked = el.querySelector(".poll:has(.options) > div")?.textContent
-    if (asked && asked !== question) scrollTo(0, 0)
-    question = asked
-  })
 }

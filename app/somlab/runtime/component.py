@@ -14,7 +14,9 @@ from panel.io.state import state
 
 
 class Component(JSComponent):
-    """Of Panel's own parameters it heeds `css_classes`, `min_height` and `stylesheets`."""
+    """Of Panel's own parameters it follows `css_classes`, and reads `min_height` and
+    `stylesheets` as it is put on the page.
+    """
 
     #: The parameters that the browser may change.
     editable: ClassVar[tuple[str, ...]] = ()
@@ -48,6 +50,11 @@ class Component(JSComponent):
             children[name], old = self._get_child_model(getattr(self, name), *place)
             reused += old
         return children, reused
+
+    @property
+    def _synced_params(self) -> list[str]:
+        values, children = self._own_parameters()
+        return [*values, *children, "css_classes"]
 
     @property
     def _linked_properties(self) -> tuple[str, ...]:

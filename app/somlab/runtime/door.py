@@ -5,6 +5,8 @@ import random
 from http import HTTPStatus
 from typing import Any
 
+from bokeh.embed.bundle import Bundle
+from panel.io.resources import bundle_resources
 from panel.io.server import DocHandler
 
 from somlab.runtime.server import wait_for_turn
@@ -12,6 +14,14 @@ from somlab.runtime.sockets import SEATS
 from somlab.templating import render
 
 _line = asyncio.Lock()
+_bundles: dict[str, Bundle] = {}
+
+
+def bundle_once(roots: Any, resources: Any) -> Bundle:
+    """Every page needs the same scripts and styles, which Panel would search for each time."""
+    if resources.root_url not in _bundles:
+        _bundles[resources.root_url] = bundle_resources(roots, resources)
+    return _bundles[resources.root_url]
 
 
 class Door(DocHandler):

@@ -3,10 +3,11 @@
 from functools import cache
 
 import bokeh.server.server
+import panel.io.server
 from bokeh.server.urls import per_app_patterns, toplevel_patterns
 from tornado.web import RedirectHandler, StaticFileHandler
 
-from somlab.runtime.door import Door
+from somlab.runtime.door import Door, bundle_once
 from somlab.runtime.heartbeat import WatchedSocket
 from somlab.runtime.sockets import ThriftyServer
 from somlab.runtime.static import KINDS, PACKAGE, STATIC_URL
@@ -43,3 +44,4 @@ def add() -> None:
         *((path, ours.get(path, handler)) for path, handler in per_app_patterns),
     ]
     bokeh.server.server.HTTPServer = ThriftyServer
+    panel.io.server.bundle_resources = bundle_once  # type: ignore[assignment]
