@@ -57,6 +57,7 @@ def test_homework_is_done_kept_and_handed_in_as_one_file(bench, browser):
         "My prediction: Huddled in the middle.",
         "Outcome: Spread over the points, but twisted.",
         f"Too narrow. {MARKUP}",
+        "Nodes: A (−1, 2), B (0, 4)",
         "Right at try 2.",
         "Winner: C",
         f"Quantization error {error:.3g}",
@@ -64,6 +65,27 @@ def test_homework_is_done_kept_and_handed_in_as_one_file(bench, browser):
         "Three species.",
     ):
         assert words in text
+
+
+def test_what_another_tab_made_is_offered_and_joins_the_report(bench):
+    tab = bench("page=lab&net=iris&seed=1&step=5")
+    tab.wait_for_step(5)
+    tab.press("Add to my report")
+    tab.says("Added to My report as figure 1")
+    tab.page.get_by_role("link", name="My report").click()
+    tab.page.get_by_label("Your name").fill("Zoë")
+    tab.page.get_by_label("What it shows").fill(MARKUP)
+    tab.download("Download my report")  # by then the browser has stored both
+
+    other = tab.page.context.new_page()
+    other.goto(tab.page.url)
+    expect(other.get_by_text("Iris at step 5")).to_be_visible()
+    expect(other.get_by_label("Your name")).to_have_value("")
+    other.get_by_role("button", name="Add to this report").click()
+    expect(other.get_by_label("What it shows")).to_have_value(MARKUP)
+    expect(other.get_by_label("Your name")).to_have_value("Zoë")
+    expect(other.get_by_text("Made in other tabs")).to_be_hidden()
+    tab.until(lambda: other.get_by_role("img").evaluate("image => image.naturalWidth"))
 
 
 def test_copy_link_leads_to_the_site(bench, own_server, monkeypatch):

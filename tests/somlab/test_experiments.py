@@ -67,3 +67,6 @@ def test_a_prediction_stands_once_the_run_has_begun(session):
 def test_the_outcome_is_told_from_what_happened(session, seed, words):
     tab = session(f"page=experiments&experiment=another-seed&seed={seed}&prediction=2&step=5000")
     assert words in tab.page._outcome.html
+    tab.show_page("report")
+    tab.show_page("experiments")
+    assert words in tab.page._outcome.html

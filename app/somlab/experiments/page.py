@@ -25,6 +25,14 @@ from somlab.views.snapshot import Display
 _SPEED = 500
 
 
+def _number(name: str) -> int:
+    return list(experiments()).index(name) + 1
+
+
+def _title(name: str) -> str:
+    return f"{_number(name)}. {experiments()[name].title}"
+
+
 class ExperimentsPage(Page):
     panel: Html
     place_keys = ("experiment",)
@@ -43,9 +51,7 @@ class ExperimentsPage(Page):
         }
         self._question = Html(tab, actions=actions)
         self._outcome = Html(tab, actions=actions, journal="outcome")
-        titles = {
-            name: f"{at}. {it.title}" for at, (name, it) in enumerate(experiments().items(), 1)
-        }
+        titles = {name: _title(name) for name in experiments()}
         controls = self.console.controls
         controls.bind(
             "experiment", widgets.select("Experiment", titles), lambda: self._name, self._open
@@ -117,7 +123,7 @@ class ExperimentsPage(Page):
 
     def enter(self) -> None:
         if self._outcome.html:  # the written answer may have changed meanwhile
-            self._conclude(*self._numbers)
+            self._conclude(*self._conclusion)
         if self.experiment.sweep:
             self._tab.set_address(self._address())
             if self._prediction and not self._outcome.html and self._tab.work.is_open:
@@ -217,7 +223,8 @@ class ExperimentsPage(Page):
         self._report.update(
             EXPERIMENT,
             self._name,
-            title=experiment.title,
+            number=_number(self._name),
+            title=_title(self._name),
             question=experiment.question,
             prediction=prediction,
             **outcome,
@@ -257,7 +264,7 @@ class ExperimentsPage(Page):
         self, headings: Sequence[str], rows: list[tuple[str, list[str]]], came_true: bool = True
     ) -> None:
         experiment, names = self.experiment, [*experiments(), ""]
-        self._numbers = (headings, rows)
+        self._conclusion = (headings, rows, came_true)
         maps = [
             f"{letter}: {side.label}." for letter, side in zip("AB", experiment.maps, strict=False)
         ]

@@ -5,7 +5,6 @@ from collections.abc import Callable
 import numpy as np
 import panel as pn
 from bokeh.models import ColumnDataSource, NumeralTickFormatter
-from bokeh.plotting import figure
 
 from somcore.runs import SETTINGS
 from somlab.experiments.experiment import Sweep, untwisted
@@ -19,6 +18,8 @@ _SEEDS_PER_JOB = 5
 
 class SweepPanel:
     def __init__(self, tab: Tab) -> None:
+        from bokeh.plotting import figure  # slow to import, and no other page needs it
+
         self._tab = tab
         self.progress = Html(tab)
         self._source = ColumnDataSource({"value": [], "share": []})

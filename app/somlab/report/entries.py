@@ -44,6 +44,15 @@ class Entries:
         if self.get(kind, key):
             self.update(kind, key, words=words)
 
+    def adopt(self, place: str, entry: Entry) -> None:
+        """Take another tab's entry, unless the student has written about this one."""
+        kind, _, key = place.partition(" ")
+        own = self.get(kind, key)
+        if kind == FIGURE and not own:
+            self.check_room()
+        if not own.get("words"):
+            self.update(kind, key, **entry)
+
     def remove(self, place: str) -> None:
         self._work.remove(f"report {place}")
 
@@ -59,10 +68,11 @@ class Entries:
         file = self._work.keep_file(png)
         self.update(FIGURE, file, file=file, **values)
 
-    def note_practice(self, key: str, title: str, steps: int, t: int, **values: Any) -> None:
+    def note_practice(self, key: str, about: Entry, t: int, **values: Any) -> None:
+        """`about` is of the whole exercise, and `values` are of its step `t`."""
         noted = self.get(PRACTICE, key).get("noted", {})
         step = self.practiced(key, t) | values
-        self.update(PRACTICE, key, title=title, steps=steps, noted=noted | {str(t): step})
+        self.update(PRACTICE, key, **about, noted=noted | {str(t): step})
 
     def practiced(self, key: str, t: int) -> Entry:
         untried = {"tries": 0, "right": False, "looked": False, "answer": []}

@@ -3,6 +3,7 @@
 import base64
 import re
 from collections.abc import Mapping
+from datetime import date
 from functools import partial
 from typing import Any
 
@@ -10,6 +11,7 @@ from markupsafe import Markup
 
 from somcore import Refusal
 from somlab.report.entries import EXPERIMENT, FIGURE, PRACTICE, Entries
+from somlab.report.gathering import Gathering
 from somlab.runtime.static import STATIC_URL
 from somlab.templating import content, render
 from somlab.ui.html import Actions, Html
@@ -29,23 +31,27 @@ class ReportPage(Page):
             "download": self._download,
         }
         styles = [f"{STATIC_URL}/report/report.css"]
-        self.panel = Html(tab, actions=actions, stylesheets=styles, journal="report")
+        self._report = Html(tab, actions=actions, stylesheets=styles, journal="report")
+        self._gathering = Gathering(tab, self._draw, styles)
+        slots = {"gathering": self._gathering, "report": self._report}
+        self.panel = Html(tab, render("report/frame.html"), slots, stylesheets=styles)
 
     def enter(self) -> None:
         self._tab.work.when_open(self._draw)
 
     def _contents(self) -> dict[str, Any]:
         entries = self._entries
+        experiments = entries.all(EXPERIMENT).items()
         return {
             "name": entries.name,
-            "experiments": entries.all(EXPERIMENT),
+            "experiments": dict(sorted(experiments, key=lambda it: it[1].get("number", 0))),
             "practice": entries.all(PRACTICE),
             "figures": entries.all(FIGURE),
         }
 
     def _draw(self) -> None:
-        self._tab.work.catch_up(self.panel, "report")
-        self.panel.html = render("report/page.html", **self._contents())
+        self._tab.work.catch_up(self._report, "report")
+        self._report.html = render("report/page.html", **self._contents())
 
     def _remove(self, place: str) -> None:
         self._entries.remove(place)
@@ -79,5 +85,7 @@ def _document(contents: dict[str, Any], pictures: dict[str, bytes | None]) -> by
         if png
     }
     styles = Markup(content("ui/base.css") + content("report/report.css"))
-    html = render("report/document.html", sources=sources, styles=styles, **contents)
+    html = render(
+        "report/document.html", sources=sources, styles=styles, day=date.today(), **contents
+    )
     return html.encode(errors="replace")

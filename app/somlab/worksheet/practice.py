@@ -2,16 +2,21 @@
 
 from collections.abc import Callable
 from functools import partial
+from textwrap import shorten
 
 from somcore.exercises import Attempt, Exercise, Solution, Verdict, check
+from somcore.exercises.question import rules
 from somcore.exercises.working import measure_name
 from somcore.notation.reading import read_whole
+from somcore.notation.writing import vector_in_full
 from somlab.report.entries import Entries, Entry
 from somlab.ui.tab import Tab
 from somlab.worksheet import paper
 from somlab.worksheet.desk import Desk
 from somlab.worksheet.jobs import Solved
 from somlab.worksheet.pane import form, is_small, pane, redraw, work
+
+_LINE_LENGTH = 400
 
 
 def _form(solution: Solution, t: int, answers: dict[str, str], focus: bool) -> str:
@@ -32,6 +37,16 @@ def _judged(solution: Solution, t: int, answers: dict[str, str]) -> Verdict:
     )
     attempt = Attempt(distances, answers.get("winner", ""), weights)
     return check(solution.exercise, solution.step(t), attempt)
+
+
+def _given(exercise: Exercise) -> list[str]:
+    """The question, for whoever reads the report. Of a large one, the start of each line."""
+    nodes = [f"{name} {vector_in_full(weights)}" for name, weights in exercise.nodes.items()]
+    inputs = map(vector_in_full, exercise.inputs[:_LINE_LENGTH])
+    lines = {"Nodes": f"{', '.join(nodes)}.", "Inputs": f"{', '.join(inputs)}."} | rules(exercise)
+    return [
+        shorten(f"{it}: {words}", _LINE_LENGTH, placeholder=" …") for it, words in lines.items()
+    ]
 
 
 def _in_words(exercise: Exercise, answers: dict[str, str]) -> list[str]:
@@ -88,7 +103,8 @@ class PracticePanel:
 
     def _note(self, **values: object) -> None:
         exercise, key = self._solution.exercise, self._solved.fingerprint
-        self._report.note_practice(key, exercise.title, exercise.steps, self._t, **values)
+        about = {"title": exercise.title, "steps": exercise.steps, "question": _given(exercise)}
+        self._report.note_practice(key, about, self._t, **values)
 
     def _answers(self) -> dict[str, str]:
         """What was typed for the step on show."""

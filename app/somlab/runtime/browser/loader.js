@@ -3,6 +3,7 @@
 const manifest = JSON.parse(document.getElementById("manifest").textContent)
 const [welcome, progress, status] = ["welcome", "progress", "status"].map((id) => document.getElementById(id))
 const DOWNLOAD_SHARE = 0.7 // of the progress bar
+const FIRST_MAP_MS = 2000 // the first map is drawn before the site is copied for offline use
 
 let received = 0
 
@@ -47,7 +48,7 @@ async function show(worker, json) {
   await Bokeh.embed.add_document_standalone(bokehDocument, document.getElementById("app"))
   welcome.remove()
   // Browsers have service workers only on https and on localhost.
-  navigator.serviceWorker?.register("offline.js")
+  setTimeout(() => navigator.serviceWorker?.register("offline.js"), FIRST_MAP_MS)
 }
 
 async function start() {
