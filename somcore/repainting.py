@@ -41,11 +41,20 @@ def _chunk(kind: bytes, body: bytes) -> bytes:
 def repaint(som: Map, data: Dataset, pixels: np.ndarray) -> Repainted:
     """Give each pixel its winner's color. `data` is the photo as the map learned it."""
     palette = photos.as_bytes(data.scale.undo(som.planes.T))
-    colors = pixels.reshape(-1, 3)
-    winners, squares = np.empty(len(colors), np.int32), 0.0
-    for block in search.blocks(len(colors), 3):
-        inputs = data.scale.apply(colors[block] / 255)
-        winners[block] = search.best_units(som.parameters.metric, som.planes, inputs)[:, 0]
-        squares += np.square(palette[winners[block]] - colors[block].astype(float)).sum()
-    psnr = 10 * math.log10(255**2 * colors.size / squares) if squares else math.inf
+    flat = pixels.reshape(-1, 3)
+    winners, squares = np.empty(len(flat), np.int32), 0.0
+    for block in search.blocks(len(flat), 1):
+        colors, which = _distinct(flat[block])
+        inputs = data.scale.apply(colors / 255)
+        best = search.best_units(som.parameters.metric, som.planes, inputs)[:, 0]
+        winners[block] = best[which]
+        squares += np.square(palette[best] - colors.astype(float)).sum(axis=1)[which].sum()
+    psnr = 10 * math.log10(255**2 * flat.size / squares) if squares else math.inf
     return Repainted(palette, winners.reshape(pixels.shape[:2]), psnr)
+
+
+def _distinct(pixels: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Each color once, and which of them each pixel has. A large photo repeats most colors."""
+    codes = np.ascontiguousarray(np.pad(pixels, ((0, 0), (0, 1)))).view(np.uint32).ravel()
+    codes, which = np.unique(codes, return_inverse=True)
+    return codes.view(np.uint8).reshape(-1, 4)[:, :3], which

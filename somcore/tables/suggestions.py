@@ -67,7 +67,15 @@ def _for_a_palette(lattice: str, given: dict[str, Any]) -> Settings:
     """α and σ end at 0, so that each unit settles on the mean of its own pixels."""
     sized = Settings(lattice=lattice, length=16, rows=4, columns=4, learning_law="linear")
     sized = replace(sized, **given)
-    radius = max(sized.shape) / (2 if len(sized.shape) == 2 else 4)
-    time = _BATCH_TIME_CONSTANT if sized.rule == "batch" else max(1000, 25 * math.prod(sized.shape))
-    fitted = replace(sized, distance_factor=min(radius, limits.UNITS), time_constant=min(time, 1e5))
+    # Order matters little here. A wide radius would crowd the units into the commonest colors,
+    # so a large α draws them in instead.
+    units = math.prod(sized.shape)
+    radius = max(1, max(sized.shape) / (4 if len(sized.shape) == 2 else 16))
+    time = _BATCH_TIME_CONSTANT if sized.rule == "batch" else max(2000, 25 * units)
+    fitted = replace(
+        sized,
+        learning_factor=0.7 if units > 4 else 0.25,
+        distance_factor=min(radius, limits.UNITS),
+        time_constant=min(time, 1e5),
+    )
     return replace(fitted, **given)

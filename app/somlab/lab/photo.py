@@ -15,7 +15,7 @@ from somlab.ui.tab import Tab
 from somlab.views.photo import result
 
 _SIZES = (2, 4, 8, 16, 32, 64, 128, 256)
-_FITTED = ("lattice", "length", "distance_factor", "time_constant")
+_FITTED = ("lattice", "length", "learning_factor", "distance_factor", "time_constant")
 
 
 class PhotoPanel:
