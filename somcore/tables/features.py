@@ -31,7 +31,8 @@ def review(features: list[Draft], grid: Grid, choices: Choices) -> None:
     grid.questions += _merged([question for draft in features for question in draft.questions])
     if coded := [shown(draft.name) for draft in features if draft.categories]:
         grid.note(f"Each category in {some(coded)} is a feature of its own, 1 or 0.")
-    constant = [shown(draft.name) for draft in features if not np.ptp(draft.known)]
+    guessed = [draft for draft in features if draft.name not in choices.roles]
+    constant = [shown(draft.name) for draft in guessed if not np.ptp(draft.known)]
     if len(constant) == 1:
         grid.note(f"{constant[0]} is constant, so it tells no rows apart.")
     elif constant:

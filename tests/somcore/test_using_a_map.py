@@ -7,6 +7,7 @@ from PIL import Image
 from scipy.ndimage import label as regions
 from scipy.spatial import Voronoi
 from sklearn.cluster import KMeans
+from sklearn.datasets import load_sample_image
 from sklearn.metrics import confusion_matrix, v_measure_score
 from sklearn.neighbors import KNeighborsClassifier
 
@@ -81,6 +82,28 @@ def test_a_second_file_is_matched_by_name_or_without_names_by_place():
         second(first, "a,c\n1.5,2\n3,4\n")
 
 
+NAMED = "kind,a,b\n" + "x,1.5,20\ny,2.5,10\nx,4,35\n" * 2
+
+
+@pytest.mark.parametrize(
+    ("first", "text", "label"),
+    [
+        (NAMED, "B,Kind,A\n7,y,0.5\n", "y"),
+        (NAMED, "b,class,a\n7,y,0.5\n", "y"),
+        (NAMED, "b,town,a\n7,Ely,0.5\n", None),
+        (NAMED, "0.5,7\n", None),
+        (NAMED.partition("\n")[2], "kind,a,b\ny,0.5,7\n", "y"),
+    ],
+)
+def test_a_second_file_may_name_its_columns_otherwise(first, text, label):
+    data = tables.read_table(first.encode(), "a.csv").dataset()
+    table = new_rows.read_like(data, text.encode(), "b", tables.Choices())
+    rows = new_rows.matched(data, table)
+    assert rows.values.tolist() == [[0.5, 7]]
+    assert rows.labels.get(*data.labels, [None])[0] == label
+    assert any("no column 'kind'" in note for note in table.notes) == (label is None)
+
+
 def test_pixels_are_pictures_and_spectra_are_not():
     def kind(values):
         text = "\n".join(",".join(f"{it:g}" for it in row) for row in values)
@@ -92,10 +115,16 @@ def test_pixels_are_pictures_and_spectra_are_not():
     assert kind(noise) == kind(noise.cumsum(axis=1)) == "table"
 
 
-def test_sixteen_colors_come_within_a_decibel_of_k_means():
+@pytest.mark.parametrize("is_own", [False, True])
+def test_sixteen_colors_come_within_a_decibel_of_k_means(is_own):
     run = CATALOG["photo"].run(1)
+    if is_own:  # mostly dark, with a rare color far from the rest
+        flower = load_sample_image("flower.jpg")[::3, ::3].copy()
+        flower[:15, :30] = (255, 0, 0)
+        data = photos.dataset("", flower)
+        run = Run(data, tables.suggest_settings(data, seed=1))
     pixels = photos.pixels_of(run.data)
-    result = repainting.repaint(map_at(run, 5000), run.data, pixels)
+    result = repainting.repaint(map_at(run, run.settings.duration), run.data, pixels)
     written = np.asarray(Image.open(io.BytesIO(result.png())).convert("RGB"), float)
     assert result.psnr == pytest.approx(10 * np.log10(255**2 / np.mean((written - pixels) ** 2)))
     best = KMeans(16, n_init=1, random_state=0).fit(run.data.inputs)

@@ -9,8 +9,9 @@ from somcore import scoring
 from somcore.checks import Indices
 from somcore.data import Dataset
 from somcore.runs import Run
+from somcore.tables.remarks import some
 
-_WORST_LISTED = 5
+_WORST_LISTED, _FEATURES_LISTED = 5, 30
 
 
 def of_map(run: Run, som: somcore.Map, groups: Indices | None) -> dict[str, Any]:
@@ -67,7 +68,7 @@ def in_words(summary: dict[str, Any]) -> str:
     shape = " x ".join(map(str, summary["shape"]))
     facts = {
         "Rows": f"{summary['rows']:,}",
-        "Features": ", ".join(summary["features"]),
+        "Features": some([*summary["features"]], _FEATURES_LISTED),
         "Missing cells": f"{sum(it['missing'] for it in summary['features'].values()):,}",
         "Labels": ", ".join(summary["labels"]),
         "Left out": ", ".join(summary["ignored"]),
