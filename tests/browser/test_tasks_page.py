@@ -55,3 +55,11 @@ def test_a_grid_is_one_figure_of_its_maps(bench):
     painted = set(map(tuple, corner.reshape(-1, 3).tolist()))
     units = (255 * map_at(CATALOG["color"].run(2), 300).planes.T + 0.5).astype(int)
     assert set(map(tuple, units.tolist())) <= painted
+
+
+def test_own_data_comes_into_view_though_the_settings_are_scrolled(bench):
+    tab = bench("page=lab")
+    tab.page.get_by_text("The formulas in force").click()
+    tab.press("Own data")
+    expect(tab.page.get_by_role("heading", name="Own data")).to_be_focused()
+    expect(tab.page.get_by_text("Upload a table or a photo")).to_be_in_viewport()

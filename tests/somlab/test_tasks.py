@@ -74,6 +74,19 @@ def test_a_hold_out_trains_again_and_stays_through_a_link_and_a_reset(session):
     assert len(linked.bench.data.testing) == 30
 
 
+def test_the_score_panels_own_buttons_name_95_of_100_held_out_digits(session):
+    tab = scoring(session("page=lab&net=digits&seed=1"))
+    for message in (("hold out", "0.2"), ("finish",)):
+        tab.tell("score", *message)
+    assert "Try a larger map, 20 × 20" in words(tab, "score")
+    tab.tell("score", "enlarge")
+    right = re.search(r"(\d+) of 359 right at step 10,000", words(tab, "score"))
+    assert int(right[1]) >= 0.95 * 359
+    assert "larger map" not in words(tab, "score")
+    tab.tell("score", "all rows")
+    assert len(tab.bench.spotlight.vectors) == 359
+
+
 def test_a_typed_row_is_placed_and_named(session):
     tab = scoring(session(IRIS))
     tab.tell("score", "type", "7.5, 3, 6.2, 2.2")
@@ -110,6 +123,17 @@ def test_several_files_of_labels_are_attached_and_kept(session, table):
     assert {*reloaded.bench.data.labels} == {"party", "town"}
     reloaded.tell("own", "no labels", "party.txt")
     assert [it[0] for it in reloaded.bench.data.labels.values()] == ["Ely"]
+
+
+def test_names_uploaded_as_a_table_can_label_the_one_before(session, table):
+    tab = session("page=lab")
+    names = [f"name {chr(97 + at // 8)}{chr(97 + at % 8)}" for at in range(40)]
+    tab.tell("own", "file", "t.csv", table(3))
+    tab.tell("own", "file", "names.txt", "\n".join(names).encode())
+    tab.tell("own", "as labels")
+    reloaded = session(tab.address, tab.storage).bench
+    assert [*reloaded.data.labels.values()] == [tuple(names)]
+    assert reloaded.display.views[0] == "labels"
 
 
 def test_a_photo_is_kept_saved_and_downloaded_at_its_own_size(session):

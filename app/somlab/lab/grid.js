@@ -33,6 +33,7 @@ export function render({model, el}) {
       if (painting !== mine) return
       Object.assign(image, {src: URL.createObjectURL(blob), alt: message.heading, hidden: false})
       image.style = `display: block; width: 100%; min-width: ${180 * message.across}px; max-width: ${300 * message.across}px`
+      image.onload = () => message.reveal && image.scrollIntoView({block: "nearest", inline: "start"})
     },
     report: async () => painting && sendFile(model, "figure", "the grid", await painting).catch(() => {}), // called off
     save: async ({name}) => painting && download(name, await painting),

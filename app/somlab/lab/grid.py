@@ -30,6 +30,7 @@ class GridPanel:
         self._tab, self._bench, self._takeaway = tab, bench, takeaway
         self._asked: tuple[str, str] = ("", "")  # the data's key, and the grid
         self._result: grid_figure.Result | None = None
+        self._is_awaited = False  # its button was pressed, so the page scrolls to it
         actions: Actions = {
             "setting": self._choose_setting,
             "field": self._choose,
@@ -68,6 +69,7 @@ class GridPanel:
         grid = Grid.typed(**self._draft)
         grid.check_limits(self._run)
         self._asked = ("", "")  # the same grid again, with the settings as they are now
+        self._is_awaited = True
         self._bench.show(grid=grid.spell())
         self.follow()
 
@@ -109,7 +111,8 @@ class GridPanel:
     def _paint(self) -> None:
         if result := self._result:
             words = {"heading": result.heading, "across": len(result.grid.values)}
-            self.picture.send("paint", scenes=result.scenes, look=LOOK, **words)
+            reveal, self._is_awaited = self._is_awaited, False
+            self.picture.send("paint", scenes=result.scenes, look=LOOK, reveal=reveal, **words)
         else:
             self.picture.send("clear")
 

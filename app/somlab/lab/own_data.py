@@ -9,11 +9,12 @@ import numpy as np
 
 from somcore import Refusal, limits, tables
 from somcore.data import SCALINGS, Dataset, photos
+from somlab import views
 from somlab.bench.sharing import links
 from somlab.bench.shelf import Shelf
 from somlab.bench.state import Bench
 from somlab.lab import preview_clicks, second_file
-from somlab.lab.reading import Upload, read
+from somlab.lab.reading import File, Upload, read
 from somlab.lab.uploads import MOST_LABEL_FILES, Uploads
 from somlab.templating import render
 from somlab.ui.html import Actions, Html
@@ -36,6 +37,7 @@ class OwnData:
         actions: Actions = {
             "file": self._open,
             "labels": self._attach,
+            "as labels": self._use_as_labels,
             "no labels": self._detach,
             **{name: partial(self._click, click) for name, click in preview_clicks.CLICKS.items()},
             "columns": self._turn_page,
@@ -45,7 +47,9 @@ class OwnData:
         }
         self.preview = Html(tab, actions=actions)
         html = render("lab/own_data.html", limits=limits, has_server=tab.host.shared)
-        self.panel = Html(tab, html, {"preview": self.preview}, actions, journal="own data")
+        self._heading, self._reveals = Html(tab, "<h2>Own data</h2>"), 0
+        slots = {"heading": self._heading, "preview": self.preview}
+        self.panel = Html(tab, html, slots, actions, journal="own data")
         shelf.read_upload = self._read_kept
         bench.param.watch(self._follow_bench, "histories")
 
@@ -88,6 +92,13 @@ class OwnData:
         self._usable = upload
         return upload.file.id
 
+    def reveal(self) -> None:
+        """Take the focus, which scrolls here. The count makes the HTML new each time."""
+        self._reveals += 1
+        self._heading.html = (
+            f'<h2 tabindex="-1" autofocus data-count="{self._reveals}">Own data</h2>'
+        )
+
     def prepare_preview(self) -> None:
         """A saved run's data is read as a table only when somebody looks."""
         if (upload := self._shown) and not upload.table and not self._attempt:
@@ -127,9 +138,25 @@ class OwnData:
 
     def _attach(self, name: str, content: bytes) -> None:
         if shown := self._shown:
-            others = [file for file in shown.labels if file.name != name]
-            limits.check("files of labels", len(others) + 1, MOST_LABEL_FILES)
-            self._read_again(labels=(*others, self.uploads.new_file(name, content)))
+            self._read_with_labels(shown, self.uploads.new_file(name, content))
+
+    def _read_with_labels(self, upload: Upload, labels: File) -> None:
+        others = [file for file in upload.labels if file.name != labels.name]
+        limits.check("files of labels", len(others) + 1, MOST_LABEL_FILES)
+        self._read(replace(upload, labels=(*others, labels)))
+
+    def _could_label(self) -> bool:
+        """Whether the file that gave no data has a row for each row of the table in use."""
+        tried, used = self._attempt, self._in_use
+        if not (tried and tried.table and used and used.data) or tried.file.id == used.file.id:
+            return False
+        # The first of a list of names passes for its header.
+        return bool(tried.table.columns) and len(used.data) - tried.table.row_count in (0, 1)
+
+    def _use_as_labels(self) -> None:
+        if self._attempt and self._in_use and self._could_label():
+            self.uploads.unlist(self._attempt.file.id)
+            self._read_with_labels(self._in_use, self._attempt.file)
 
     def _detach(self, name: str) -> None:
         if shown := self._shown:
@@ -235,7 +262,7 @@ class OwnData:
         self._usable = upload
         try:
             if alike and np.array_equal(old.inputs, data.inputs, equal_nan=True):
-                bench.relabel(data)
+                self._relabel(data)
             elif alike and fits:
                 bench.restart(data)  # the lattice and the factors may have been chosen with care
             else:
@@ -246,6 +273,14 @@ class OwnData:
         self._attempt = None
         self.uploads.keep(upload)
         bench.changed = True
+
+    def _relabel(self, data: Dataset) -> None:
+        """Names get the views that show them, unless the user has chosen views."""
+        bench = self._bench
+        has_usual_views = bench.display.views == views.first_choice(bench.backdrops[0])
+        bench.relabel(data)
+        if has_usual_views:
+            bench.show(views=views.first_choice(bench.backdrops[0]))
 
     def _show(self) -> None:
         self._tab.memory.held = sum(it.memory for it in (self._usable, self._attempt) if it)
@@ -259,6 +294,7 @@ class OwnData:
             "lab/own_preview.html",
             upload=self._shown,
             earlier=self._in_use if self._attempt else None,
+            could_label=self._could_label(),
             error=self._error,
             reading=self._reading,
             first=self._first_column,

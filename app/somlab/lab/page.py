@@ -1,7 +1,6 @@
 """Lab: the same bench with every data set, setting and view."""
 
 from collections.abc import Mapping
-from functools import partial
 from typing import Any
 
 from panel.viewable import Viewable
@@ -99,7 +98,7 @@ class LabPage(BenchPage):
             lambda: bench.data.scaling,
             lambda scaling: bench.restart(bench.data.rescaled(scaling)),
         )
-        controls.button("Own data", partial(self._show_import, True))
+        controls.button("Own data", self._reveal_import)
         controls.checkbox(
             "compare",
             "Compare two maps",
@@ -205,6 +204,10 @@ class LabPage(BenchPage):
         if shown:
             self._own_data.prepare_preview()
         self.refresh()
+
+    def _reveal_import(self) -> None:
+        self._show_import(True)
+        self._own_data.reveal()
 
     def _pick(self, pointer: Pointer | None, place: list[float] | None) -> None:
         bench = self.bench

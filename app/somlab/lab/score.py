@@ -1,12 +1,15 @@
 """New rows and a score: how well a map names rows, and how well its clusters match their labels."""
 
+import math
 from collections.abc import Callable
 from copy import copy
+from dataclasses import replace
 
 import numpy as np
 
 from somcore import Refusal, checks, scoring, tables
 from somcore.notation.reading import read_list
+from somcore.runs import Run
 from somcore.tables import downloads
 from somlab.bench.sharing import links
 from somlab.bench.sharing.figures import Row
@@ -23,6 +26,7 @@ from somlab.views.snapshot import Probe, Spotlight
 
 _SHARES = {0: "None", 0.1: "A tenth", 0.2: "A fifth", 0.25: "A quarter", 0.3: "30%", 0.5: "Half"}
 _FEWEST_TO_HOLD_OUT = 10
+_CROWDED = 5  # rows for each unit, from which many units win rows of several classes
 _TYPED = "your row"
 
 
@@ -46,6 +50,9 @@ class ScorePanel:
             "reading": second.answer,
             "no second file": second.remove,
             "type": self._type,
+            "finish": lambda: bench.seek(bench.settings.duration),
+            "enlarge": self._enlarge,
+            "all rows": self._mark_all,
             "label cell": lambda cell: self._mark_cell(cell, by_cluster=False),
             "cluster cell": lambda cell: self._mark_cell(cell, by_cluster=True),
             "row": self._mark_row,
@@ -97,6 +104,7 @@ class ScorePanel:
     def _show(self) -> None:
         bench, data = self._bench, self._bench.data
         values = {"bench": bench, "score": self._score, "error": self._error, "rows": self._rows()}
+        values["which"] = f"Map {'AB'[bench.active]}. " if len(bench.runs) > 1 else ""
         self.cluster_match.html = render("lab/cluster_match.html", **values)
         if self._is_open:
             can_hold_out = len(data) >= _FEWEST_TO_HOLD_OUT and bench.source != links.DRAWN
@@ -108,6 +116,7 @@ class ScorePanel:
                 second=self.second,
                 reading_key=reading_key,
                 typed=self._typed(),
+                larger=self._larger(),
             )
 
     def _rows(self) -> str:
@@ -140,6 +149,22 @@ class ScorePanel:
             self._show()
         if step:
             bench.seek(step)
+
+    def _larger(self) -> dict[str, int]:
+        """The size of a sheet with about three times the units, if this one is crowded."""
+        bench, settings = self._bench, self._bench.settings
+        is_crowded = len(bench.data.training) > _CROWDED * bench.history.map.lattice.size
+        if len(settings.shape) < 2 or not is_crowded or {"rows", "columns"} & bench.pinned.keys():
+            return {}
+        # Even, since hexagons wrap only then.
+        return {it: 2 * math.ceil(getattr(settings, it) * 5 / 6) for it in ("rows", "columns")}
+
+    def _enlarge(self) -> None:
+        bench, size = self._bench, self._larger()
+        step = max(bench.destination, bench.settings.duration)
+        Run(bench.data, replace(bench.settings, **size)).check_limits(step)
+        bench.restart(None, **size)
+        bench.seek(step)
 
     def _type(self, text: str) -> None:
         data = self._bench.data
@@ -175,6 +200,10 @@ class ScorePanel:
     def _mark_row(self, at: str) -> None:
         if self._score:
             self._mark(f"row {at}", self._score.placed.inputs[[int(at)]])
+
+    def _mark_all(self) -> None:
+        if self._score:
+            self._mark("all rows", self._score.placed.inputs)
 
     def _mark(self, name: str, vectors: np.ndarray) -> None:
         """A second click takes the marks away."""

@@ -94,8 +94,14 @@ def _clusters(scene: Scene, snapshot: Snapshot) -> tuple[Mark, ...]:
     marks: list[Mark] = [board.borders(groups, WHITE, 6), board.borders(groups, INK, 3)]
     if not any(isinstance(mark, Texts) for mark in scene.marks):
         members = [board.xy[groups == group] for group in range(groups.max() + 1)]
-        middles = [xy[np.linalg.norm(xy - xy.mean(axis=0), axis=1).argmin()] for xy in members]
+        middles = np.array([_between_middle_units(xy) for xy in members])
         numbers = tuple(str(number) for number in range(1, len(members) + 1))
-        size = board.extent / 20
-        marks.append(Texts(np.array(middles), numbers, size))
+        marks.append(Dots(middles, 12 * snapshot.zoom.factor, WHITE, INK))
+        marks.append(Texts(middles, numbers, board.extent / 28))
     return tuple(marks)
+
+
+def _between_middle_units(xy: np.ndarray) -> np.ndarray:
+    """A place where a number hides little of what the units show."""
+    middle = xy[np.linalg.norm(xy - xy.mean(axis=0), axis=1).argmin()]
+    return xy[np.linalg.norm(xy - middle, axis=1).argsort()[:2]].mean(axis=0)
