@@ -216,7 +216,7 @@ def session(monkeypatch, caplog):
     monkeypatch.setattr(Script, "post", post)
 
     def open_tab(query="", storage=None):
-        return Session(dict(parse_qsl(query)), [], storage or Storage())
+        return Session(dict(parse_qsl(query, keep_blank_values=True)), [], storage or Storage())
 
     yield open_tab
     assert not [it.exc_info or it.msg for it in caplog.get_records("call") if it.name == "somlab"]

@@ -91,3 +91,11 @@ def test_too_many_edits_for_a_link_are_said_and_kept_in_the_tab(session, monkeyp
     link = tab.address
     assert session(link, tab.storage).bench.runs[0].edits == tab.bench.runs[0].edits
     assert "Ask for the saved run" in session(link).warnings[0]
+
+
+def test_an_emptied_setting_stays_empty_after_other_data(session):
+    tab = session("page=lab")
+    tab.set("table", "")
+    tab.set("source", "wine")
+    tab.set("source", "iris")
+    assert tab.bench.settings.table == ""

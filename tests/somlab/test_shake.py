@@ -102,6 +102,8 @@ def test_nothing_raises_or_is_lost_one_timer_at_most_and_the_map_is_the_run(
         if tab.shell.current in ("worksheet", "report"):
             assert not tab.timers
             tab.show_page("lab")
+        if tab.shell.current == "lab":  # opening the page may have moved a running map
+            left[tab.bench.key] = made(tab)
         uses = [use_a_widget, use_a_widget, use_the_map, use_a_panel]
         chance.choice([use_the_tour] if tab.shell.current == "tour" else uses)(tab, chance)
         tab.tick()

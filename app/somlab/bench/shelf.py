@@ -180,7 +180,7 @@ def _title(bench: Bench) -> str:
 
 
 def _keys(entry: dict[str, Any]) -> dict[str, str]:
-    return dict(parse_qsl(entry["link"]), step=str(entry["step"]))
+    return dict(parse_qsl(entry["link"], keep_blank_values=True), step=str(entry["step"]))
 
 
 def _named_by(query: Query, kept: dict[str, dict[str, Any]], last: str | None) -> str | None:

@@ -17,7 +17,7 @@ def open_session(
     """Returns the function that takes the page's changes."""
     document, host = WorkerDocument(post, panel_url), BrowserHost(start_worker)
     with document.models.freeze():
-        shell = Shell(Tab(host), dict(parse_qsl(query)))
+        shell = Shell(Tab(host), dict(parse_qsl(query, keep_blank_values=True)))
         shell.panel.server_doc(document, title="SOM Lab", location=False)
     document.show()
     host.warm_up(reading.__name__)
