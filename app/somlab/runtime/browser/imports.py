@@ -7,6 +7,7 @@ import json
 import sys
 from collections.abc import Callable
 from importlib.machinery import ModuleSpec, PathFinder
+from types import ModuleType
 from typing import Any
 
 from pyodide.ffi import to_js
@@ -29,6 +30,18 @@ class _LaterPacks:
         self._unpack(to_js(gzip.decompress(pack.to_bytes())))
         importlib.invalidate_caches()
         return PathFinder.find_spec(name)
+
+
+def import_quickly(name: str) -> ModuleType:
+    """For the page's own module, whose imports are most of the wait for the first map."""
+    gc.disable()
+    from bokeh.model import Model
+
+    del Model.__init_subclass__  # it writes a signature for each of 500 classes, for help() alone
+    module = importlib.import_module(name)
+    gc.freeze()  # what was imported stays, so no collection need look at it again
+    gc.enable()
+    return module
 
 
 def prepare(urls: str, fetch: Callable, unpack: Callable) -> None:

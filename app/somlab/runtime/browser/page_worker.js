@@ -17,7 +17,7 @@ function startJobWorker(kit, hear) {
 async function open(kit) {
   const pyodide = await startPython(kit)
   postMessage({progress: 0.3})
-  const {open_session} = pyodide.pyimport("somlab.shell.in_browser")
+  const {open_session} = pyodide.pyimport("somlab.runtime.browser.imports").import_quickly("somlab.shell.in_browser")
   postMessage({progress: 0.8})
   const receive = open_session(
     new URL(kit.page).search.slice(1),
