@@ -70,3 +70,15 @@ def test_the_outcome_is_told_from_what_happened(session, seed, words):
     tab.show_page("report")
     tab.show_page("experiments")
     assert words in tab.page._outcome.html
+
+
+def test_a_canceled_sweep_can_go_on(session, monkeypatch):
+    monkeypatch.setattr("somlab.experiments.sweep.untwisted", lambda _, seeds: [len(seeds)] * 5)
+    tab = session("page=experiments&experiment=sweep")
+    progress = tab.page._sweep.progress
+    tab.page._question.handlers["predict"]("2")
+    tab.send(tab.tab, "cancel job", "Running the sweep")
+    assert ("Go on" in progress.html, tab.page._outcome.html) == (True, "")
+    tab.send(progress, "go on")
+    assert "Go on" not in progress.html
+    assert tab.page._outcome.html.count("<td>100%</td>") == 5

@@ -1,6 +1,7 @@
 """Running a sweep in the background, with its progress bar and its plot."""
 
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 import panel as pn
@@ -21,7 +22,7 @@ class SweepPanel:
         from bokeh.plotting import figure  # slow to import, and no other page needs it
 
         self._tab = tab
-        self.progress = Html(tab)
+        self.progress = Html(tab, actions={"go on": self._go_on})
         self._source = ColumnDataSource({"value": [], "share": []})
         self._figure = plot = figure(
             height=420,
@@ -46,6 +47,7 @@ class SweepPanel:
             )
         self.plot = pn.pane.Bokeh(plot, margin=0, sizing_mode="stretch_width")
         self._current: object = None
+        self._rest: Callable[[], object] | None = None  # of a sweep that was stopped
 
     def show(self, sweep: Sweep, counts: np.ndarray | None = None, done: int = 0) -> None:
         self._figure.xaxis.axis_label = SETTINGS[sweep.setting].label
@@ -54,15 +56,24 @@ class SweepPanel:
         self._figure.x_range.update(start=low - margin, end=high + margin)
         shares = np.full(len(sweep.values), np.nan) if counts is None else counts / done
         self._source.data = {"value": sweep.values, "share": shares}
-        self.progress.html = render("experiments/progress.html", done=done, total=sweep.seeds)
+        self.progress.html = render(
+            "experiments/progress.html", done=done, total=sweep.seeds, stopped=bool(self._rest)
+        )
 
     def start(self, name: str, sweep: Sweep, finish: Callable[[np.ndarray], object]) -> None:
         """`finish` gets the share of untwisted nets at each value."""
         self._current = this = object()
 
+        def stop(counts: np.ndarray, done: int, why: str) -> None:
+            if self._current is this:
+                self._rest = partial(go_on, counts, done)
+                self.show(sweep, counts if done else None, done)
+                self._tab.notify(why)
+
         def go_on(counts: np.ndarray, done: int) -> None:
             if self._current is not this:
                 return
+            self._rest = None
             self.show(sweep, counts if done else None, done)
             if seeds := range(done, min(done + _SEEDS_PER_JOB, sweep.seeds)):
                 self._tab.jobs.run(
@@ -70,6 +81,7 @@ class SweepPanel:
                     name,
                     seeds,
                     then=lambda more: go_on(counts + more, seeds.stop),
+                    otherwise=partial(stop, counts, done),
                     lengthy=True,
                     title="Running the sweep",
                 )
@@ -78,5 +90,9 @@ class SweepPanel:
 
         go_on(np.zeros(len(sweep.values)), 0)
 
+    def _go_on(self) -> None:
+        if self._rest:
+            self._rest()
+
     def cancel(self) -> None:
-        self._current = None
+        self._current = self._rest = None
