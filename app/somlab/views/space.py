@@ -35,7 +35,10 @@ def input_space(snapshot: Snapshot, unit_fill: Paint = WHITE, stroke: str = INK)
     features = len(backdrop.data.features)
     if features == 3:
         edges, axis_names = backdrop.remember(_box)
-        marks, names = [edges, *marks], (*names, axis_names)
+        marks.insert(0, edges)
+        # Inputs called red, green and blue stand where the axes' names would.
+        if not (names and {*backdrop.data.features} <= {*backdrop.labels}):
+            names = (*names, axis_names)
     elif features > 3:
         caption += " Seen by its principal components."
     if is_tour(backdrop):
