@@ -105,6 +105,7 @@ class WorksheetPage(Page):
             raise Refusal(f"{checks.shown(unknown[0])} has no meaning here.")
 
     def _restore(self) -> None:
+        drawn = self._desk.pack() if self._toolbar.html else None
         if kept := self._tab.work.get(_KEY):
             self._desk = Desk.unpack(kept)
         try:
@@ -112,7 +113,10 @@ class WorksheetPage(Page):
         except Refusal as error:
             self._tab.warn(f"Part of the link was left out. {error}")
         self._tab.work.catch_up(self._editor, "editor")
-        self._keep_and_draw()
+        self._keep()
+        self._draw_question()
+        if self._desk.pack() != drawn:  # a redraw would lose a file that is just being chosen
+            self._draw_forms()
 
     def _choose(self, name: str, value: str) -> None:
         self._desk.choices[checks.one_of("choice", name, self._desk.choices)] = value
@@ -229,12 +233,15 @@ class WorksheetPage(Page):
         )
 
     def _draw_desk(self) -> None:
+        self._draw_question()
+        self._draw_forms()
+
+    def _draw_question(self) -> None:
         valid, draft = self._desk.question.valid, self._desk.question.draft
         if valid and valid != draft:
             self._apply(valid)
         self._apply(draft)
         self._draw_switches()
-        self._draw_forms()
 
     def _draw_switches(self) -> None:
         choices = self._desk.choices
