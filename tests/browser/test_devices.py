@@ -18,11 +18,23 @@ def test_a_saved_run_arrives_and_can_be_picked_on_any_device(bench):
     tab = bench("net=space&seed=1&step=40")
     tab.wait_for_step(40)
     tab.page.get_by_text("Share and save").click()
-    file = {"name": "run.somrun", "mimeType": "", "buffer": tab.download("Save run")}
+    saved = tab.download("Save run")
     other = bench()
     picker = other.page.get_by_label("Open run")
     assert picker.get_attribute("accept") is None  # iOS would gray the file out
-    picker.set_input_files(file)
+    chosen_late = picker.element_handle()
+    other.page.get_by_text("Share and save").click()
+    other.page.get_by_text("Hide controls in the link").click()  # the panel is drawn anew
+    other.until(lambda: not chosen_late.evaluate("it => it.isConnected"))
+    chosen_late.evaluate(
+        """(input, bytes) => {
+          const transfer = new DataTransfer()
+          transfer.items.add(new File([new Uint8Array(bytes)], "run.somrun"))
+          input.files = transfer.files
+          input.dispatchEvent(new Event("change"))
+        }""",
+        list(saved),
+    )
     other.wait_for_step(40)
 
 

@@ -54,7 +54,7 @@ def test_following_the_advice_cures_the_fault(session, query, fault, seed):
     assert fault in status(tab)
     for change in re.search("Try (.*), then Run again", status(tab))[1].split(" and "):
         name, setting = next(it for it in SETTINGS.items() if change.startswith(f"{it[1].label} "))
-        words = change.removeprefix(f"{setting.label} ").replace(",", "")
+        words = change.removeprefix(f"{setting.label} ").replace(",", "").strip("“”")
         value = words.lower() if setting.choices else setting.parse(words)
         assert tab.widget(name)
         assert value != getattr(tab.bench.settings, name)

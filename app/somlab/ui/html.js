@@ -28,6 +28,14 @@ async function upload(model, {do: action, limit = limits.upload, pixels}, file) 
   }
 }
 
+// On the input itself, which may have left the page by the time that a file has been chosen.
+function takeFiles(model, input) {
+  input.onchange = async () => {
+    for (const file of [...input.files]) await upload(model, input.dataset, file)
+    input.value = "" // so that the same file can be chosen again
+  }
+}
+
 const forwarding = new WeakSet() // Panel renders an element again when its slots change
 
 function forwardEvents(model, el) {
@@ -52,10 +60,7 @@ function forwardEvents(model, el) {
   for (const type of ["change", "input"]) {
     el.addEventListener(type, ({target}) => {
       if (!target.dataset.do || (type === "input") !== ("live" in target.dataset)) return
-      if (target.type !== "file") return act(sendKept, target, target.type === "checkbox" ? target.checked : target.value)
-      // Emptied afterward, so that the same file can be chosen again.
-      const inTurn = (earlier, file) => earlier.then(() => upload(model, target.dataset, file))
-      ;[...target.files].reduce(inTurn, Promise.resolve()).then(() => (target.value = ""))
+      if (target.type !== "file") act(sendKept, target, target.type === "checkbox" ? target.checked : target.value)
     })
   }
   el.addEventListener("toggle", ({target}) => target.dataset.do && act(send, target, target.open), true)
@@ -105,6 +110,7 @@ export function render({model, el}) {
     replaceHtml(el, model.html)
     ;[readouts, inputs] = ["[data-readout]", "[data-input]"].map((selector) => el.querySelectorAll(selector))
     showReadouts()
+    el.querySelectorAll("input[type=file][data-do]").forEach((input) => takeFiles(model, input))
     el.querySelectorAll("[data-keep]").forEach(keepTyped)
     el.querySelectorAll("img[data-file]").forEach(showKeptFile)
     model.get_child("slots").forEach((child, index) => {

@@ -14,7 +14,10 @@ _SIZE = ("lattice", "rows", "columns", "length")
 
 
 def setting(name: str, given: Any) -> str:
-    return f"{SETTINGS[name].label} {value(name, given)}" if name in SETTINGS else "input chosen"
+    if name not in SETTINGS:
+        return "input chosen"
+    label, words = SETTINGS[name].label, value(name, given)
+    return f"{label} “{words}”" if SETTINGS[name].choices else f"{label} {words}"
 
 
 def value(name: str, given: Any) -> str:
