@@ -17,7 +17,12 @@ from somlab import views
 from somlab.bench.state import Bench
 from somlab.experiments.experiment import experiments
 
-FIXED = [("page=lab&net=digits", 30), ("page=lab&net=penguins", 100), ("net=color", 300)]
+FIXED = [
+    ("page=lab&net=digits", 30),
+    ("page=lab&net=penguins", 100),
+    ("net=color", 200),
+    ("net=color", 300),
+]
 DRAWS = 4
 
 

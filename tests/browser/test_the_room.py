@@ -4,11 +4,12 @@ import numpy as np
 from playwright.sync_api import expect
 
 
-def test_a_teacher_brings_a_phone_along_and_asks_which_unit_will_win(bench, server):
+def test_a_teacher_brings_a_phone_along_and_asks_which_unit_will_win(bench, own_server):
+    server = own_server().start()  # later tests would be offered the teacher's place
     (secret,) = re.findall(r"The teacher's link.*(#teacher=\S+)", server.log.read_text())
     student, teacher = (
-        bench("page=lab&step=20", phone=True),
-        bench(f"net=animals&seed=1&step=900{secret}"),
+        bench("page=lab&step=20", phone=True, url=server.url),
+        bench(f"net=animals&seed=1&step=900{secret}", url=server.url),
     )
     teacher.wait_for_step(900)
     assert "#" not in teacher.page.url
@@ -27,3 +28,6 @@ def test_a_teacher_brings_a_phone_along_and_asks_which_unit_will_win(bench, serv
     teacher.press("End the question")
     student.press("Back to my work")
     student.wait_for_step(20)
+    teacher.page.get_by_role("link", name="My report").click()  # the room's buttons leave it free
+    teacher.says("Download my report")
+    assert not server.new_complaints()
