@@ -47,3 +47,13 @@ def test_a_tab_that_finds_no_room_on_its_return_keeps_its_work(session):
     other.shell.disconnect()
     refused.set("source", refused.widget("source").options["Yours: mine.csv"])
     assert (refused.bench.data.title, refused.bench.step) == ("mine.csv", 30)
+
+
+def test_a_file_that_was_let_in_keeps_its_room_while_others_fill_up(monkeypatch):
+    monkeypatch.setattr(memory, "BUDGET", 100_000_000)
+    first, second = memory.Memory(lambda: True), memory.Memory(lambda: True)
+    first.expect(10_000_000)
+    second.held = 90_000_000
+    first.check(35_000_000)
+    with pytest.raises(ValueError, match="memory is too full"):
+        first.expect(10_000_000)

@@ -31,14 +31,15 @@ class Memory:
 
     def expect(self, file_size: int) -> None:
         """Reserve room before a file is sent, or refuse it."""
+        self._expected = 0
         self.check(_GROWTH * file_size)
         self._expected = _GROWTH * file_size
 
     def check(self, size: int) -> None:
-        """Refuse data of this size, unless it fits in place of what this tab has."""
+        """Refuse data of this size, unless it fits in place of what this tab has or has reserved."""
         others = sum(tab.taken for tab in _tabs if tab is not self)
         self.refusal = ""
-        if size > max(BUDGET - others, self.held, _ALWAYS_ALLOWED):
+        if size > max(BUDGET - others, self.held, self._expected, _ALWAYS_ALLOWED):
             self.refusal = (
                 "The server's memory is too full for this file. There is room again "
                 "when others close their tabs."
