@@ -36,7 +36,7 @@ class Memory:
         self._expected = _GROWTH * file_size
 
     def check(self, size: int) -> None:
-        """Refuse data of this size, unless it fits in place of what this tab has or has reserved."""
+        """Refuse data of this size, unless it fits in what is free or what this tab has taken."""
         others = sum(tab.taken for tab in _tabs if tab is not self)
         self.refusal = ""
         if size > max(BUDGET - others, self.held, self._expected, _ALWAYS_ALLOWED):
