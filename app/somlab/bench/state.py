@@ -109,9 +109,14 @@ class Bench(param.Parameterized):
     def last_step(self) -> int:
         return min(run.last_step for run in self.runs)
 
+    @property
+    def fleeting(self) -> bool:
+        """Whether the runs go too fast for whole steps to be marked."""
+        return self.running and not self.marked
+
     def passing_row(self) -> int | None:
-        """The input just learned, while the runs go too fast for whole steps to be marked."""
-        return self.history.replay.last_row() if self.running and not self.marked else None
+        """The input just learned, while the pictures are fleeting."""
+        return self.history.replay.last_row() if self.fleeting else None
 
     def snapshots(self) -> list[Snapshot]:
         records = [*(record for _, record in self.marked), None, None]
@@ -122,10 +127,10 @@ class Bench(param.Parameterized):
                 self.backdrops, self.histories, records, strict=False
             )
         ]
-        row, fleeting = self.passing_row(), self.running and not self.marked
+        row = self.passing_row()
         for snapshot in snapshots:
             snapshot.spotlight = self.spotlight
-            snapshot.passing_row, snapshot.fleeting = row, fleeting
+            snapshot.passing_row, snapshot.fleeting = row, self.fleeting
             if snapshot.som.shape == self.history.map.shape:
                 snapshot.selected = self.selected
         return snapshots
