@@ -7,8 +7,6 @@ import sys
 from typing import Any
 
 import numpy as np
-from numpy.lib.recfunctions import structured_to_unstructured
-from numpy.ma import MaskedArray
 
 
 def as_array(values: Any) -> np.ndarray:
@@ -17,16 +15,23 @@ def as_array(values: Any) -> np.ndarray:
         return values
     if hasattr(values, "toarray"):
         return values.toarray()
-    if isinstance(values, list | tuple) and any(isinstance(it, MaskedArray) for it in values):
+    if isinstance(values, list | tuple) and any(map(_has_mask, values)):
         return np.array([as_array(it) for it in values])
     array = np.asanyarray(values)
     if array.dtype.names:
+        from numpy.lib.recfunctions import structured_to_unstructured  # slow to load
+
         array = structured_to_unstructured(array)
-    if np.ma.is_masked(array):
+    if _has_mask(array) and np.ma.is_masked(array):
         array = np.where(np.ma.getmaskarray(array), np.nan, np.asarray(array))
     if array.dtype == object and (pandas := sys.modules.get("pandas")):
         array = np.where(pandas.isna(array), np.nan, array)
     return np.asarray(array)
+
+
+def _has_mask(values: Any) -> bool:
+    """Known without `numpy.ma`, which is slow to load."""
+    return isinstance(values, np.ndarray) and hasattr(values, "mask")
 
 
 def column_names(values: Any) -> tuple[str, ...]:

@@ -71,6 +71,13 @@ def test_a_terminal_shows_the_notes_and_then_the_progress_bar(table):
     assert shown.index(b"'oops' in row 4") < shown.index(b"0/10") < shown.index(b"Rows")
 
 
+def test_a_plain_table_waits_for_no_package_that_it_does_not_need(table):
+    code = "import sys, somlab.cli; somlab.cli.main(sys.argv[1:]); print(*sys.modules)"
+    command = [sys.executable, "-c", code, "train", table, "--steps", "10"]
+    loaded = subprocess.run(command, capture_output=True, text=True, check=True).stdout.split()
+    assert {"bokeh", "chardet", "numba", "panel", "PIL", "tqdm"}.isdisjoint(loaded)
+
+
 def test_points_get_a_tour(capsys):
     _, out, _ = train(capsys, EXAMPLES / "delivery_stops.csv", "--steps", 100)
     assert "ring, 80 units" in out

@@ -5,10 +5,10 @@ import math
 import shutil
 import sys
 from argparse import ArgumentParser, Namespace
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, TextIO
-
-from tqdm import tqdm
 
 import somcore
 from somcore import checks, compiled, limits, repainting, scoring, tables
@@ -148,14 +148,24 @@ def _train(replay: Replay, steps: int) -> None:
     if compiled.repays_loading(steps, replay.run.weight_count):  # short stretches never ask
         compiled.load()
     stretch = max(1, steps // _PROGRESS_UPDATES)
-    # Left to itself, tqdm draws nothing on a terminal that reports no size.
-    columns, rows = shutil.get_terminal_size()
-    with tqdm(
-        total=steps, unit="step", leave=False, disable=None, ncols=columns - 1, nrows=rows
-    ) as progress:
+    with _progress(steps) as count:
         while (left := steps - replay.map.step) > 0:
             replay.advance(min(stretch, left))
-            progress.update(min(stretch, left))
+            count(min(stretch, left))
+
+
+@contextmanager
+def _progress(steps: int) -> Iterator[Callable[[int], object]]:
+    """A function that counts steps taken, for a bar if there is a terminal to show it."""
+    if not sys.stderr.isatty():
+        yield lambda _: None
+        return
+    from tqdm import tqdm  # slow to load
+
+    # Left to itself, tqdm draws nothing on a terminal that reports no size.
+    columns, rows = shutil.get_terminal_size()
+    with tqdm(total=steps, unit="step", leave=False, ncols=columns - 1, nrows=rows) as bar:
+        yield bar.update
 
 
 def _write(
