@@ -279,7 +279,7 @@ def visit(browser, server):
         own = (origin, f"blob:{origin}", "blob:null/", "data:")
         page.on("request", lambda r: r.url.startswith(own) or complaints.append(r.url))
         page.goto(f"{origin}/app?{query}")
-        expect(page.get_by_role("navigation", name="Pages")).to_be_visible()
+        expect(page.get_by_role("main")).to_be_visible()
         return page
 
     yield open_tab

@@ -11,6 +11,20 @@ STORED = """async () => {
   return [parts, (await readAll("files")).length]
 }"""
 
+# From `hold()` until `release()`, what the page sends stays on its way, as on a slow network.
+SLOW_NETWORK = """{
+  const send = WebSocket.prototype.send
+  let held = null
+  window.hold = () => (held = [])
+  window.release = () => {
+    for (const [socket, data] of held) send.call(socket, data)
+    held = null
+  }
+  WebSocket.prototype.send = function (data) {
+    held ? held.push([this, data]) : send.call(this, data)
+  }
+}"""
+
 
 def train_own_table(tab, content=TABLE, step=700):
     tab.upload_table("mine.csv", content)
@@ -89,3 +103,52 @@ def test_a_browser_that_cannot_keep_work_says_so_at_once(bench):
     tab.upload_table("mine.csv", TABLE)
     tab.says("no room to keep your work")
     tab.says("30 rows")
+
+
+def test_a_page_cannot_be_typed_into_until_its_work_is_back(visit):
+    page = visit("page=worksheet&mode=practice")
+    distance = page.get_by_label("Distance of A")
+    distance.fill("6.71")
+    page.get_by_role("button", name="Check").click()
+    expect(page.get_by_text("Right so far")).to_be_visible()
+    page.add_init_script(SLOW_NETWORK)
+    page.add_init_script("""{
+      const open = IDBFactory.prototype.open
+      IDBFactory.prototype.open = function (...given) { hold(); return open.apply(this, given) }
+    }""")
+    page.reload()
+    expect(page.get_by_role("navigation", name="Pages")).to_be_visible()
+    expect(page.get_by_role("main")).to_be_hidden()
+    page.evaluate("release()")
+    expect(distance).to_have_value("6.71")
+
+
+def test_what_is_typed_while_a_redraw_is_on_its_way_stays(visit):
+    page = visit("page=worksheet")
+    page.get_by_role("button", name="Edit").click()
+    title = page.get_by_label("Title", exact=True)
+    page.evaluate(SLOW_NETWORK + "hold()")
+    page.get_by_label("Lattice", exact=True).select_option("shape")
+    title.fill("Mine")
+    title.press("ArrowLeft")
+    page.evaluate("release()")
+    expect(page.get_by_label("Grid", exact=True)).to_be_visible()
+    page.keyboard.type("c")
+    expect(title).to_have_value("Mince")
+
+    page.get_by_label("Example").select_option("dot-product")
+    expect(title).not_to_have_value("Mince")  # what the server has heard of is its to replace
+
+
+def test_a_row_that_is_half_typed_outlives_a_redraw_and_can_be_sent(bench):
+    tab = bench("page=lab&net=iris&seed=1&step=100")
+    tab.page.get_by_text("New rows and a score").click()
+    row = tab.page.get_by_label("Or type one row")
+    row.press_sequentially("5.1, 3.5, 1.4, 0.2")
+    old = row.element_handle()
+    tab.button("Step").evaluate("button => button.click()")  # the focus stays in the box
+    tab.until(lambda: not old.evaluate("box => box.isConnected"))
+    expect(row).to_have_value("5.1, 3.5, 1.4, 0.2")
+    expect(tab.page.get_by_text("The map names it")).to_have_count(0)
+    row.press("Enter")
+    tab.says("The map names it")

@@ -119,16 +119,3 @@ def test_the_desk_is_kept_and_damage_is_refused():
     for damaged in ([], {}, desk.pack() | {"current": "9"}):
         with pytest.raises(ValueError, match="cannot be read"):
             Desk.unpack(damaged)
-
-
-@pytest.mark.parametrize("keys", ["", "&level=easy&seed=3"])
-def test_a_new_tab_draws_its_file_picker_once(session, monkeypatch, keys):
-    drawn = []
-
-    def redraw(shown, html):
-        shown.html = html
-        drawn.append(html)
-
-    monkeypatch.setattr("somlab.worksheet.page.redraw", redraw)
-    session(f"page=worksheet{keys}")
-    assert sum('type="file"' in html for html in drawn) == 1

@@ -11,9 +11,12 @@ export const connection = {open: true, line: null, patience: PATIENCE_SECONDS}
 // Panel loses changes to its components that the server makes before the page has loaded. So until
 // Bokeh has reported that, the server is given no reason to make any.
 let early = []
+let sent = 0
 
+// Returns the message's number; see `Script.heard`.
 export function send(model, action, ...args) {
-  post(model, {do: action, args})
+  post(model, {do: action, args, number: ++sent})
+  return sent
 }
 
 function post(model, message) {

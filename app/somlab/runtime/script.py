@@ -38,6 +38,7 @@ class Script(Component):
         stylesheets = [STYLESHEET, *params.pop("stylesheets", ())]
         super().__init__(stylesheets=stylesheets, **params)
         self.handlers: dict[str, Callable[..., object]] = {"piece": self._receive_piece}
+        self.heard = 0  # the number of the last message that the module has sent with `send`
         self._outbox: list[Message] = []
 
     def send(self, do: str, **values: Any) -> None:
@@ -70,6 +71,7 @@ class Script(Component):
             super()._server_event(doc, event)
 
     def _handle_msg(self, data: Message) -> None:
+        self.heard = data.get("number", self.heard)
         if handler := self.handlers.get(data["do"]):
             if "question" in data:
                 self.line.answer(data["question"], partial(handler, *data["args"]))

@@ -39,7 +39,7 @@ class Shell:
         # The header belongs to the tab, not to a page. address.js keeps it hidden in the address.
         hidden = query.get("hide", "").split(",")
         html = render("shell/shell.html", header="header" not in hidden)
-        self.panel = Html(tab, html, slots, {"open": self.open})
+        self.panel = Html(tab, html, slots, {"open": self.open}, hidden_parts=["page"])
         query = {key: value for key, value in query.items() if key != "hide"}
         if parts := [part for part in hidden if part not in ("", "header")]:
             query["hide"] = ",".join(parts)
@@ -49,6 +49,11 @@ class Shell:
         if name not in PAGES:
             tab.warn(f"The link's “page” was left out. Choose from: {', '.join(PAGES)}.")
         self.open(name if name in PAGES else "learn", query | {"page": name})
+        tab.work.when_open(self._reveal)
+
+    def _reveal(self) -> None:
+        """Before its work is back a page looks empty, and what is done on it would be undone."""
+        self.panel.hidden_parts = []
 
     def open(self, name: str, query: dict[str, str] | None = None) -> Page:
         if name == self.current:

@@ -8,6 +8,7 @@ import {loaded} from "../work/work.js"
 import {dismiss, notify} from "./notices.js"
 import {barePixels, isPhoto} from "./photos.js"
 import {subscribe} from "./readouts.js"
+import {edits, replaceHtml, UNSENT} from "./redrawing.js"
 import {limits} from "./tab.js"
 
 async function upload(model, {do: action, limit = limits.upload, pixels}, file) {
@@ -57,12 +58,18 @@ function forwardEvents(model, el) {
     if (box) upload(model, target.dataset, new File([box.value], box.ariaLabel))
     else act(send, target)
   })
-  for (const type of ["change", "input"]) {
-    el.addEventListener(type, ({target}) => {
-      if (!target.dataset.do || (type === "input") !== ("live" in target.dataset)) return
-      if (target.type !== "file") act(sendKept, target, target.type === "checkbox" ? target.checked : target.value)
-    })
-  }
+  const report = (control) =>
+    edits.set(control, act(sendKept, control, control.type === "checkbox" ? control.checked : control.value))
+  const reportUnsent = ({target}) => edits.get(target) === UNSENT && report(target)
+  el.addEventListener("input", ({target}) => {
+    if (!target.dataset.do || target.type === "file") return
+    if ("live" in target.dataset) report(target)
+    else edits.set(target, UNSENT)
+  })
+  el.addEventListener("change", reportUnsent)
+  // A box that took its text over from the one it replaced fires no change.
+  el.addEventListener("focusout", reportUnsent)
+  el.addEventListener("keyup", (event) => event.key === "Enter" && reportUnsent(event))
   el.addEventListener("toggle", ({target}) => target.dataset.do && act(send, target, target.open), true)
 }
 
@@ -81,20 +88,6 @@ async function showKeptFile(image) {
   image.src = URL.createObjectURL(new Blob([await keptFile(image.dataset.file)], {type: "image/png"}))
 }
 
-function replaceHtml(el, html) {
-  const identity = ({id, dataset}) => id || `${dataset.do} ${dataset.value}`
-  const focused = el.getRootNode().activeElement
-  const folds = [...el.querySelectorAll("details[id]")]
-  const scrolled = [...el.querySelectorAll(".scrolls[id]")].map((box) => [box.id, box.scrollTop, box.scrollLeft])
-  el.innerHTML = html
-  const find = (id) => el.getRootNode().getElementById(id)
-  for (const {id, open} of folds) find(id)?.toggleAttribute("open", open)
-  for (const [id, top, left] of scrolled) find(id)?.scrollTo(left, top)
-  if (!focused) return
-  const successor = [...el.querySelectorAll("[id], [data-do]")].find((it) => identity(it) === identity(focused))
-  successor?.focus({preventScroll: true})
-}
-
 export function render({model, el}) {
   const hide = () => {
     for (const part of el.querySelectorAll("[data-part]")) {
@@ -107,7 +100,7 @@ export function render({model, el}) {
     for (const target of inputs) target.classList.toggle("current", target.dataset.input === latest.input)
   })
   const show = () => {
-    replaceHtml(el, model.html)
+    replaceHtml(el, ...model.edition)
     ;[readouts, inputs] = ["[data-readout]", "[data-input]"].map((selector) => el.querySelectorAll(selector))
     showReadouts()
     el.querySelectorAll("input[type=file][data-do]").forEach((input) => takeFiles(model, input))
@@ -119,7 +112,7 @@ export function render({model, el}) {
     hide()
   }
   show()
-  model.on("html", () => {
+  model.on("edition", () => {
     show()
     el.querySelector("[autofocus]")?.focus()
   })

@@ -23,6 +23,7 @@ class Html(Script):
 
     - `<div data-slot="x">` holds `slots["x"]`. Only HTML without slots may be replaced later;
       the focus and open `<details id=…>` survive that, unless an `[autofocus]` takes the focus.
+      So does whatever was typed too late for the new HTML to know of it.
     - `<button data-do="x" data-value="v">` calls `actions["x"]("v")`; without data-value, `()`.
       With `data-once`, a double click counts as one.
     - `<input|select|textarea data-do="x">` calls it with the new value (a checkbox: a bool),
@@ -41,7 +42,7 @@ class Html(Script):
     """
 
     module = "ui/html.js"
-    html = param.String()
+    edition = param.List(doc="The HTML, and what had been `heard` when it was written.")
     journal = param.String()
     hidden_parts = param.List()
     slot_names = param.List()
@@ -56,8 +57,23 @@ class Html(Script):
         **params: Any,
     ) -> None:
         slots = {name: slots[name] for name in slot_names(html) if name in slots} if slots else {}
-        super().__init__(html=html, slot_names=list(slots), slots=list(slots.values()), **params)
+        super().__init__(
+            edition=[html, 0], slot_names=list(slots), slots=list(slots.values()), **params
+        )
         self.line = tab
         self.handlers |= {name: tab.guarded(action) for name, action in (actions or {}).items()}
         if self.journal:
             tab.work.follow(self)
+
+    @property
+    def html(self) -> str:
+        return self.edition[0]
+
+    @html.setter
+    def html(self, html: str) -> None:
+        if html != self.html:
+            self.redraw(html)
+
+    def redraw(self, html: str) -> None:
+        """Show `html` even if it was sent before, for the visitor may have typed over it since."""
+        self.edition = [html, self.heard]

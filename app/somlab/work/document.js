@@ -113,8 +113,8 @@ function enter(model, action, args, isFile) {
 
 // As `send` and `sendFile`. For a component with a `journal` name, the message is kept first.
 export function sendKept(model, action, ...args) {
-  if (model.journal) send(model, "journaled", enter(model, action, args, false))
-  else send(model, action, ...args)
+  if (model.journal) return send(model, "journaled", enter(model, action, args, false))
+  return send(model, action, ...args)
 }
 
 export async function sendKeptFile(model, action, name, blob) {

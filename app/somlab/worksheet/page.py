@@ -2,7 +2,6 @@
 
 import random
 from collections.abc import Callable, Mapping
-from contextlib import suppress
 from functools import partial
 
 from somcore import Refusal, checks
@@ -15,7 +14,7 @@ from somlab.ui.tab import Tab
 from somlab.worksheet import jobs, links, paper
 from somlab.worksheet.desk import Desk, Question
 from somlab.worksheet.jobs import LABELS, Solved
-from somlab.worksheet.pane import form, pane, redraw, work
+from somlab.worksheet.pane import form, pane, work
 from somlab.worksheet.practice import PracticePanel
 from somlab.worksheet.working import WorkingPanel
 
@@ -56,10 +55,6 @@ class WorksheetPage(Page):
         }
         slots |= self._switches | self._working.slots
         self.panel = self._layout = pane(tab, paper.render("page"), slots)
-        if not tab.work.is_open:
-            with suppress(Refusal):  # it is told once, when the work is open
-                self._follow_link()
-            self._draw_desk()
         tab.work.when_open(self._restore)
 
     def enter(self) -> None:
@@ -105,7 +100,6 @@ class WorksheetPage(Page):
             raise Refusal(f"{checks.shown(unknown[0])} has no meaning here.")
 
     def _restore(self) -> None:
-        drawn = self._desk.pack() if self._toolbar.html else None
         if kept := self._tab.work.get(_KEY):
             self._desk = Desk.unpack(kept)
         try:
@@ -113,10 +107,7 @@ class WorksheetPage(Page):
         except Refusal as error:
             self._tab.warn(f"Part of the link was left out. {error}")
         self._tab.work.catch_up(self._editor, "editor")
-        self._keep()
-        self._draw_question()
-        if self._desk.pack() != drawn:  # a redraw would lose a file that is just being chosen
-            self._draw_forms()
+        self._keep_and_draw()
 
     def _choose(self, name: str, value: str) -> None:
         self._desk.choices[checks.one_of("choice", name, self._desk.choices)] = value
@@ -173,7 +164,8 @@ class WorksheetPage(Page):
 
     def _keep_and_draw(self) -> None:
         self._keep()
-        self._draw_desk()
+        self._draw_question()
+        self._draw_forms()
 
     def _apply(self, draft: Draft) -> None:
         quick = jobs.is_quick(draft)
@@ -232,10 +224,6 @@ class WorksheetPage(Page):
             lengthy=count > 10,
         )
 
-    def _draw_desk(self) -> None:
-        self._draw_question()
-        self._draw_forms()
-
     def _draw_question(self) -> None:
         valid, draft = self._desk.question.valid, self._desk.question.draft
         if valid and valid != draft:
@@ -266,15 +254,14 @@ class WorksheetPage(Page):
         titles = {name: it.title or name for name, it in links.examples().items()}
         examples = {name: titles[name] for name in PRESETS}
         course = {name: title for name, title in titles.items() if name not in PRESETS}
-        redraw(
-            self._toolbar,
+        self._toolbar.redraw(
             paper.render(
                 "toolbar", desk=self._desk, examples=examples, course=course, levels=LEVELS
             ),
         )
-        redraw(self._filing, paper.render("filing", own=self._desk.current not in titles))
-        redraw(self._printing, paper.render("printing", desk=self._desk, site=site_url()))
+        self._filing.redraw(paper.render("filing", own=self._desk.current not in titles))
+        self._printing.redraw(paper.render("printing", desk=self._desk, site=site_url()))
 
     def _draw_editor(self) -> None:
         html = paper.render("editor", draft=self._desk.question.draft, labels=LABELS)
-        redraw(self._editor, html)
+        self._editor.redraw(html)

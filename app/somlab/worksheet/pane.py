@@ -20,11 +20,6 @@ def form(tab: Tab, journal: str, **actions: Any) -> Html:
     return Html(tab, actions=actions, stylesheets=_STYLESHEETS, journal=journal)
 
 
-def redraw(shown: Html, html: str) -> None:
-    """Show `html` even if it was sent before, for the visitor may have typed over it since."""
-    shown.html = f"{html} " if shown.html == html else html
-
-
 def is_small(exercise: Exercise) -> bool:
     return exercise.steps <= 50 and len(exercise.nodes) * exercise.dimension <= 200
 

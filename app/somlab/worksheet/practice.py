@@ -14,7 +14,7 @@ from somlab.ui.tab import Tab
 from somlab.worksheet import paper
 from somlab.worksheet.desk import Desk
 from somlab.worksheet.jobs import Solved
-from somlab.worksheet.pane import form, is_small, pane, redraw, work
+from somlab.worksheet.pane import form, is_small, pane, work
 
 _LINE_LENGTH = 400
 
@@ -83,7 +83,7 @@ class PracticePanel:
         self._tab.work.catch_up(self._form, "practice")
         self._draw_working("")
         self._tell(None)
-        self._work(_form, self._answers(), focus, then=lambda html: redraw(self._form, html))
+        self._work(_form, self._answers(), focus, then=self._form.redraw)
 
     def _check(self) -> None:
         answers = self._answers()

@@ -5,7 +5,7 @@ from somcore.exercises import Solution
 from somcore.notation.reading import read_whole
 from somlab.ui.tab import Tab
 from somlab.worksheet import paper
-from somlab.worksheet.pane import is_small, pane, redraw, work
+from somlab.worksheet.pane import is_small, pane, work
 
 
 def opening(solution: Solution) -> str:
@@ -69,7 +69,7 @@ class WorkingPanel:
             by_epoch=self._by_epoch,
             open=self._open,
         )
-        redraw(self._fold, fold)
+        self._fold.redraw(fold)
         if self._open:
             small = is_small(solution.exercise)
             work(self._tab, small, paper.worked_steps, solution, first, count, then=draw)
