@@ -19,7 +19,8 @@ ROOT = Path(__file__).parents[2]
 HELPERS = """
 const all = (selector, root = document) => [...root.querySelectorAll("*")].flatMap((it) =>
   [...(it.matches(selector) ? [it] : []), ...(it.shadowRoot ? all(selector, it.shadowRoot) : [])])
-const named = (selector, text) => all(selector).find((it) => it.textContent.trim() === text)
+const named = (selector, text) =>
+  all(selector).find((it) => it.textContent.trim() === text && it.checkVisibility())
 """
 HUES = """(() => {
   const hues = new Set()
