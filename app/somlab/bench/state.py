@@ -39,7 +39,8 @@ class Bench(param.Parameterized):
     histories = param.List(doc="One run, or two that are compared.")
     source = param.String(doc="The data's name in the catalog, or how else it came.")
     upload = param.String(doc="The id of the file that own data came from.")
-    active = param.Integer(0, doc="Which of the runs the controls show and change.")
+    # No Integer: those are several times slower to read, and a frame reads this one most.
+    active = param.Parameter(0, doc="Which of the runs the controls show and change.")
     settings = param.Parameter(doc="The active run's settings for the coming step.")
     display = param.Parameter(Display())
     speed = param.Integer(DEFAULT_SPEED, bounds=(SPEEDS[0], SPEEDS[-1]), doc="Steps a second.")
@@ -311,7 +312,7 @@ class Bench(param.Parameterized):
     @param.depends("active", watch=True)
     def _note_settings(self) -> None:
         settings: Settings = self.history.replay.settings
-        if settings != self.settings:
+        if settings is not self.settings and settings != self.settings:  # the first is quicker
             self.settings = settings
 
     # Moving through time

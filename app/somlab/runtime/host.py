@@ -1,5 +1,6 @@
 """All that a tab needs of the place where its Python runs. `server.py` is one such place."""
 
+import zlib
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from concurrent.futures import Future
@@ -23,6 +24,10 @@ class Host(ABC):
 
     #: Whether it serves other tabs too, across a network. Only then is anything rationed.
     shared = False
+
+    def compress(self, content: bytes, level: int) -> bytes:
+        """In zlib's format."""
+        return zlib.compress(content, level)
 
     @abstractmethod
     def call_later(self, callback: Callback, seconds: float = 0) -> None: ...

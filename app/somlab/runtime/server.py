@@ -7,6 +7,7 @@ from functools import partial
 from typing import Any
 from weakref import WeakSet
 
+import deflate
 from bokeh.document import Document, without_document_lock
 from panel.io.resources import LOCAL_DIST
 from panel.io.state import set_curdoc
@@ -46,6 +47,10 @@ class ServerHost(Host):
         document.config.reconnect_session = False
         # Or a session that began with its websocket, as under --num-procs, gets styles from a CDN.
         document.template_variables["dist_url"] = LOCAL_DIST
+
+    def compress(self, content: bytes, level: int) -> bytes:
+        """libdeflate packs frames tighter than zlib, in half the time."""
+        return bytes(deflate.zlib_compress(content, level))
 
     def call_later(self, callback: Callback, seconds: float = 0) -> None:
         if not self._open:

@@ -31,7 +31,7 @@ class Channel(Script):
 
     def begin(self) -> None:
         """A browser that knows nothing yet is listening."""
-        self._encoder, self.listening = Encoder(), True
+        self._encoder, self.listening = Encoder(self.line.host.compress), True
         self._played, self._first = self._sent, self._sent + 1
 
     def acknowledge(self, number: int) -> None:

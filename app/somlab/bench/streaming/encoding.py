@@ -8,7 +8,7 @@ each, and go as all first bytes, then all second bytes and so on, which deflates
 
 import json
 import zlib
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 import numpy as np
@@ -26,8 +26,8 @@ class Encoder:
     A dictionary or a list is compared part by part, and anything else, such as a tuple, as a whole.
     """
 
-    def __init__(self) -> None:
-        self._known = _NOTHING
+    def __init__(self, compress: Callable[[bytes, int], bytes] = zlib.compress) -> None:
+        self._compress, self._known = compress, _NOTHING
 
     def encode(self, frames: Iterable[dict[str, Any]]) -> bytes:
         changes, message = [], _Message()
@@ -35,14 +35,17 @@ class Encoder:
             self._known, change = message.compare(self._known, frame)
             changes.append({} if change is _SAME else change)
         text = json.dumps(changes, separators=(",", ":")).encode()
-        now, before = (np.frombuffer(it, np.uint8) for it in (message.now, message.before))
+        now, before = (
+            np.frombuffer(b"".join(it), np.uint8) for it in (message.now, message.before)
+        )
         level = 4 if len(now) > _LARGE_FRAME_BYTES * len(changes) else 1
-        return zlib.compress(text + b"\n" + (now - before).reshape(-1, 4).T.tobytes(), level)
+        return self._compress(text + b"\n" + (now - before).reshape(-1, 4).T.tobytes(), level)
 
 
 class _Message:
     def __init__(self) -> None:
-        self.now, self.before = bytearray(), bytearray()  # the arrays, and those that they replace
+        self.now, self.before = list[bytes](), list[bytes]()  # arrays, and those that they replace
+        self._size = 0
         self._starts: dict[tuple[bytes, bytes], int] = {}
 
     def compare(self, known: _Known, new: Any) -> tuple[_Known, Any]:
@@ -78,8 +81,9 @@ class _Message:
         if old is not None and raw == before and (old.shape, old.dtype) == (new.shape, new.dtype):
             return (new, raw), _SAME
         # Marks often share their places, which are then sent once.
-        start = self._starts.setdefault((raw, before), len(self.now))
-        if start == len(self.now):
-            self.now += raw
-            self.before += before[: len(raw)].ljust(len(raw), b"\0")
+        start = self._starts.setdefault((raw, before), self._size)
+        if start == self._size:
+            self.now.append(raw)
+            self.before.append(before[: len(raw)].ljust(len(raw), b"\0"))
+            self._size += len(raw)
         return (new, raw), {"$": (kind, start // 4, new.shape)}
