@@ -4,9 +4,11 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from somcore import Step
 from somcore.catalog import CATALOG
 from somcore.data import Dataset
 from somcore.runs import Edit, Run, Settings
+from somcore.runs.history import History
 from somcore.runs.run import INPUT
 from somlab.views.snapshot import Probe
 
@@ -74,6 +76,11 @@ class Choices:
         )
         row = _WHOLE_DOTS.values.tolist().index([self.x1, self.x2])
         return Run(_WHOLE_DOTS, settings, (Edit(0, INPUT, row),))
+
+    def coming_step(self, history: History) -> tuple[Step, int]:
+        """The step that a screen shows, and the unit that it dwells on: at first, the winner."""
+        _, record = history.replay.preview()
+        return record, record.winner if self.unit is None else self.unit
 
     def probe(self) -> Probe | None:
         if self.screen != "reading" or not self.animal:

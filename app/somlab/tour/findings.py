@@ -24,8 +24,7 @@ def finding(bench: Bench, choices: Choices) -> str:
 
 def _one_step(bench: Bench, choices: Choices) -> dict[str, Any]:
     som = bench.history.map
-    _, record = bench.history.replay.preview()
-    unit = record.winner if choices.unit is None else choices.unit
+    record, unit = choices.coming_step(bench.history)
     return {
         "record": record,
         "unit": unit,

@@ -29,8 +29,7 @@ class Guide(Reporter):
         if choices.screen == "training":
             return scenes.training(bench.snapshots()[0], choices.unit)
         lattice = bench.history.map.lattice
-        _, record = bench.history.replay.preview()
-        unit = record.winner if choices.unit is None else choices.unit
+        record, unit = choices.coming_step(bench.history)
         nine = scenes.NineUnits(lattice, bench.data.inputs, record)
         match choices.screen:
             case "network":
