@@ -82,3 +82,46 @@ def test_a_canceled_sweep_can_go_on(session, monkeypatch):
     tab.send(progress, "go on")
     assert "Go on" not in progress.html
     assert tab.page._outcome.html.count("<td>100%</td>") == 5
+
+
+def reported(tab):
+    tab.show_page("report")
+    return tab.page._report.html
+
+
+@pytest.mark.parametrize("step", [2000, 5000])
+@pytest.mark.parametrize("then", ["nothing", "reset", "reload", "a link with the answer"])
+def test_a_choice_made_after_a_look_is_no_prediction(session, step, then):
+    tab = session("page=experiments&experiment=twist")
+    tab.tell("screen", "seek", step)
+    if then == "reset":
+        tab.press("Reset")
+    elif then != "nothing":
+        answer = "&prediction=2" if then != "reload" else ""
+        tab = session(f"page=experiments&experiment=twist{answer}", tab.storage)
+    tab.send(tab.page._question, "predict", "2")
+    tab.tell("screen", "seek", 5000)
+    tab = session(tab.address, tab.storage)
+    assert "As you predicted" not in tab.page._outcome.html
+    assert "None. After seeing some of the run, I chose: Spread" in reported(tab)
+
+
+def test_a_prediction_outlasts_a_reset_and_stays_out_of_the_link(session, monkeypatch):
+    monkeypatch.setattr("somlab.experiments.page.new_seed", lambda: 1)
+    tab = session("page=experiments&experiment=twist")
+    tab.send(tab.page._question, "predict", "1")
+    tab.tell("screen", "seek", 2000)
+    tab.press("Reset")
+    tab.send(tab.page._question, "predict", "2")
+    assert 'aria-pressed="true"' not in session(tab.address).page._question.html
+    tab.tell("screen", "seek", 5000)
+    tab = session(tab.address, tab.storage)
+    assert "You expected “The same as A" in tab.page._outcome.html
+    assert "<b>My prediction:</b> The same as A" in reported(tab)
+
+
+def test_a_look_at_one_experiment_leaves_the_next_one_open(session):
+    tab = session("page=experiments&experiment=twist&step=2000")
+    assert "late guess" in tab.page._question.html
+    tab.set("experiment", "chain")
+    assert "Choose what you expect" in tab.page._question.html

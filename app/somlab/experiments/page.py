@@ -1,6 +1,7 @@
 """Experiments: predict, run a prepared comparison, and read why it came out so."""
 
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import asdict
 from typing import Any
 from urllib.parse import quote
 
@@ -11,10 +12,13 @@ from somcore.runs import SETTINGS
 from somlab.bench.console import STYLESHEETS, Console
 from somlab.bench.sharing import links
 from somlab.bench.state import Bench, new_seed
+from somlab.course.options import site_url
 from somlab.experiments.experiment import Experiment, experiments
 from somlab.experiments.measures import MEASURES
+from somlab.experiments.prediction import Prediction
 from somlab.experiments.sweep import SweepPanel
 from somlab.report.entries import EXPERIMENT, Entries
+from somlab.runtime.static import STATIC_URL
 from somlab.templating import number, render
 from somlab.ui import widgets
 from somlab.ui.html import Actions, Html
@@ -23,6 +27,7 @@ from somlab.ui.tab import Tab
 from somlab.views.snapshot import Display
 
 _SPEED = 500
+_STYLESHEETS = [*STYLESHEETS, f"{STATIC_URL}/experiments/experiments.css"]
 
 
 def _number(name: str) -> int:
@@ -39,7 +44,7 @@ class ExperimentsPage(Page):
 
     def __init__(self, tab: Tab, query: Mapping[str, str]) -> None:
         self._tab, self.bench = tab, Bench(panes=1, speed=_SPEED)
-        self._name, self._seed, self._prediction = next(iter(experiments())), 0, 0
+        self._name, self._seed, self._prediction = next(iter(experiments())), 0, Prediction()
         self.console = Console(tab, self.bench, self._address, reset=self._reseed)
         self._sweep, self._report = SweepPanel(tab), Entries(tab.work)
         self._came_by_next = False
@@ -49,7 +54,7 @@ class ExperimentsPage(Page):
             "again": self._again,
             "write": self._report.write,
         }
-        self._question = Html(tab, actions=actions)
+        self._question = Html(tab, actions=actions, stylesheets=_STYLESHEETS)
         self._outcome = Html(tab, actions=actions, journal="outcome")
         titles = {name: _title(name) for name in experiments()}
         controls = self.console.controls
@@ -62,12 +67,13 @@ class ExperimentsPage(Page):
             "progress": self._sweep.progress,
             "plot": self._sweep.plot,
         }
-        self.panel = Html(tab, render("experiments/page.html"), slots, stylesheets=STYLESHEETS)
+        html = render("experiments/page.html", site=site_url())
+        self.panel = Html(tab, html, slots, stylesheets=_STYLESHEETS)
         self.bench.param.watch(self._conclude_comparison, "changed")
-        self.bench.param.watch(self._ask, ["running", "goal", "histories", "changed"])
+        self.bench.param.watch(self._follow_bench, ["running", "goal", "histories", "changed"])
         self._open_link(query)
         tab.work.when_open(lambda: self._resume(bool(query.keys() - {"page"})))
-        self.bench.param.watch(self._keep, ["changed", "goal"])
+        self.bench.param.watch(self._keep, ["running", "changed", "goal"])
 
     @property
     def experiment(self) -> Experiment:
@@ -81,7 +87,8 @@ class ExperimentsPage(Page):
                 "experiment", query.get("experiment", self._name), experiments()
             )
         self._seed = reader.whole("seed", 0, 0, 2**31)  # with room for a map's offset
-        self._prediction = reader.whole("prediction", 0, 0, len(self.experiment.options))
+        option = reader.whole("prediction", 0, 0, len(self.experiment.options))
+        self._prediction = Prediction(option)
         self._prepare(reader.whole("step", 0, 0, self.experiment.runs(0)[0].last_step))
         if reader.problems:
             self._tab.warn(reader.report())
@@ -91,34 +98,43 @@ class ExperimentsPage(Page):
         work.catch_up(self._outcome, "outcome")
         if not from_link and work.get("experiments") in experiments():
             self._recall(work.get("experiments"))
-        elif from_link and self.experiment.sweep:
+        elif from_link:  # what the student has already said or seen comes before the link's choice
+            self._prediction = self._kept_prediction().choosing(self._prediction.option)
+            self._follow_bench()
             self._show_kept_sweep()
         self._keep()
         self.enter()
 
     def _keep(self, *_: Any, **more: Any) -> None:
         work, key = self._tab.work, f"experiment {self._name}"
-        kept = {"seed": self._seed, "prediction": self._prediction, "step": self.bench.destination}
-        about = f"Experiment: {self.experiment.title}" if self._prediction else ""
+        expected = asdict(self._prediction)
+        kept = {"seed": self._seed, "expected": expected, "step": self.bench.destination}
+        about = f"Experiment: {self.experiment.title}" if self._prediction.option else ""
         work.put(key, work.get(key, {}) | kept | more, about)
         work.put("experiments", self._name)
+
+    def _kept_prediction(self) -> Prediction:
+        kept = Prediction(**self._tab.work.get(f"experiment {self._name}", {}).get("expected", {}))
+        # The report may have this outcome from another tab.
+        return kept.looking() if "outcome" in self._report.get(EXPERIMENT, self._name) else kept
 
     def _recall(self, name: str) -> None:
         kept = self._tab.work.get(f"experiment {name}", {})
         self._name = name
-        self._seed, self._prediction = kept.get("seed", 0), kept.get("prediction", 0)
+        self._seed, self._prediction = kept.get("seed", 0), self._kept_prediction()
         self._prepare(kept.get("step", 0))
         self._show_kept_sweep()
 
     def _show_kept_sweep(self) -> None:
         sweep = self.experiment.sweep
         shares = self._tab.work.get(f"experiment {self._name}", {}).get("shares")
-        if sweep and shares and self._prediction and len(shares) == len(sweep.values):
+        if sweep and shares and self._prediction.option and len(shares) == len(sweep.values):
             self._sweep.show(sweep, np.array(shares) * sweep.seeds, sweep.seeds)
             self._conclude_sweep(np.array(shares))
 
     def _address(self) -> str:
-        keys = f"experiment={quote(self._name)}&seed={self._seed}&prediction={self._prediction}"
+        """Without the prediction, so that whoever is sent the link makes their own."""
+        keys = f"experiment={quote(self._name)}&seed={self._seed}"
         return f"page=experiments&v={links.VERSION}&{keys}"
 
     def enter(self) -> None:
@@ -126,8 +142,8 @@ class ExperimentsPage(Page):
             self._conclude(*self._conclusion)
         if self.experiment.sweep:
             self._tab.set_address(self._address())
-            if self._prediction and not self._outcome.html and self._tab.work.is_open:
-                self._predict(self._prediction)
+            if self._prediction.option and not self._outcome.html and self._tab.work.is_open:
+                self._run()
 
     def leave(self) -> None:
         self._sweep.cancel()
@@ -168,7 +184,6 @@ class ExperimentsPage(Page):
         self._sweep.cancel()
         self._came_by_next = False
         self._outcome.html = ""
-        self._ask()
         self.panel.hidden_parts = ["maps" if experiment.sweep else "sweep"]
         self.console.reporter.captions = [side.label for side in experiment.maps]
         self.console.reporter.judges = False  # that would give the explanation away
@@ -179,54 +194,51 @@ class ExperimentsPage(Page):
         )
         if experiment.sweep:
             self._sweep.show(experiment.sweep)
+        self._ask()
 
-    @property
-    def _is_committed(self) -> bool:
-        """Whether the user has predicted and then seen some of the outcome."""
-        bench = self.bench
-        begun = bench.moving or bench.history.furthest > 0 or self.experiment.sweep is not None
-        return bool(self._prediction) and begun
+    def _follow_bench(self, *_: Any) -> None:
+        if self.bench.moving or self.bench.step:
+            self._prediction = self._prediction.looking()
+        self._ask()
 
-    def _choose(self, option: int) -> None:
-        if not self._is_committed:
-            self._predict(option)
-
-    def _ask(self, *_: Any) -> None:
+    def _ask(self) -> None:
         self._question.html = render(
             "experiments/question.html",
             experiment=self.experiment,
             prediction=self._prediction,
             finished=bool(self._outcome.html),
-            committed=bool(self.bench.histories) and self._is_committed,
             running=self.bench.moving or self.experiment.sweep is not None,
-            takes_focus=self._came_by_next and not self._prediction,
+            takes_focus=self._came_by_next and not self._prediction.option,
         )
 
-    def _predict(self, option: int) -> None:
-        experiment = self.experiment
-        self._prediction = checks.whole("The prediction", option, 1, len(experiment.options))
+    def _choose(self, option: int) -> None:
+        if not self._prediction.stands:
+            checks.whole("The prediction", option, 1, len(self.experiment.options))
+            self._prediction = self._prediction.choosing(option)
+            self._run()
+
+    def _run(self) -> None:
+        self._prediction = self._prediction.looking()
         self._ask()
         self._keep()
         self._note()
-        if experiment.sweep:
-            self._tab.set_address(self._address())
-            self._sweep.start(self._name, experiment.sweep, self._conclude_sweep)
+        if sweep := self.experiment.sweep:
+            self._sweep.start(self._name, sweep, self._conclude_sweep)
         elif not self.bench.running:
             self.bench.start()
 
     def _note(self, **outcome: Any) -> None:
-        """For the report. Once the outcome has been seen, the prediction stands."""
-        experiment, noted = self.experiment, self._report.get(EXPERIMENT, self._name)
-        prediction = experiment.options[self._prediction - 1] if self._prediction else ""
-        if "outcome" in noted and noted["prediction"]:
-            prediction = noted["prediction"]
+        """For the report, where the first prediction stands."""
+        experiment, option = self.experiment, self._prediction.option
+        if not self._report.get(EXPERIMENT, self._name).get("prediction"):
+            outcome["prediction"] = experiment.options[option - 1] if option else ""
+            outcome["is_late"] = self._prediction.is_late
         self._report.update(
             EXPERIMENT,
             self._name,
             number=_number(self._name),
             title=_title(self._name),
             question=experiment.question,
-            prediction=prediction,
             **outcome,
         )
 
