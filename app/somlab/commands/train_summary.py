@@ -7,9 +7,9 @@ import numpy as np
 import somcore
 from somcore import scoring
 from somcore.checks import Indices
-from somcore.data import Dataset
 from somcore.runs import Run
 from somcore.tables.remarks import some
+from somlab.lab import stops
 
 _WORST_LISTED, _FEATURES_LISTED = 5, 30
 
@@ -26,7 +26,7 @@ def of_map(run: Run, som: somcore.Map, groups: Indices | None) -> dict[str, Any]
         "topographic_error": topographic,
     }
     if settings.lattice in ("ring", "chain"):
-        summary |= _of_order(data, som)
+        summary |= _of_order(run, som)
     if groups is not None:
         won = somcore.winners(som, data.inputs)
         rows = np.bincount(groups.ravel()[won], minlength=groups.max() + 1)
@@ -37,16 +37,12 @@ def of_map(run: Run, som: somcore.Map, groups: Indices | None) -> dict[str, Any]
     return summary
 
 
-def _of_order(data: Dataset, som: somcore.Map) -> dict[str, Any]:
+def _of_order(run: Run, som: somcore.Map) -> dict[str, Any]:
     found: dict[str, Any] = {}
-    if data.kind == "points":
-        length = somcore.tour_length(som, data.inputs, data.values, data.tour_distance)
+    if (length := stops.length(som, run.data)) is not None:
         found["tour_length"] = length
-    names = next(iter(data.labels.values()), ())
-    has_names = bool(names) and not scoring.has_classes(names)
-    if has_names or (found and len(data) <= som.lattice.size):
-        stops = somcore.tour(som, data.inputs).tolist()
-        found["order"] = [names[row] if has_names else str(row + 1) for row in stops]
+    if names := stops.names(run.data, run.settings):
+        found["order"] = stops.in_order(names, som, run.data)
     return found
 
 
@@ -80,7 +76,7 @@ def in_words(summary: dict[str, Any]) -> str:
         if name in summary:
             digits = 15 if summary[name].is_integer() else 6  # TSPLIB's tours, to the last digit
             facts[name.replace("_", " ").capitalize()] = f"{summary[name]:.{digits}g}"
-    if "order" in summary and len(summary["order"]) <= summary["settings"]["length"]:
+    if "order" in summary and len(summary["order"]) <= stops.MOST_WRITTEN:
         facts["Order"] = ", ".join(summary["order"])
     if "cluster_rows" in summary:
         facts["Rows per cluster"] = ", ".join(map(str, summary["cluster_rows"]))
