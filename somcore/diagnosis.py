@@ -80,6 +80,15 @@ def diagnose(som: Map, rows: Floats) -> str | None:
     quantization, topographic = analysis.errors(som, rows)
     if _is_frozen(som, rows, quantization):
         return "frozen"
+    return _misshapen(som, rows, topographic)
+
+
+def is_in_order(som: Map, rows: Floats) -> bool:
+    """Whether the map has no fault but, at most, that of being frozen."""
+    return _misshapen(som, rows, analysis.errors(som, rows)[1]) is None
+
+
+def _misshapen(som: Map, rows: Floats, topographic: float) -> str | None:
     # In an ordered map that spans its data, idle units are the borders between clusters.
     bunched = spread(som.planes.T) < _BUNCHED_SHARE * spread(rows)
     if (bunched or topographic > _TORN_ERROR) and dead_share(som, rows) > _DEAD_SHARE:

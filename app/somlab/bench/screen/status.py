@@ -6,7 +6,7 @@ import numpy as np
 
 from somcore import Step
 from somcore.data import Dataset
-from somcore.diagnosis import diagnose
+from somcore.diagnosis import diagnose, is_in_order
 from somcore.lattice import Lattice
 from somcore.runs.history import History
 from somlab.bench.screen import remedies
@@ -20,6 +20,7 @@ _FAULTS = {
     "torn": "is torn: for many inputs, the two best units are not neighbors.",
     "unordered": "has no order: neighbors are hardly more alike than any two units.",
     "frozen": "froze before it was finished.",
+    "brief": "is in order. A longer run would fit the inputs more closely.",
     "dead": "has many dead units, which win no input.",
     "flying": "is flying apart: negative influence pushes units away from the inputs.",
 }
@@ -71,11 +72,17 @@ def _fault(history: History, backdrop: Backdrop) -> str | None:
             return "flying"
     if backdrop.data.photo_width:  # a palette gives up its order to fit the pixels
         return None
-    return diagnose(som, backdrop.rows) if cooling(history)[0] else None
+    fault = diagnose(som, backdrop.rows) if cooling(history)[0] else None
+    # A short run that ends when it was meant to has not got stuck.
+    if fault == "frozen" and history.step <= settings.duration and is_in_order(som, backdrop.rows):
+        return "brief"
+    return fault
 
 
 def _advice(fault: str, history: History, is_on_page: Callable[[str], bool]) -> str:
     """What to do about the fault, if that can be done on this page."""
+    if fault == "brief":
+        return ""
     run, settings = history.run, history.replay.settings
     changes = remedies.changes_for(fault, settings, run.data)
     if changes and all(map(is_on_page, changes)):
