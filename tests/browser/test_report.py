@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -86,6 +88,32 @@ def test_what_another_tab_made_is_offered_and_joins_the_report(bench):
     expect(other.get_by_label("Your name")).to_have_value("Zoë")
     expect(other.get_by_text("Made in other tabs")).to_be_hidden()
     tab.until(lambda: other.get_by_role("img").evaluate("image => image.naturalWidth"))
+
+
+def test_a_notice_leaves_the_link_clear_and_figures_print_two_to_a_page(bench, browser):
+    tab = bench("page=lab&net=iris&seed=1&rows=many&columns=few&lattice=round", phone=True)
+    notice = tab.page.locator(".notice")  # a long one, which stays until the next press
+    link = tab.page.get_by_role("link", name="My report")
+    expect(notice).to_be_in_viewport()
+
+    def is_clear():
+        tab.page.evaluate("scrollTo(0, document.documentElement.scrollHeight)")
+        box = link.bounding_box()
+        return box["y"] + box["height"] < notice.bounding_box()["y"]
+
+    tab.until(is_clear)
+    notice.get_by_role("button").click()
+    for step in range(1, 5):
+        tab.press("Step")
+        tab.wait_for_step(step)
+        tab.press("Add to my report")
+        tab.says(f"as figure {step}")
+    link.click()
+    tab.page.get_by_label("Your name").fill("Ann")
+    with browser.new_page() as report:
+        report.set_content(tab.download("Download my report").decode())
+        pages = len(re.findall(rb"/Type /Page\b", report.pdf(format="A4")))
+    assert 2 <= pages <= 3  # the heading may leave the first page room for only one
 
 
 def test_copy_link_leads_to_the_site(bench, own_server, monkeypatch):

@@ -123,6 +123,7 @@ class GridPanel:
         Entries(self._tab.work).add_figure(
             png,
             title=f"A grid of results on {self._bench.data.title}",
+            is_grid=True,
             settings=self._result.heading,
             headings=["Quantization error", "Topographic error"],
             rows=[

@@ -8,15 +8,16 @@ import {Poster} from "./poster.js"
 
 const PNG_SIDE = 1000
 const FIGURE_SIDE = 600
+const FIGURE_EM = 23 // a report prints its figures small
 const GIF_SIDE = 420
 const PATIENCE_MS = 10_000
 
 const atStep = (about, step) => `${about} Step ${step.toLocaleString("en")}.`
 
 // What the panes show, zoom and all. The step is the screen's, which may be behind the server's.
-async function paintPanes(about, {panes, step, look}, side) {
+async function paintPanes(about, {panes, step, look}, side, em) {
   const pictures = panes.map(({scene, zoom, difference}) => ({scene, zoom: zoom?.state, difference: difference.textContent}))
-  const poster = new Poster(look, side)
+  const poster = new Poster(look, side, em)
   const blob = await poster.toBlob(atStep(about, step), pictures)
   await poster.remove()
   return blob
@@ -30,7 +31,7 @@ export async function savePicture({name, about}, screen) {
 export async function paintFigure({about, step, number}, screen) {
   const deadline = performance.now() + PATIENCE_MS
   while (screen.step !== step && performance.now() < deadline) await new Promise(requestAnimationFrame)
-  const png = screen.step === step ? await paintPanes(about, screen, FIGURE_SIDE) : new Blob()
+  const png = screen.step === step ? await paintPanes(about, screen, FIGURE_SIDE, FIGURE_EM) : new Blob()
   await sendFile(screen.model, "figure", number, png).catch(() => {}) // called off
 }
 
