@@ -87,6 +87,49 @@ def test_the_score_panels_own_buttons_name_95_of_100_held_out_digits(session):
     assert len(tab.bench.spotlight.vectors) == 359
 
 
+def test_marks_that_leave_rows_out_say_so_and_cover_every_winner(session):
+    tab = scoring(session(IRIS))
+    header, first, *others = FLOWERS.splitlines()
+    tab.tell("score", "second file", "new.csv", b"\n".join([header, *[first] * 300, *others]))
+    tab.tell("score", "label cell", "0 0")
+    assert (len(tab.bench.spotlight.vectors), tab.notices) == (300, [])
+    tab.tell("score", "second file", "new.csv", b"\n".join([header, *[first] * 2500, *others]))
+    tab.tell("score", "all rows")
+    assert tab.notices == ["2,000 of these 2,503 rows are marked."]
+    assert tab.bench.data.scale.undo(tab.bench.spotlight.vectors)[:, 0].max() == pytest.approx(7.7)
+
+
+def test_compared_maps_are_scored_on_the_same_rows_as_each_is_alone(session):
+    def accuracies(tab):
+        return re.findall(r"Accuracy (\S+) on the 30 held-out rows", words(tab, "score"))
+
+    tabs = [scoring(session(IRIS)) for _ in range(3)]
+    for tab in tabs:
+        tab.tell("score", "hold out", "0.2")
+    usual, tiny, both = tabs
+    both.bench.compare(True)
+    for tab in (tiny, both):
+        tab.bench.restart(None, rows=1, columns=2)
+        tab.tell("screen", "seek", 3000)
+    alone = accuracies(usual) + accuracies(tiny)
+    assert accuracies(both) == alone
+    assert len(set(alone)) == 2
+    assert "Map B. Down: the true species" in words(both, "score")
+    assert both.page._tasks._score.measures()[0][1] == alone
+
+
+def test_ticks_for_a_link_outlive_another_page_and_a_reload(session):
+    def ticked(tab):
+        return re.findall(r'data-value="(\w+)" checked', tab.widget("takeaway").html)
+
+    tab = session(IRIS)
+    for message in (("hiding", True), ("hide", "seed", True)):
+        tab.tell("takeaway", *message)
+    tab.show_page("report")
+    tab.show_page("lab")
+    assert ticked(tab) == ticked(session(tab.address, tab.storage)) == ["seed"]
+
+
 def test_a_typed_row_is_placed_and_named(session):
     tab = scoring(session(IRIS))
     tab.tell("score", "type", "7.5, 3, 6.2, 2.2")
@@ -192,6 +235,25 @@ def test_the_command_scores_a_test_file_and_so_does_its_saved_run(capsys, tmp_pa
     assert "virginica,setosa" in (tmp_path / "out/placed.csv").read_text("utf-8")
     assert train(capsys, tmp_path / "out/run.somrun", "--test", new)["test"] == test
     assert train(capsys, first, "--held-out", 0.2, "--steps", 10)["test"]["rows"] == 30
+
+
+@pytest.mark.parametrize(
+    ("header", "length", "is_listed"),
+    [("x,y", 40, True), ("x,y", 5, False), ("a,b", 40, False), ("name,a,b", 5, True)],
+)
+def test_the_page_and_the_command_write_out_the_same_order(
+    session, capsys, tmp_path, header, length, is_listed
+):
+    rows = [[f"n{chr(97 + it)}", f"{it * 7 % 10}.5", f"{it * it % 11}.5"] for it in range(10)]
+    lines = [",".join(row[-len(header.split(",")) :]) for row in rows]
+    (file := tmp_path / "t.csv").write_text("\n".join([header, *lines]))
+    options = f"--lattice chain --length {length} --steps 200".split()
+    assert main(["train", str(file), *options, "--out", str(tmp_path / "out")]) == 0
+    printed = re.findall("^Order +(.*)", capsys.readouterr().out, re.MULTILINE)
+    tab = session("page=lab")
+    tab.tell("takeaway", "open", "run.somrun", (tmp_path / "out/run.somrun").read_bytes())
+    assert re.findall(r": (.*)\.$", words(tab, "row order")) == printed
+    assert bool(printed) == is_listed
 
 
 def test_the_command_repaints_a_photo(capsys, tmp_path):

@@ -132,3 +132,21 @@ def test_find_offers_other_matches_and_gives_the_second_view_back(session):
     assert tab.bench.display.views == ("labels", "distance")
     tab.tell("probe", "clear")
     assert tab.bench.display.views == ("labels", "hits")
+
+
+def test_the_second_view_comes_back_after_a_reload_and_a_look_at_other_data(session):
+    tab = session("page=lab&net=animals&views=labels,hits")
+    tab.tell("probe", "find", "hen")
+    tab.set("source", "iris")
+    tab.tell("probe", "find", "3")
+    tab.set("source", "animals")
+    tab = session(tab.address, tab.storage)
+    assert (tab.bench.probe.name, tab.bench.display.views) == ("hen", ("labels", "distance"))
+    tab.tell("probe", "clear")
+    assert tab.bench.display.views == ("labels", "hits")
+
+
+@pytest.mark.parametrize(("step", "words"), [(320, "is in order. A longer run"), (5000, "froze")])
+def test_a_short_run_that_ends_as_planned_has_not_frozen(session, step, words):
+    chain = "lattice=chain&length=100&distance_factor=50&distance_floor=1&time_constant=64"
+    assert words in status(session(f"page=lab&net=animals&seed=1&{chain}&step={step}"))

@@ -13,7 +13,7 @@ from somlab import views
 from somlab.bench.sharing import links
 from somlab.bench.shelf import Shelf
 from somlab.bench.state import Bench
-from somlab.lab import preview_clicks, second_file
+from somlab.lab import preview_clicks, probe, second_file
 from somlab.lab.reading import File, Upload, read
 from somlab.lab.uploads import MOST_LABEL_FILES, Uploads
 from somlab.templating import render
@@ -180,7 +180,8 @@ class OwnData:
         if upload.file.id == self._bench.upload and not self._shelf.take("iris"):
             self._bench.open_example("iris")
         self._shelf.forget(f"{links.OWN} {upload.file.id}")
-        self._tab.work.remove(f"{second_file.PREFIX}{links.OWN} {upload.file.id}")
+        for prefix in (second_file.PREFIX, probe.DISPLACED):
+            self._tab.work.remove(f"{prefix}{links.OWN} {upload.file.id}")
         self.uploads.remove(upload.file.id)
         self._go_back()
         self._bench.changed = True

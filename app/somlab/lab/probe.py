@@ -1,6 +1,7 @@
 """The probe: an invented or chosen input, shown to the map without training on it."""
 
 import numpy as np
+from param.parameterized import Event
 
 from somcore import checks
 from somcore.checks import Refusal
@@ -14,13 +15,14 @@ from somlab.views.snapshot import Probe
 
 _MOST_SUGGESTED_NAMES = 400
 _MOST_MATCHES_SHOWN = 8
+DISPLACED = "displaced view "  # in the work: each data set's second view, while the probe has it
 
 
 class ProbePanel:
     def __init__(self, tab: Tab, bench: Bench) -> None:
-        self._bench = bench
+        self._work, self._bench = tab.work, bench
+        self._key = bench.key  # of the data that was last on the bench
         self._searched, self._matches = "", list[int]()
-        self._displaced: tuple[str, ...] | None = None  # the second view, while the probe has it
         actions: Actions = {
             "tick": self._tick,
             "color": lambda code: self._invent(code, np.array(examples.from_hex(code))),
@@ -30,7 +32,7 @@ class ProbePanel:
         }
         self.panel = Html(tab, actions=actions)
         bench.param.watch(self.refresh, ["histories", "probe", "display"])
-        bench.param.watch(self._give_view_back, "probe")
+        bench.param.watch(self._give_view_back, ["histories", "probe"])
 
     def choose_row(self, row: int) -> None:
         self._place(self._row_probe(row))
@@ -56,13 +58,16 @@ class ProbePanel:
         bench = self._bench
         bench.set_probe(probe)
         if "distance" not in bench.display.views and len(bench.histories) == 1:
-            self._displaced = bench.display.views[1:]
+            self._work.put(DISPLACED + bench.key, bench.display.views[1:])
             bench.show(views=(bench.display.views[0], "distance"))
 
-    def _give_view_back(self, *_: object) -> None:
-        bench, displaced = self._bench, self._displaced
-        if bench.probe is None and displaced is not None:
-            self._displaced = None
+    def _give_view_back(self, *events: Event) -> None:
+        """Going to other data takes the probe off the bench too, but that one is kept."""
+        bench, displaced = self._bench, self._work.get(DISPLACED + self._bench.key)
+        is_same_data, self._key = self._key == bench.key, bench.key
+        is_removed = bench.probe is None and any(it.name == "probe" for it in events)
+        if is_same_data and is_removed and displaced is not None:
+            self._work.remove(DISPLACED + bench.key)
             if bench.display.views[1:] == ("distance",):
                 bench.show(views=(bench.display.views[0], *displaced))
 

@@ -21,12 +21,17 @@ class Score:
     by_cluster: Confusion | None
 
 
-def score(som: Map, data: Dataset, label: str, new: Dataset | None, k: int) -> Score:
+def _score(som: Map, data: Dataset, label: str, new: Dataset | None, k: int) -> Score:
     placed, groups = scoring.place(som, data, label, new), []
     if k > 1:
         groups = scoring.cluster_names(clusters(som, k), placed.winners)
     by_cluster = Confusion.of(placed.true, groups) if groups and any(placed.true) else None
     return Score(som.step, label, placed, placed.confusion, groups, by_cluster)
+
+
+def scores(maps: list[tuple[Map, Dataset]], label: str, new: Dataset | None, k: int) -> list[Score]:
+    """Of compared maps, each with its data as it scales them. The rows are the same for both."""
+    return [_score(som, data, label, new, min(k, som.lattice.size)) for som, data in maps]
 
 
 def second_file(

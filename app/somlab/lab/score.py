@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable
 from copy import copy
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -28,6 +29,7 @@ _SHARES = {0: "None", 0.1: "A tenth", 0.2: "A fifth", 0.25: "A quarter", 0.3: "3
 _FEWEST_TO_HOLD_OUT = 10
 _CROWDED = 5  # rows for each unit, from which many units win rows of several classes
 _TYPED = "your row"
+_MOST_MARKED, _MARKED_TIMES_WEIGHTS = 2000, 2_000_000  # each picture finds their winners anew
 
 
 class ScorePanel:
@@ -42,7 +44,7 @@ class ScorePanel:
         self.second = second = SecondFile(tab, bench, first_choices, self._refresh)
         self._is_open = False
         self._asked: object = None  # what the score is of, or is being worked out for
-        self._score: reports.Score | None = None
+        self._scores: list[reports.Score] = []  # one for each map
         self._error = ""
         actions: Actions = {
             "hold out": self._hold_out,
@@ -64,11 +66,18 @@ class ScorePanel:
         self.cluster_match = Html(tab, actions=actions, stylesheets=STYLESHEETS)
         watched = ["histories", "changed", "running", "display", "active", "probe", "spotlight"]
         bench.param.watch(self._refresh, watched)
+        bench.param.watch(lambda _: setattr(bench, "spotlight", None), "active")
 
     def set_open(self, is_open: bool) -> None:
         """Nothing is worked out until somebody looks."""
         self._is_open = is_open
         self._refresh()
+
+    @property
+    def _score(self) -> reports.Score | None:
+        """Of the map that is being changed."""
+        active = self._bench.active
+        return self._scores[active] if active < len(self._scores) else None
 
     @property
     def _label(self) -> str:
@@ -78,32 +87,34 @@ class ScorePanel:
 
     def _refresh(self, *_: object) -> None:
         bench = self._bench
-        som, k = bench.history.map, min(bench.display.clusters, bench.history.map.lattice.size)
+        k = bench.display.clusters
         is_wanted = self._is_open or (k > 1 and self._label)
         asked = None
         if is_wanted and bench.step and not bench.moving and not bench.data.photo_width:
-            asked = (bench.history.run, som.step, self._label, bench.new_rows, k)
+            asked = (bench.runs, bench.step, self._label, bench.new_rows, k)
         if asked != self._asked:
-            self._asked, self._score, self._error = asked, None, ""
+            self._asked, self._scores, self._error = asked, [], ""
             bench.spotlight = None
             if asked:
+                maps = [(copy(it.map), it.run.data) for it in bench.histories]
                 self._tab.jobs.run(
-                    reports.score,
-                    *(copy(som), bench.data, self._label, bench.new_rows, k),
-                    then=lambda score: self._finish(asked, score, ""),
-                    otherwise=lambda why: self._finish(asked, None, why),
+                    reports.scores,
+                    *(maps, self._label, bench.new_rows, k),
+                    then=lambda scores: self._finish(asked, scores, ""),
+                    otherwise=lambda why: self._finish(asked, [], why),
                     title="Scoring the map",
                 )
         self._show()
 
-    def _finish(self, asked: object, score: reports.Score | None, error: str) -> None:
+    def _finish(self, asked: object, scores: list[reports.Score], error: str) -> None:
         if asked == self._asked:
-            self._score, self._error = score, error
+            self._scores, self._error = scores, error
             self._show()
 
     def _show(self) -> None:
         bench, data = self._bench, self._bench.data
-        values = {"bench": bench, "score": self._score, "error": self._error, "rows": self._rows()}
+        values: dict[str, Any] = {"bench": bench, "score": self._score, "scores": self._scores}
+        values |= {"error": self._error, "rows": self._rows()}
         values["which"] = f"Map {'AB'[bench.active]}. " if len(bench.runs) > 1 else ""
         self.cluster_match.html = render("lab/cluster_match.html", **values)
         if self._is_open:
@@ -129,16 +140,21 @@ class ScorePanel:
         return checks.counted(len(data), "training row")
 
     def measures(self) -> list[Row]:
-        """For the report. Of two compared maps, only the one being changed is scored."""
-        score, found = self._score, {}
-        if score and (table := score.by_label):
-            found[f"Accuracy on the {self._rows()}"] = f"{table.accuracy:.1%}"
-            found["Confused most"] = table.mistakes_in_words() or "None"
-        if score and (table := score.by_cluster):
-            found[f"Purity of {len(table.given)} clusters"] = f"{table.purity:.1%}"
-            found["V-measure"] = f"{table.v_measure:.3f}"
-        maps, active = range(len(self._bench.runs)), self._bench.active
-        return [(name, [it if at == active else "" for at in maps]) for name, it in found.items()]
+        """For the report."""
+        rows: list[Row] = []
+        if named := [it.by_label for it in self._scores if it.by_label]:
+            rows += [
+                (f"Accuracy on the {self._rows()}", [f"{it.accuracy:.1%}" for it in named]),
+                ("Confused most", [it.mistakes_in_words() or "None" for it in named]),
+            ]
+        matched = [it.by_cluster for it in self._scores if it.by_cluster]
+        if matched and len(matched) == len(self._scores):  # a map of one unit has no clusters
+            counts = " and ".join(dict.fromkeys(str(len(it.given)) for it in matched))
+            rows += [
+                (f"Purity of {counts} clusters", [f"{it.purity:.1%}" for it in matched]),
+                ("V-measure", [f"{it.v_measure:.3f}" for it in matched]),
+            ]
+        return rows
 
     def _hold_out(self, share: str) -> None:
         """The map learns again without those rows, up to the step that it was at."""
@@ -195,22 +211,29 @@ class ScorePanel:
         given = score.clusters if by_cluster else score.placed.given
         is_true = np.equal(score.placed.true, table.true[down])
         rows = np.flatnonzero(is_true & np.equal(given, table.given[across]))
-        self._mark(f"{'cluster' if by_cluster else 'label'} cell {cell}", score.placed.inputs[rows])
+        self._mark(f"{'cluster' if by_cluster else 'label'} cell {cell}", rows)
 
     def _mark_row(self, at: str) -> None:
-        if self._score:
-            self._mark(f"row {at}", self._score.placed.inputs[[int(at)]])
+        self._mark(f"row {at}", np.array([int(at)]))
 
     def _mark_all(self) -> None:
         if self._score:
-            self._mark("all rows", self._score.placed.inputs)
+            self._mark("all rows", np.arange(len(self._score.placed.inputs)))
 
-    def _mark(self, name: str, vectors: np.ndarray) -> None:
+    def _mark(self, name: str, rows: np.ndarray) -> None:
         """A second click takes the marks away."""
-        bench = self._bench
-        is_marked = bench.spotlight and bench.spotlight.name == name
-        affordable = vectors[: len(bench.history.sample)]
-        bench.spotlight = None if is_marked else Spotlight(name, affordable)
+        bench, score = self._bench, self._score
+        if not score or (bench.spotlight and bench.spotlight.name == name):
+            bench.spotlight = None
+            return
+        affordable = _MARKED_TIMES_WEIGHTS // max(run.weight_count for run in bench.runs)
+        most = max(min(affordable, _MOST_MARKED), len(bench.history.sample))
+        if len(rows) > most:
+            self._tab.notify(f"{most:,} of these {len(rows):,} rows are marked.")
+            # One row of each winner comes first, so that no part of the map is left out.
+            _, firsts = np.unique(score.placed.winners[rows], return_index=True)
+            rows = np.concatenate([rows[firsts], np.delete(rows, firsts)])[:most]
+        bench.spotlight = Spotlight(name, score.placed.inputs[rows])
 
     def _download_rows(self) -> None:
         if self._score:

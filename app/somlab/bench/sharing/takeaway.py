@@ -20,6 +20,8 @@ from somlab.ui.html import Actions, Html
 from somlab.ui.tab import Tab
 from somlab.views import wording
 
+_TICKED = "hidden in links"
+
 
 class Takeaway:
     def __init__(
@@ -51,10 +53,13 @@ class Takeaway:
             "script": self._script,
         }
         self.panel = Html(tab, actions=actions)
+        self._is_behind = False  # whether the ticks have changed since the panel was drawn
+        tab.work.when_open(self._recall_ticks)
+        bench.param.watch(self._catch_up, "changed")  # as when the page is left
 
     def show(self, obstacle: str) -> None:
         """`obstacle` says why the run does not fit in a link, if it does not."""
-        self._obstacle = obstacle
+        self._obstacle, self._is_behind = obstacle, False
         self.panel.html = render(
             "bench/sharing/takeaway.html",
             obstacle=obstacle,
@@ -75,6 +80,17 @@ class Takeaway:
     def _tick(self, part: str, ticked: bool) -> None:
         """Drawing the panel again could swallow the click on Copy link that follows."""
         self._ticked[checks.one_of("control", part, links.HIDEABLE)] = ticked
+        self._tab.work.put(_TICKED, self._ticked)
+        self._is_behind = True
+
+    def _recall_ticks(self) -> None:
+        self._ticked = dict(self._tab.work.get(_TICKED, {}))
+        if any(self._ticked.values()):
+            self._offer_hiding(True)
+
+    def _catch_up(self, *_: object) -> None:
+        if self._is_behind:
+            self.show(self._obstacle)
 
     def download(self, ending: str, job: Callable[..., bytes], *arguments: Any) -> None:
         """Of two compared maps, a saved run holds both, and any other file the active one."""
