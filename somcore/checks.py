@@ -62,6 +62,11 @@ def _span(low: float, high: float) -> str:
     return f" of at least {low:,.10g}" if low > -math.inf else ""
 
 
+def is_ordinary(array: Floats) -> bool:
+    """A quick proof that no cell is missing or too large. What fails it needs a closer look."""
+    return bool(np.vdot(array, array) < LARGEST)
+
+
 def floats(name: str, values: ArrayLike, missing: bool = False) -> Floats:
     """`values` as an array of finite floats. With `missing`, NaN may mark an absent cell."""
     try:
@@ -72,6 +77,8 @@ def floats(name: str, values: ArrayLike, missing: bool = False) -> Floats:
     except (TypeError, ValueError, OverflowError) as error:
         _check_columns(name, values)
         raise Refusal(f"{name} must be real numbers in rows of one length: {error}") from None
+    if is_ordinary(array):
+        return array
     bad = np.abs(array) > LARGEST if missing else ~(np.abs(array) <= LARGEST)
     if bad.any():
         where = tuple(np.argwhere(bad)[0].tolist())
@@ -151,7 +158,7 @@ def check_rows(rows: Floats, dimension: int | None) -> None:
         raise Refusal(
             f"The input has length {rows.shape[1]}, but the map's dimension is {dimension}."
         )
-    if (blank := np.isnan(rows).all(axis=1)).any():
+    if not is_ordinary(rows) and (blank := np.isnan(rows).all(axis=1)).any():
         raise Refusal(
             f"Every cell of input {blank.argmax()} is missing (NaN). It needs at least one number."
         )

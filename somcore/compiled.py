@@ -40,9 +40,9 @@ def load() -> None:
         try:
             import numba
 
-            line, table = numba.float64[::1], numba.float64[:, ::1]
+            line, table, part = numba.float64[::1], numba.float64[:, ::1], numba.float64[:, :]
             lookup = numba.types.NamedUniTuple(numba.intp[::1], 3, Lookup)
-            signature = (table, table, line, numba.intp, table, table, lookup, lookup)
+            signature = (table, table, line, numba.intp, part, part, lookup, lookup)
             loop = numba.njit(signature, cache=True, nogil=True, error_model="numpy")(_fused_loop)
         except Exception as error:  # a mismatched NumPy, a missing library, a read-only cache
             logging.getLogger(__name__).warning("Training goes on without Numba: %s", error)
@@ -60,22 +60,24 @@ def _fused_loop(
 ) -> tuple[Floats, int]:
     """Each update also sums the next input's distances, so a step reads the weights once."""
     features, real_units = start.shape
-    units = real_units + -real_units % _LANES  # spare units keep each feature's line aligned
-    w = np.zeros((features, units))
+    units = real_units + -real_units % _LANES  # spare units fill the last cache line
+
+    def aligned(lines: int) -> Floats:
+        """Zeros whose lines each start a cache line, so that no load or store spans two."""
+        room = np.zeros(lines * units + _LANES)
+        first = -np.intp(room.ctypes.data // 8) % _LANES
+        return room[first : first + lines * units].reshape(lines, units)
+
+    w = aligned(features)
     w[:, :real_units] = start
     height, width = len(rows.places), len(columns.places)
     # A missing cell takes the second line of each: it has no pull, and its sums go unread.
-    pulls, totals, squares = np.zeros((2, units)), np.zeros((2, units)), np.zeros((2, units))
+    pulls, totals, squares = aligned(2), aligned(2), aligned(2)
     pull, distances, norms, across = pulls[0], totals[0], squares[0], np.empty(width)
     ranks = distances.view(np.int64)  # in the same order, and a minimum of integers vectorizes
     entries, places = columns.entries.view(np.uintp), columns.places.view(np.uintp)
     winner = 0
     for t in range(len(inputs) + 1):  # the first round only measures, and the last only moves
-        for unit in range(units):
-            distances[unit] = 0
-        if measure == _COSINE:
-            for unit in range(units):
-                norms[unit] = 0
         for f in range(features):
             x = inputs[t - 1, f] if t > 0 else np.nan
             x_next = inputs[t, f] if t < len(inputs) else np.nan
@@ -109,20 +111,22 @@ def _fused_loop(
             for unit in range(units):
                 both = lengths[t] * np.sqrt(norms[unit])
                 distances[unit] = min(max(1 + distances[unit] / (both if both > 0 else 1), 0), 2)
+                norms[unit] = 0
         elif measure == _DOT:  # the bits of negative floats count the wrong way
             for unit in range(units):
                 ranks[unit] = ranks[unit] ^ _ALL_BUT_SIGN if ranks[unit] < 0 else ranks[unit]
-        winner, nearest = 0, ranks[0]
+        winner, nearest = real_units, ranks[0]
         for unit in range(real_units):
             nearest = min(nearest, ranks[unit])
-        while ranks[winner] != nearest:
-            winner += 1
+        for unit in range(units):  # with no early exit, this vectorizes too
+            winner = min(winner, unit if ranks[unit] == nearest else real_units)
+            ranks[unit] = 0  # for the next input's sums
 
         origin = np.uintp(columns.origins[winner])
         for column in range(width):
-            across[column] = by_column[t, entries[origin + places[column]]]
+            across[column] = by_column[entries[origin + places[column]], t]
         for row in range(height):
-            factor = by_row[t, rows.entries[rows.origins[winner] + rows.places[row]]]
+            factor = by_row[rows.entries[rows.origins[winner] + rows.places[row]], t]
             first = np.uintp(row * width)
             for column in range(width):
                 pull[first + np.uintp(column)] = factor * across[column]

@@ -3,25 +3,19 @@
 It adds and multiplies in the rule's order, so that it rounds alike and settles ties alike.
 """
 
-from collections.abc import Callable
-from functools import lru_cache
-
 import numpy as np
-from numpy import absolute, add, divide, maximum, minimum, multiply, sqrt, subtract
+from numpy import absolute, add, divide, maximum, minimum, multiply, sqrt, square, subtract
 
-from somcore.checks import Floats, Indices
+from somcore.checks import Floats
 from somcore.pulls import Lookup
 
 #: The loops know a metric by its place here. Squares rank as Euclidean distances do.
 MEASURES = ("squared", "euclidean", "manhattan", "chebyshev", "cosine", "dot")
 
-_ENTRIES_KEPT = 200_000
 _LONG_ROW = 256
-_FEW_STEPS = 10  # as in one frame of an animation: too few to repay a cache
-
-Nearest = Callable[[int, Floats, np.ndarray | None], np.intp]
 
 
+@np.errstate(all="ignore")  # this also restores the buffer's size
 def numpy_loop(
     w: Floats,
     inputs: Floats,
@@ -36,68 +30,57 @@ def numpy_loop(
 
     `lengths` are the inputs' own, which only the cosine needs.
     """
-    w = w.copy()
-    difference, pull = np.empty_like(w), np.empty(w.shape[1])
+    w, metric, units = w.copy(), MEASURES[measure], w.shape[1]
+    difference, terms = np.empty(w.shape), np.empty(w.shape)
+    totals, pull = np.empty(units), np.empty(units)
     pull_grid = pull.reshape(len(rows.places), len(columns.places))
-    nearest = _search(MEASURES[measure], w, difference, lengths)
-
-    def look_up(winner: int) -> tuple[Indices, Indices]:
-        return rows.around(winner)[:, None], columns.around(winner)
-
-    cache = lru_cache(maxsize=_ENTRIES_KEPT // len(columns.places))
-    entries = cache(look_up) if len(inputs) > _FEW_STEPS else look_up
     missing = np.isnan(inputs)
-    has_gaps = np.any(missing, axis=1).tolist()
-    one_row = len(rows.places) == 1
-    with np.errstate():  # restores the buffer's size
-        if w.shape[1] >= _LONG_ROW:
-            np.setbufsize(_LONG_ROW)  # or NumPy copies x and the pull to fill its buffer
-        for t, x in enumerate(np.where(missing, 0, inputs)[:, :, None]):
-            gaps = missing[t] if has_gaps[t] else None
-            subtract(x, w, difference)
-            if gaps is not None:
-                difference[gaps] = 0
-            winner = int(nearest(t, x, gaps))
-            down, across = entries(winner)
-            if one_row:
-                multiply(by_row[t, 0], by_column[t].take(across), pull)
-            else:
-                multiply(by_row[t].take(down), by_column[t].take(across), pull_grid)
-            multiply(difference, pull, difference)
-            add(w, difference, w)
-    return w, winner
+    if has_gaps := np.count_nonzero(missing):
+        inputs = np.where(missing, 0, inputs)
+    if has_long_rows := units >= _LONG_ROW:
+        np.setbufsize(_LONG_ROW)  # or NumPy copies x and the pull to fill its buffer
+
+    def spread(values: Floats) -> Floats:
+        """Over short rows, a copy in the weights' shape is quicker than broadcasting."""
+        if has_long_rows:
+            return values
+        terms[...] = values
+        return terms
+
+    for t, x in enumerate(inputs[:, :, None]):
+        subtract(spread(x), w, difference)
+        if has_gaps:
+            difference[missing[t]] = 0
+
+        if metric == "squared":
+            winner = add.reduce(square(difference, terms), out=totals).argmin()
+        elif metric == "euclidean":
+            winner = sqrt(add.reduce(square(difference, terms), out=totals), totals).argmin()
+        elif metric == "manhattan":
+            winner = add.reduce(absolute(difference, terms), out=totals).argmin()
+        elif metric == "chebyshev":
+            winner = maximum.reduce(absolute(difference, terms), out=totals).argmin()
+        elif metric == "dot":
+            winner = add.reduce(multiply(spread(x), w, terms), out=totals).argmax()
+        else:
+            add.reduce(multiply(spread(x), w, terms), out=totals)
+            square(w, terms)
+            if has_gaps:
+                terms[missing[t]] = 0
+            winner = _cosine_distances(totals, sqrt(add.reduce(terms)) * lengths[t]).argmin()
+
+        across = by_column[:, t][columns.around(winner)]
+        if len(pull_grid) == 1:
+            multiply(by_row[0, t, ...], across, pull)
+        else:
+            multiply(by_row[:, t][rows.around(winner)][:, None], across, pull_grid)
+        multiply(difference, spread(pull), difference)
+        add(w, difference, w)
+    return w, int(winner)
 
 
-def _search(measure: str, w: Floats, difference: Floats, lengths: Floats) -> Nearest:
-    """A function that finds the winner of step t, once `difference` holds x − w."""
-    terms, totals, norms = np.empty_like(w), np.empty(w.shape[1]), np.empty(w.shape[1])
-    total, largest = add.reduce, maximum.reduce
-
-    def squared(t: int, x: Floats, gaps: np.ndarray | None) -> np.intp:
-        return total(multiply(difference, difference, terms), 0, out=totals).argmin()
-
-    def euclidean(t: int, x: Floats, gaps: np.ndarray | None) -> np.intp:
-        total(multiply(difference, difference, terms), 0, out=totals)
-        return sqrt(totals, totals).argmin()
-
-    def manhattan(t: int, x: Floats, gaps: np.ndarray | None) -> np.intp:
-        return total(absolute(difference, terms), 0, out=totals).argmin()
-
-    def chebyshev(t: int, x: Floats, gaps: np.ndarray | None) -> np.intp:
-        return largest(absolute(difference, terms), 0, out=totals).argmin()
-
-    def dot(t: int, x: Floats, gaps: np.ndarray | None) -> np.intp:
-        return total(multiply(x, w, terms), 0, out=totals).argmax()
-
-    def cosine(t: int, x: Floats, gaps: np.ndarray | None) -> np.intp:
-        total(multiply(x, w, terms), 0, out=totals)
-        multiply(w, w, terms)
-        if gaps is not None:
-            terms[gaps] = 0
-        multiply(sqrt(total(terms, 0, out=norms), norms), lengths[t], norms)
-        norms[norms == 0] = 1
-        subtract(1, divide(totals, norms, totals), totals)
-        return minimum(maximum(totals, 0, out=totals), 2, out=totals).argmin()
-
-    searches = (squared, euclidean, manhattan, chebyshev, cosine, dot)
-    return searches[MEASURES.index(measure)]
+def _cosine_distances(products: Floats, lengths: Floats) -> Floats:
+    """`metrics.cosine`, from x · w and |x| · |w|. Overwrites both."""
+    lengths[lengths == 0] = 1
+    subtract(1, divide(products, lengths, products), products)
+    return minimum(maximum(products, 0, out=products), 2, out=products)

@@ -29,8 +29,8 @@ class Lookup(NamedTuple):
     origins: Indices  # by winner
     places: Indices  # by row or by column
 
-    def around(self, winner: int) -> Indices:
-        return self.entries[self.origins[winner] :].take(self.places)
+    def around(self, winner: int | np.intp) -> Indices:
+        return self.entries[self.origins[winner] :][self.places]
 
 
 class DistancePulls:
@@ -58,15 +58,16 @@ class DistancePulls:
             self._round, self._small = which.reshape(2, -1)
 
     def tables(self, alpha: Floats, sigma: Floats) -> tuple[Floats, Floats]:
-        """The rows' factors and the columns', with a line for each step."""
+        """The rows' factors and the columns', each indexed by entry and then by step."""
         if not isinstance(self._neighborhood, str):
-            h = np.tile(neighborhoods.listed(self._neighborhood, self._distances), (len(alpha), 1))
+            h = neighborhoods.listed(self._neighborhood, self._distances[:, None])
+            h = h.repeat(len(alpha), axis=1)
         elif self._terms is None:
             h = _influences(self._neighborhood, self._distances, sigma)
         else:
-            factors = _influences(self._neighborhood, self._terms, sigma).T.copy()
-            h = (factors[self._round] * factors[self._small]).T.copy()
-        return alpha[:, None].copy(), h
+            factors = _influences(self._neighborhood, self._terms, sigma)
+            h = factors[self._round] * factors[self._small]
+        return alpha[None].copy(), h
 
 
 class SplitPulls:
@@ -84,21 +85,21 @@ class SplitPulls:
         self._squared_gaps = np.arange(self.width, dtype=float) ** 2
 
     def tables(self, alpha: Floats, sigma: Floats) -> tuple[Floats, Floats]:
-        """The rows' factors and the columns', with a line for each step."""
+        """The rows' factors and the columns', each indexed by entry and then by step."""
         squares = self._squared_gaps[: int(_SIGMAS_TO_NEGLIGIBLE * sigma.max()) + 1, None]
-        near = np.exp(self._steepness * squares / np.maximum(sigma, SMALLEST_SIZE) ** 2)
-        h = np.zeros((len(sigma), self.width))
-        h[:, : len(near)] = near.T
-        pull = alpha[:, None] * h
+        h = np.zeros((self.width, len(sigma)))
+        exponents = self._steepness * squares / np.maximum(sigma, SMALLEST_SIZE) ** 2
+        np.exp(exponents, out=h[: len(squares)])
+        pull = alpha * h
         h[h < _NEGLIGIBLE] = pull[pull < _NEGLIGIBLE] = 0
         return pull, h
 
 
 def _influences(neighborhood: str, squares: Floats, sigma: Floats) -> Floats:
-    """h for each σ (down) and each of the ascending d² (across)."""
+    """h for each of the ascending d² (down) and each σ (across)."""
     within = squares.searchsorted((_SIGMAS_TO_ZERO * sigma.max()) ** 2, side="right")
-    h = np.zeros((len(sigma), len(squares)))
-    h[:, :within] = KERNELS[neighborhood](squares[:within, None], sigma).T
+    h = np.zeros((len(squares), len(sigma)))
+    h[:within] = KERNELS[neighborhood](squares[:within, None], sigma)
     return h
 
 

@@ -14,7 +14,7 @@ from somcore.neighborhoods import GAUSSIANS
 from somcore.parameters import Parameters
 from somcore.pulls import DistancePulls, SplitPulls
 
-_NUMBERS_PER_CHUNK = 16_000  # few enough to stay in the cache
+_NUMBERS_PER_CHUNK = 32_000  # few enough to stay in the cache
 _FEWEST_PER_CHUNK = 64
 _MOST_AXES = 6  # each axis doubles the size of the lookup
 
@@ -24,7 +24,7 @@ class Diverged(Refusal):
 
 
 def is_bounded(w: Floats) -> bool:
-    return bool(np.abs(w).max() <= checks.LARGEST)
+    return checks.is_ordinary(w) or bool(np.abs(w).max() <= checks.LARGEST)
 
 
 def check_bounded(w: Floats, t: int) -> Floats:
@@ -103,17 +103,15 @@ class OnlineTrainer:
             self._prepare(done, max(count, self._ahead))
         part = slice(done - self._prepared.start, done - self._prepared.start + count)
         inputs, pulls = self._inputs[part], self._pulls
+        if pulls:
+            loop, w = compiled.loop or numpy_loop, np.ascontiguousarray(w)
+            shown = (inputs, self._lengths[part], self._measure)
+            tables = (self._by_row[:, part], self._by_column[:, part])
+            moved, winner = loop(w, *shown, *tables, pulls.rows, pulls.columns)
+            if self.parameters.neighborhood in GAUSSIANS or is_bounded(moved):
+                return moved, winner
+        # Weights that diverged come here too, to find the step at which they did.
         with np.errstate(all="ignore"):
-            if pulls:
-                loop = compiled.loop or numpy_loop
-                shown = (inputs, self._lengths[part], self._measure)
-                tables = (self._by_row[part], self._by_column[part])
-                moved, winner = loop(
-                    np.ascontiguousarray(w), *shown, *tables, pulls.rows, pulls.columns
-                )
-                if self.parameters.neighborhood in GAUSSIANS or is_bounded(moved):
-                    return moved, winner
-            # Weights that diverged come here too, to find the step at which they did.
             for t, x in enumerate(inputs, done + 1):
                 record = rule.step(self.parameters, w, x, t)
                 w = check_bounded(record.after.T, t)

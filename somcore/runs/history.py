@@ -100,19 +100,20 @@ class History:
             if not nearest <= self.step <= goal:
                 self.replay.jump(nearest, self.checkpoints[nearest])
         stretch = min(max(300_000 // self.run.step_cost, 1), 100)  # about a millisecond's work
-        while self.step < goal:
+        som = self.map
+        while som.step < goal:
             spacing = self._spacing()
-            measure_at = (self.step // spacing + 1) * spacing
-            self.replay.advance(min(goal, measure_at, self.step + stretch) - self.step)
-            if self.step > self.furthest:
-                self.furthest = self.step
-                if self.step == measure_at:
+            measure_at = (som.step // spacing + 1) * spacing
+            self.replay.advance(min(goal, measure_at, som.step + stretch) - som.step)
+            if som.step > self.furthest:
+                self.furthest = som.step
+                if som.step == measure_at:
                     self._measure()
-                    if self.step % (spacing * _MEASUREMENTS_PER_CHECKPOINT) == 0:
-                        self.checkpoints.keep(self.step, self.map.planes)
+                    if som.step % (spacing * _MEASUREMENTS_PER_CHECKPOINT) == 0:
+                        self.checkpoints.keep(som.step, som.planes)
             if time.perf_counter() > deadline:
                 break
-        return self.step == goal
+        return som.step == goal
 
     def measured(self) -> Floats:
         """The present step and its errors, as a row of `errors`."""
