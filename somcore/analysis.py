@@ -31,8 +31,10 @@ def winner_distances(som: Map, data: Data, won: Indices | None = None) -> Floats
 
 def _distances(som: Map, rows: Floats, won: Indices) -> Floats:
     measure = metrics.for_reports(som.parameters.metric)
-    parts = search.blocks(*rows.shape)
-    return np.concatenate([measure(rows[part].T, som.planes[:, won[part]]) for part in parts])
+    vectors, distances = som.planes.T.copy(), np.empty(len(rows))
+    for part in search.blocks(*rows.shape):
+        distances[part] = measure(rows[part].T, vectors.take(won[part], axis=0).T)
+    return distances
 
 
 def hits(som: Map, data: Data) -> Indices:
@@ -43,10 +45,15 @@ def hits(som: Map, data: Data) -> Indices:
 def errors(som: Map, data: Data, diagonals: bool = True) -> tuple[float, float]:
     """The quantization error and the topographic error, from one search."""
     rows = som.checked(data)
+    won, torn = _winners_and_torn_share(som, rows, diagonals)
+    return float(_distances(som, rows, won).mean()), torn
+
+
+def _winners_and_torn_share(som: Map, rows: Floats, diagonals: bool) -> tuple[Indices, float]:
     best = search.best_units(som.parameters.metric, som.planes, rows, min(2, som.lattice.size))
     first, second = best[:, 0], best[:, -1]
     torn = ~som.lattice.adjacent(first, second, diagonals) & (first != second)
-    return float(_distances(som, rows, first).mean()), float(torn.mean())
+    return first, int(np.count_nonzero(torn)) / len(rows)
 
 
 def quantization_error(som: Map, data: Data) -> float:
@@ -56,7 +63,7 @@ def quantization_error(som: Map, data: Data) -> float:
 
 def topographic_error(som: Map, data: Data, diagonals: bool = True) -> float:
     """The share of inputs whose two best units are not adjacent on the lattice."""
-    return errors(som, data, diagonals)[1]
+    return _winners_and_torn_share(som, som.checked(data), diagonals)[1]
 
 
 def u_matrix(som: Map) -> Floats:

@@ -6,7 +6,7 @@ Units are numbered in row-major order. Methods take such flat indices, or arrays
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence, Sized
-from functools import cached_property
+from functools import cached_property, reduce
 
 import numpy as np
 
@@ -109,15 +109,18 @@ class Rectangular(Regular):
             return np.column_stack([self.coords[0], np.zeros(self.size)])
         return self.coords[::-1].T.astype(float)
 
-    def _gaps(self, a: Units, b: Units | slice) -> Floats:
-        gaps = [self.gap(axis, along[a] - along[b]) for axis, along in enumerate(self.coords)]
-        return np.array(gaps, dtype=float)
+    @cached_property
+    def _axes(self) -> list[Floats]:
+        return list(self.coords.astype(float))
+
+    def _gaps(self, a: Units, b: Units | slice) -> list[Floats]:
+        return [self.gap(axis, along[a] - along[b]) for axis, along in enumerate(self._axes)]
 
     def squared_distances(self, a: Units, b: Units | slice = EVERY_UNIT) -> Floats:
-        return (self._gaps(a, b) ** 2).sum(axis=0)
+        return reduce(np.add, map(np.square, self._gaps(a, b)))
 
     def hops(self, a: Units, b: Units | slice = EVERY_UNIT) -> Floats:
-        return self._gaps(a, b).sum(axis=0)
+        return reduce(np.add, self._gaps(a, b))
 
     def pair_codes(self) -> tuple[Indices, Indices]:
         # On a lattice twice as large, the difference of two flat indices tells the offset.
@@ -128,7 +131,7 @@ class Rectangular(Regular):
         return self._units_at(*[(0, -1)] * len(self.shape))
 
     def adjacent(self, a: Units, b: Units, diagonals: bool = True) -> np.ndarray:
-        return self._gaps(a, b).max(axis=0) == 1 if diagonals else super().adjacent(a, b)
+        return reduce(np.maximum, self._gaps(a, b)) == 1 if diagonals else super().adjacent(a, b)
 
     def _possible_edges(self) -> Indices:
         return self._pairs(np.eye(len(self.shape), dtype=int).tolist())

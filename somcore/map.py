@@ -109,7 +109,7 @@ class Map:
         record = rule.guided_step(
             self.parameters,
             self.planes,
-            self._cue(cue).copy(),
+            self._cue(cue),
             self.step + 1,
             distances=None if distances is None else self._per_unit("distances", distances),
             h=None if weights is None else self._per_unit("weights", weights),
@@ -219,15 +219,17 @@ class Map:
             self.space = InputSpace(names)
 
     def _cue(self, cue: ArrayLike) -> Floats:
+        """A checked copy, which a step's record can keep."""
         given = self.space.matched(cue) if self.space else cue
-        vector = np.atleast_1d(checks.floats("The cue", given, missing=True))
+        vector = np.array(checks.floats("The cue", given, missing=True), ndmin=1)
         if vector.ndim != 1:
             raise Refusal(
                 f"A cue is one vector of length {self.parameters.dimension}, "
                 f"not an array of shape {vector.shape}."
             )
-        checks.check_rows(vector[None], self.parameters.dimension)
-        metrics.check_inputs(self.parameters.metric, vector[None])
+        row = vector[None]
+        checks.check_rows(row, self.parameters.dimension)
+        metrics.check_inputs(self.parameters.metric, row)
         return vector
 
     def _per_unit(self, name: str, values: ArrayLike) -> Floats:

@@ -18,7 +18,7 @@ MetricChoice = str | Callable[[Floats, Floats], float]
 def difference(x: Floats, w: Floats) -> Floats:
     """x − w, and 0 where x is missing."""
     missing = np.isnan(x)
-    return np.where(missing, 0.0, x - w) if missing.any() else x - w
+    return np.where(missing, 0.0, x - w) if np.count_nonzero(missing) else x - w
 
 
 def euclidean(x: Floats, w: Floats) -> Floats:

@@ -58,11 +58,11 @@ def checked(neighborhood: Neighborhood) -> Neighborhood:
     return tuple(values.tolist())
 
 
+@np.errstate(under="ignore")
 def influence(neighborhood: Neighborhood, lattice: Lattice, winner: Units, size: float) -> Floats:
     """h for every unit. A column of winners gives one row each."""
     if isinstance(neighborhood, str):
-        with np.errstate(under="ignore"):
-            return KERNELS[neighborhood](lattice.squared_distances(winner), size)
+        return KERNELS[neighborhood](lattice.squared_distances(winner), size)
     return listed(neighborhood, lattice.hops(winner))
 
 

@@ -41,13 +41,16 @@ class _Decay(Schedule):
         checks.positive("time_constant", self.time_constant)
         checks.number("floor", self.floor, 0)
 
+    def __call__(self, t: float) -> float:
+        return float(self.over(np.float64(t)))  # type: ignore[arg-type]  # quicker than an array
+
 
 class Exponential(_Decay):
     """start · exp(−t / time_constant), but never below floor."""
 
+    @np.errstate(under="ignore")
     def over(self, t: np.ndarray) -> Floats:
-        with np.errstate(under="ignore"):
-            return np.maximum(self.start * np.exp(t / -self.time_constant), self.floor)
+        return np.maximum(self.start * np.exp(t / -self.time_constant), self.floor)
 
 
 class InverseTime(_Decay):

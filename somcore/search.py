@@ -17,22 +17,24 @@ def blocks(count: int, numbers_each: int) -> Iterator[slice]:
     return (slice(start, start + size) for start in range(0, count, size))
 
 
-def best_units(metric: metrics.MetricChoice, w: Floats, rows: Floats, count: int = 1) -> Indices:
+def best_units(
+    metric: metrics.MetricChoice,
+    w: Floats,
+    rows: Floats,
+    count: int = 1,
+    precisions: tuple[type, ...] = (np.float32, np.float64),
+) -> Indices:
     """For each row, the `count` nearest columns of `w`, nearest first. Ties go to the lowest."""
-    best = np.empty((len(rows), count), np.intp)
-    unsure = np.arange(len(rows))
-    if metric == "euclidean":
+    if metric == "euclidean" and precisions and len(rows) * w.size > _WORTH_ESTIMATING:
         # Each way is slower and finer than the last, and takes only the rows that are left.
-        for precision in (np.float32, np.float64):
-            if len(unsure) * w.size > _WORTH_ESTIMATING:
-                left = rows if len(unsure) == len(rows) else rows[unsure]
-                best[unsure], sure = _estimate(w, left, count, precision)
-                unsure = unsure[~sure]
-    measure = metrics.resolve(metric)
-    for block in blocks(len(unsure), w.size):
-        x = rows[unsure[block]].T.copy()  # features first, as in w: the sums run faster
-        distances = measure(x[:, :, None], w[:, None, :])
-        best[unsure[block]], _ = _smallest(distances, count)
+        best, sure = _estimate(w, rows, count, precisions[0])
+        if not sure.all():
+            best[~sure] = best_units(metric, w, rows[~sure], count, precisions[1:])
+        return best
+    best, measure = np.empty((len(rows), count), np.intp), metrics.resolve(metric)
+    for block in blocks(len(rows), w.size):
+        x = rows[block].T.copy()  # features first, as in w: the sums run faster
+        best[block], _ = _smallest(measure(x[:, :, None], w[:, None, :]), count)
     return best
 
 
@@ -43,12 +45,13 @@ def _estimate(w: Floats, rows: Floats, count: int, precision: type) -> tuple[Ind
     Also says for each row whether the ranking is clear enough to trust.
     """
     features, units = w.shape
-    center = w.mean(axis=1)
+    center = w.sum(axis=1) / units
     w = w - center[:, None]
     squares = w**2
     lengths = squares.sum(axis=0)
     longest = np.sqrt(lengths.max())
-    factors: np.ndarray = np.vstack([-2 * w, lengths], dtype=precision)  # for (x, 1) · (−2w, |w|²)
+    factors: np.ndarray = np.empty((features + 1, units), precision)
+    factors[:-1], factors[-1] = -2 * w, lengths  # for (x, 1) · (−2w, |w|²)
     kind: np.finfo = np.finfo(precision)
     # Rounding grows with the length of a sum, so a long one is taken in parts.
     first, *others = (slice(at, at + _TERMS) for at in range(0, features + 1, _TERMS))
@@ -61,7 +64,7 @@ def _estimate(w: Floats, rows: Floats, count: int, precision: type) -> tuple[Ind
         padded[:, -1] = 1
         x = np.subtract(rows[block], center, out=padded[:, :-1])
         missing = np.isnan(x)
-        if has_gaps := missing.any():
+        if has_gaps := np.count_nonzero(missing):
             x[missing] = 0
         scores = padded[:, first] @ factors[first]
         for part in others:
@@ -69,22 +72,22 @@ def _estimate(w: Floats, rows: Floats, count: int, precision: type) -> tuple[Ind
         if has_gaps:
             scores -= missing @ squares
         ranked, values = _smallest(scores, min(count + 1, units))
-        length = np.sqrt(np.einsum("ij,ij->i", x, x), dtype=float)
-        lost_here = kind.eps * 2 * longest * (length + longest) + features * kind.tiny
-        lost_by_metric = 1e-14 * (length**2 + longest**2)
-        rounding = additions * lost_here + features * lost_by_metric
-        fits = (length + longest) ** 2 < kind.max
-        sure[block] = fits & (np.diff(values) > rounding[:, None]).all(axis=1)
+        reach = np.sqrt(np.einsum("ij,ij->i", x, x), dtype=float) + longest  # |x| + |w| at most
+        reach_squared = reach * reach
+        lost_here = additions * kind.eps * 2 * longest * reach + additions * features * kind.tiny
+        lost_by_metric = features * 1e-14 * reach_squared
+        is_clear = (values[1:] - values[:-1] > lost_here + lost_by_metric).all(axis=0)
+        sure[block] = is_clear & (reach_squared < kind.max)
         best[block] = ranked[:, :count]
     return best, sure
 
 
 def _smallest(scores: Floats, count: int) -> tuple[Indices, Floats]:
-    """The places and values of each row's `count` smallest scores. Overwrites `scores`."""
+    """Each row's `count` smallest scores: places by row, values by rank. Overwrites `scores`."""
     each = np.arange(len(scores))
-    places, values = np.empty((len(scores), count), np.intp), np.empty((len(scores), count))
+    places, values = np.empty((len(scores), count), np.intp), np.empty((count, len(scores)))
     for rank in range(count):
         places[:, rank] = place = scores.argmin(axis=1)
-        values[:, rank] = scores[each, place]
+        values[rank] = scores[each, place]
         scores[each, place] = np.inf
     return places, values

@@ -19,6 +19,7 @@ from somcore import (
     Map,
     Parameters,
     PerEpoch,
+    Refusal,
     compiled,
 )
 from somcore.metrics import METRICS
@@ -154,6 +155,26 @@ def test_the_fast_loops_give_a_tie_to_the_lowest_index(map_of, metric, each_loop
     som = map_of(weights, learning_rate=1, neighborhood_size=0, metric=metric)
     som.train([[1]], 1)
     assert som.neurons[..., 0].tolist() == [[9, 1, 9], [0, 9, 2]]
+
+
+@pytest.mark.parametrize("size", [1e49, 1e51, 1e100])
+def test_large_numbers_are_neither_refused_nor_taken_for_divergence(map_of, size, each_loop):
+    som = map_of([[0, 0]], learning_rate=1, neighborhood=(1,))
+    with np.errstate(all="raise"):
+        som.train([[size, -size]], 1)
+        assert som.learn([size, np.nan]).after.tolist() == [[size, -size]]
+
+
+@pytest.mark.parametrize("size", [1.1e100, 1e200, np.inf])
+def test_larger_ones_are_refused_with_no_warning(map_of, size):
+    with np.errstate(all="raise"), pytest.raises(Refusal, match="no larger than 1e"):
+        map_of([[0, 0]]).learn([1e-200, size])
+
+
+@pytest.mark.parametrize("law", [Exponential, InverseTime])
+def test_a_schedule_gives_one_step_the_bits_that_it_gives_many(law):
+    schedule, steps = law(0.9, 3, floor=1e-310), np.arange(1, 3000)
+    assert [schedule(t) for t in steps.tolist()] == schedule.over(steps).tolist()
 
 
 def test_any_array_will_do_and_is_left_alone(each_loop):
