@@ -9,6 +9,7 @@ from timing import Job, best_seconds, chosen_seed, print_table  # isort: skip
 import contextlib
 import io
 import math
+import os
 import random
 import subprocess
 import sys
@@ -164,10 +165,12 @@ def command(case: Case) -> str:
         names = ",".join(f"feature{index}" for index in range(case.dimension))
         np.savetxt(file, case.data(), "%.5f", ",", header=names, comments="")
         options = ["--rows", side, "--columns", side, "--steps", steps]
+        # Installed packages come with their bytecode. A source tree may lack it, and must not pay.
+        environment = os.environ | {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": folder}
 
         def python(*arguments: str | Path) -> Job:
             line = [sys.executable, *arguments]
-            return lambda: subprocess.run(line, check=True, capture_output=True)
+            return lambda: subprocess.run(line, check=True, capture_output=True, env=environment)
 
         theirs = python("-c", MINISOM_SCRIPT, file, side, steps)
         return ratio(*best_seconds(theirs, python("-m", "somlab", "train", file, *options)))

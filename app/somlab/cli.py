@@ -1,6 +1,7 @@
 """The `somlab` command."""
 
 import argparse
+import gc
 import os
 import re
 import sys
@@ -36,6 +37,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
             module.add_arguments(command)
             command.set_defaults(run=module.run)
     options = parser.parse_args(words)
+    gc.freeze()  # what is loaded stays, and looking through it for garbage slows a short command
     try:
         options.run(options)
     except BrokenPipeError:  # as after `| head`
