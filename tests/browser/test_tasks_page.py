@@ -63,3 +63,15 @@ def test_own_data_comes_into_view_though_the_settings_are_scrolled(bench):
     tab.press("Own data")
     expect(tab.page.get_by_role("heading", name="Own data")).to_be_focused()
     expect(tab.page.get_by_text("Upload a table or a photo")).to_be_in_viewport()
+
+
+def test_a_phone_is_shown_what_its_buttons_did(bench):
+    tab = bench("page=lab&net=iris&seed=1", phone=True)
+    tab.page.get_by_text("New rows and a score").click()
+    finish = tab.button("Train to the end, step 5,000")
+    finish.evaluate("button => button.scrollIntoView({block: 'center'})")
+    finish.click()
+    expect(tab.page.get_by_text("Accuracy")).to_be_in_viewport()
+    tab.page.get_by_text("Run to a step or an epoch").click()
+    tab.press("Run to there")
+    expect(tab.maps.first).to_be_in_viewport()

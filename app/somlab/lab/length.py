@@ -5,6 +5,7 @@ from functools import partial
 from somcore import Refusal, checks
 from somcore.runs.settings import time_constant_for
 from somlab.bench.state import Bench
+from somlab.bench.streaming.channel import Channel
 from somlab.templating import render
 from somlab.ui.html import Actions, Html
 from somlab.ui.tab import Tab
@@ -13,12 +14,12 @@ _KEY = "run length"
 
 
 class LengthPanel:
-    def __init__(self, tab: Tab, bench: Bench) -> None:
-        self._work, self._bench = tab.work, bench
+    def __init__(self, tab: Tab, bench: Bench, channel: Channel) -> None:
+        self._work, self._bench, self._channel = tab.work, bench, channel
         actions: Actions = {
             "count": partial(self._choose, "count"),
             "unit": partial(self._choose, "unit"),
-            "go": lambda: bench.seek(self._steps()),
+            "go": lambda: self._run_to(self._steps()),
             "anew": self._anew,
         }
         self.panel = Html(tab, actions=actions)
@@ -52,7 +53,11 @@ class LengthPanel:
         bench.restart(
             None, **{name: it for name, it in changes.items() if name not in bench.pinned}
         )
-        bench.seek(steps)
+        self._run_to(steps)
+
+    def _run_to(self, step: int) -> None:
+        self._bench.seek(step)
+        self._channel.send("reveal")  # on a phone, nothing near the button would change
 
     def refresh(self, *_: object) -> None:
         self.panel.html = render("lab/length.html", chosen=self._chosen, epoch=self._epoch)

@@ -50,7 +50,7 @@ class LabPage(BenchPage):
         self._fitting = Fitting(tab, bench)
         self._handmade, self._probe = Handmade(tab, bench), ProbePanel(tab, bench)
         self._own_data = OwnData(tab, bench, self.shelf, self._show_import)
-        self._tasks = Tasks(tab, bench, self.takeaway, self._own_data)
+        self._tasks = Tasks(tab, bench, self.console.channel, self.takeaway, self._own_data)
         self._about = Html(tab, actions={"edit": lambda run: setattr(bench, "active", int(run))})
         self._handmade.refresh()
         self._probe.refresh()

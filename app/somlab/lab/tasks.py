@@ -3,6 +3,7 @@
 from somcore.runs import saved
 from somlab.bench.sharing.takeaway import Takeaway
 from somlab.bench.state import Bench
+from somlab.bench.streaming.channel import Channel
 from somlab.lab.grid import GridPanel
 from somlab.lab.length import LengthPanel
 from somlab.lab.order import OrderPanel, has_order
@@ -14,10 +15,12 @@ from somlab.ui.tab import Tab
 
 
 class Tasks:
-    def __init__(self, tab: Tab, bench: Bench, takeaway: Takeaway, own: OwnData) -> None:
+    def __init__(
+        self, tab: Tab, bench: Bench, channel: Channel, takeaway: Takeaway, own: OwnData
+    ) -> None:
         self._tab, self._bench = tab, bench
         self._score = ScorePanel(tab, bench, takeaway, own.choices)
-        self._length, self._order = LengthPanel(tab, bench), OrderPanel(tab, bench)
+        self._length, self._order = LengthPanel(tab, bench, channel), OrderPanel(tab, bench)
         self._photo = PhotoPanel(tab, bench, takeaway, own.photo)
         self._grid = GridPanel(tab, bench, takeaway)
         self.slots = {

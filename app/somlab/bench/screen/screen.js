@@ -56,9 +56,13 @@ class Screen {
   reveal({stage, found}) {
     const isNews = (stage !== null && stage !== this.stage) || (found !== null && found !== this.found)
     Object.assign(this, {stage, found})
+    if (isNews) this.bringIntoSight()
+  }
+
+  bringIntoSight() {
     const {top} = this.row.getBoundingClientRect()
     const isNarrow = matchMedia("(max-width: 800px)").matches
-    if (isNews && (isNarrow || top < 0)) this.row.scrollIntoView()
+    if (isNarrow || top < 0) this.row.scrollIntoView()
   }
 
   addPane() {
@@ -115,6 +119,7 @@ export function render({model, el}) {
   listen(model, {
     frames: (message) => playback.receive(message),
     pointed: ({pointed}) => screen.describe(pointed),
+    reveal: () => screen.bringIntoSight(),
     picture: (message) => savePicture(message, screen),
     figure: (message) => paintFigure(message, screen),
     movie: (message) => paintMovie(message, screen),
