@@ -13,6 +13,7 @@ from somcore.pulls import Lookup
 MEASURES = ("squared", "euclidean", "manhattan", "chebyshev", "cosine", "dot")
 
 _LONG_ROW = 256
+_ZERO, _ONE, _TWO = map(np.array, (0.0, 1.0, 2.0))  # NumPy would convert plain numbers at each step
 
 
 @np.errstate(all="ignore")  # this also restores the buffer's size
@@ -67,7 +68,7 @@ def numpy_loop(
             square(w, terms)
             if has_gaps:
                 terms[missing[t]] = 0
-            winner = _cosine_distances(totals, sqrt(add.reduce(terms)) * lengths[t]).argmin()
+            winner = _cosine_distances(totals, sqrt(add.reduce(terms)) * lengths[t, ...]).argmin()
 
         across = by_column[:, t][columns.around(winner)]
         if len(pull_grid) == 1:
@@ -81,6 +82,6 @@ def numpy_loop(
 
 def _cosine_distances(products: Floats, lengths: Floats) -> Floats:
     """`metrics.cosine`, from x · w and |x| · |w|. Overwrites both."""
-    lengths[lengths == 0] = 1
-    subtract(1, divide(products, lengths, products), products)
-    return minimum(maximum(products, 0, out=products), 2, out=products)
+    lengths[lengths == _ZERO] = _ONE
+    subtract(_ONE, divide(products, lengths, products), products)
+    return minimum(maximum(products, _ZERO, out=products), _TWO, out=products)
