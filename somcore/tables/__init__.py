@@ -14,11 +14,13 @@ from somcore.tables.columns import Column
 from somcore.tables.downloads import codebook_cod, codebook_csv, rows_csv, rows_dat
 from somcore.tables.reading import read_table
 from somcore.tables.remarks import Reading, Remark
+from somcore.tables.signatures import SUFFIXES
 from somcore.tables.suggestions import suggest_settings
 from somcore.tables.table import Table
 
 __all__ = [
     "ROLES",
+    "SUFFIXES",
     "Choices",
     "Column",
     "Reading",

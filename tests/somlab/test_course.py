@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from somcore import Refusal
+from somcore import Refusal, tables
 from somcore.catalog import CATALOG
 from somcore.exercises import Draft, generate
 from somcore.runs import map_at, saved
@@ -50,6 +50,14 @@ def test_a_table_is_in_the_menu_and_its_link_gives_the_same_map(course, session)
     other = session(tab.address)
     assert (other.bench.step, other.warnings, tab.page.shelf.obstacle) == (3, [], "")
     assert np.array_equal(other.bench.history.map.neurons, tab.bench.history.map.neurons)
+
+
+def test_a_course_takes_every_format_that_has_a_sample(tmp_path):
+    samples = Path(__file__).parents[1] / "somcore" / "tables"
+    assert {path.suffix for path in samples.iterdir()} <= {*tables.SUFFIXES}
+    for name in ("orange_class.tab", "toolbox.vec"):
+        shutil.copy(samples / name, tmp_path)
+    assert [*folder.read(tmp_path.resolve()).runs] == ["course:orange_class", "course:toolbox"]
 
 
 def test_the_script_for_a_course_table_runs_without_the_course(course, session):

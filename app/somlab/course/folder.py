@@ -13,10 +13,6 @@ from somcore.runs import Run, saved
 from somlab.course.options import course_folder
 
 PREFIX = "course:"  # of the names that links use
-_TABLES = (
-    *(".csv", ".tsv", ".txt", ".dat", ".data", ".lrn", ".arff", ".tsp"),
-    *(".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"),
-)
 
 
 @dataclass
@@ -53,7 +49,7 @@ def _add(course: Course, path: Path, folder: Path) -> None:
         raise Refusal("Only files that lie directly in the folder are used.")
     if not path.resolve().is_relative_to(folder):
         raise Refusal("It is a link to a file outside the folder.")
-    if suffix not in (".toml", ".json", saved.SUFFIX, *_TABLES):
+    if suffix not in (".toml", ".json", saved.SUFFIX, *tables.SUFFIXES):
         raise Refusal("It is no table, saved run, experiment (.toml) or exercise (.json).")
     limits.check("bytes", path.stat().st_size, limits.SAVED_RUN_BYTES)
     if suffix == ".toml":
