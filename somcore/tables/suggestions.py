@@ -14,7 +14,7 @@ _MOST_UNITS = 900
 _MOST_PICTURES_IN_A_LINE = 60  # a line takes more room than a sheet, and pictures need their size
 # A drawing may be given its lattice before it has its points, so a sketch gets room to grow.
 _POINTS_IN_A_SKETCH, _POINTS_TO_COME = 9, 25
-_BATCH_TIME_CONSTANT = 10
+_TIME_CONSTANT_IN_EPOCHS = 10
 
 
 def suggest_settings(data: Dataset, lattice: str | None = None, **given: Any) -> Settings:
@@ -58,9 +58,14 @@ def suggest_settings(data: Dataset, lattice: str | None = None, **given: Any) ->
         learning_factor=rate,
         distance_factor=radius,
         distance_floor=min(floor, radius),
-        time_constant=_BATCH_TIME_CONSTANT if sized.rule == "batch" else time,
+        time_constant=_time_constant(sized, time),
     )
     return replace(fitted, **given)
+
+
+def _time_constant(settings: Settings, in_single_inputs: float) -> float:
+    """A rule whose step sees every input needs only a few steps."""
+    return in_single_inputs if settings.learning_rule.has_one_input else _TIME_CONSTANT_IN_EPOCHS
 
 
 def _for_a_palette(lattice: str, given: dict[str, Any]) -> Settings:
@@ -71,7 +76,7 @@ def _for_a_palette(lattice: str, given: dict[str, Any]) -> Settings:
     # so a large α draws them in instead.
     units = math.prod(sized.shape)
     radius = max(1, max(sized.shape) / (4 if len(sized.shape) == 2 else 16))
-    time = _BATCH_TIME_CONSTANT if sized.rule == "batch" else max(2000, 25 * units)
+    time = _time_constant(sized, max(2000, 25 * units))
     fitted = replace(
         sized,
         learning_factor=0.7 if units > 4 else 0.25,
