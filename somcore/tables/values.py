@@ -108,7 +108,8 @@ def _decimal_mark(
         mark, at = ".", numbers.ambiguous(cells, ",")
         is_doubtful = bool(marks) or grid.separator == ";"
         if at is not None:
-            is_doubtful = is_doubtful or grid.separator != ","
+            # Quoted between commas, it is as doubtful, unless it is an amount such as $1,200.
+            is_doubtful = is_doubtful or grid.separator != "," or not {*cells[at]} & {*"$£"}
         elif is_doubtful or grid.separator not in (",", " "):
             at = numbers.ambiguous(cells, ".")
     if at is None:

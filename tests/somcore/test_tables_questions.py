@@ -115,13 +115,26 @@ def test_what_is_ambiguous_is_asked_and_an_answer_settles_it(text, named, shapes
         ("stray_mark.csv", [[1.5, 2.5, 1.234], [1.5, 2.5, 1234]]),
         ("v;w\n1,5;1\n2,500;5\n1.234;2\n", [[1.5, 2.5, 1.234], [1.5, 2.5, 1234]]),
         ("v;w\n" + "1,5;1\n" * 300 + "1.234;2\n", [[1.5] * 300 + [1.234], [1.5] * 300 + [1234]]),
+        ('v,w\n"6,835",1\n912,5\n', [[6.835, 912], [6835, 912]]),
         ("v,w\n40%,1\n0.25,5\n", [[0.4, 0.25], [40, 0.25]]),
     ],
-    ids=["stray mark", "both marks", "far down", "percents"],
+    ids=["stray mark", "both marks", "far down", "quoted", "percents"],
 )
 def test_a_number_with_two_readings(text, readings):
     (question,) = read(text).questions
     assert [after(text, question, i).dataset().values[:, 0].tolist() for i in (0, 1)] == readings
+
+
+@pytest.mark.parametrize(
+    ("rest", "first"),
+    [('"1,200,000",5', 6835), ("12.5,5", 6835), ('"1,5",5', 6.835), ("912,0.5", 6835)],
+)
+def test_another_number_settles_a_quoted_one(rest, first):
+    assert read(f'v,w\n"6,835",1\n{rest}\n').dataset().values[0, 0] == first
+
+
+def test_dollars_have_thousands():
+    assert read('v,w\n"$6,835",1\n$912,5\n').dataset().values[:, 0].tolist() == [6835, 912]
 
 
 @pytest.mark.parametrize(
