@@ -102,14 +102,33 @@ def _check_area(area: int, stored: int) -> None:
         )
 
 
-class _Size:
+class Cursor:
     """Follows the XML of both formats: Excel's cells give their place, ODS's a repeat count."""
+
+    def __init__(self) -> None:
+        self.row = self.column = 0  # from 1; of a row or a cell that repeats, the last
+        self.rows = self.columns = 1  # how often the current row and cell repeat
+
+    def next_row(self, attributes: dict[str, str]) -> None:
+        self.rows = _count(attributes, "table:number-rows-repeated")
+        self.row, self.column = _count(attributes, "r", self.row + self.rows), 0
+
+    def next_cell(self, attributes: dict[str, str]) -> None:
+        self.columns = _count(attributes, "table:number-columns-repeated")
+        self.column += self.columns
+        if place := _REFERENCE.fullmatch(attributes.get("r", "").upper()):
+            letters = enumerate(reversed(place[1]))
+            self.column = sum((ord(letter) - ord("A") + 1) * 26**i for i, letter in letters)
+            self.row = int(place[2])
+
+
+class _Size:
+    """Adds up the cells and the characters that a workbook's XML stands for."""
 
     def __init__(self) -> None:
         self.area = self.written = self.characters = 0
         self._shared: list[int] = []  # the length of each of Excel's shared texts
-        self._row = self._column = self._height = self._width = 0
-        self._rows = self._columns = 1  # how often the current row and cell repeat
+        self._at, self._height, self._width = Cursor(), 0, 0
         self._length = 0  # of the current cell's text
         self._filled = self._is_shared = False
 
@@ -123,8 +142,7 @@ class _Size:
     def _start(self, tag: str, attributes: dict[str, str]) -> None:
         match tag.rpartition(":")[2]:
             case "row" | "table-row":
-                self._rows = _count(attributes, "table:number-rows-repeated")
-                self._row, self._column = _count(attributes, "r", self._row + self._rows), 0
+                self._at.next_row(attributes)
             case "c" | "table-cell" | "covered-table-cell" | "si":
                 self._start_cell(attributes)
             case "s":  # a run of spaces
@@ -133,12 +151,7 @@ class _Size:
                 self._filled = True
 
     def _start_cell(self, attributes: dict[str, str]) -> None:
-        self._columns = _count(attributes, "table:number-columns-repeated")
-        self._column += self._columns
-        if place := _REFERENCE.fullmatch(attributes.get("r", "").upper()):
-            letters = enumerate(reversed(place[1]))
-            self._column = sum((ord(letter) - ord("A") + 1) * 26**i for i, letter in letters)
-            self._row = int(place[2])
+        self._at.next_cell(attributes)
         held = [text for name, text in attributes.items() if "value" in name or "formula" in name]
         self._filled, self._length = bool(held), max(map(len, held), default=0)
         self._is_shared = attributes.get("t") == "s"
@@ -155,12 +168,12 @@ class _Size:
                 self._shared.append(self._length)
             case "c" | "table-cell" | "covered-table-cell" if self._filled:
                 self.written += 1
-                self.characters += self._length * self._rows * self._columns
-                self._height = max(self._height, self._row)
-                self._width = max(self._width, self._column)
+                self.characters += self._length * self._at.rows * self._at.columns
+                self._height = max(self._height, self._at.row)
+                self._width = max(self._width, self._at.column)
             case "sheetData" | "table":
                 self.area += self._height * self._width
-                self._row = self._height = self._width = 0
+                self._at, self._height, self._width = Cursor(), 0, 0
 
 
 def _count(attributes: dict[str, str], name: str, default: int = 1) -> int:

@@ -4,6 +4,7 @@ import io
 import unicodedata
 import zipfile
 import zlib
+from decimal import Decimal
 from typing import Any
 from xml.parsers.expat import ExpatError
 
@@ -21,6 +22,7 @@ from somcore.checks import Refusal
 from somcore.tables.archives import check_old_excel, checked_archive
 from somcore.tables.grid import SAMPLE, Grid
 from somcore.tables.numbers import Stored, is_number
+from somcore.tables.percents import percent_cells
 from somcore.tables.remarks import some
 from somcore.tables.signatures import ZIP
 
@@ -43,21 +45,23 @@ def read_workbook(content: bytes, sheet: str | None, limited: bool) -> Grid:
         else:
             check_old_excel(content)
         with CalamineWorkbook.from_filelike(io.BytesIO(content)) as book:
-            return _chosen_sheet(book, sheet, limited)
+            return _chosen_sheet(book, content, sheet, limited)
     except PasswordError:
         raise Refusal("The workbook has a password. Save a copy without one.") from None
     except _DAMAGE:
         raise Refusal("The file is not a workbook, or it is damaged or cut short.") from None
 
 
-def _chosen_sheet(book: CalamineWorkbook, chosen: str | None, limited: bool) -> Grid:
+def _chosen_sheet(
+    book: CalamineWorkbook, content: bytes, chosen: str | None, limited: bool
+) -> Grid:
     """By default the first sheet with a table of numbers, since a cover sheet often comes first."""
     sheets = [it for it in book.sheets_metadata if it.typ == SheetTypeEnum.WorkSheet]
     sheets.sort(key=lambda it: it.visible != SheetVisibleEnum.Visible)
     names = tuple(it.name for it in sheets)
     grid, most = Grid(), 0
     for name in names if chosen is None else [checks.one_of("sheet", chosen, names)]:
-        candidate = _sheet(book, name, limited)
+        candidate = _sheet(book, content, name, limited)
         count = sum(is_number(cell) for row in candidate.rows[:SAMPLE] for cell in row[:SAMPLE])
         if count > most or not grid.rows:
             grid, most = candidate, count
@@ -69,18 +73,22 @@ def _chosen_sheet(book: CalamineWorkbook, chosen: str | None, limited: bool) -> 
     return grid
 
 
-def _sheet(book: CalamineWorkbook, name: str, limited: bool) -> Grid:
+def _sheet(book: CalamineWorkbook, content: bytes, name: str, limited: bool) -> Grid:
     sheet = book.get_sheet_by_name(name, load_merged_cells=False)
     grid = Grid(sheet=name)
-    top, _ = sheet.start or (0, 0)
+    top, left = sheet.start or (0, 0)
     rows: list[Any] = sheet.to_python(preserve_errors=True)
+    percents = percent_cells(content, name) if rows else set()
     for number, cells in enumerate(rows, top + 1):
-        if any(row := list(map(_text, cells))):
+        places = enumerate(cells, left + 1)
+        if any(row := [_text(cell, (number, column) in percents) for column, cell in places]):
             grid.add(number, row, limited)
     return grid
 
 
-def _text(cell: object) -> str:
+def _text(cell: object, is_percent: bool) -> str:
+    if is_percent and type(cell) in (int, float):  # as its CSV file has it; 0.07 * 100 is not 7
+        return Stored(repr(float(Decimal(repr(cell)).scaleb(2))).removesuffix(".0") + "%")
     if isinstance(cell, float):
         return Stored(repr(cell).removesuffix(".0"))
     text = cell.value if isinstance(cell, CellError) else str(cell)

@@ -28,8 +28,11 @@ def xlsx(far_cell=None, **sheets):
     return content.getvalue()
 
 
-def xls(far_row=None, stream="Workbook"):
-    """The numbers of ROWS as Excel 97 records, in the smallest compound file that holds them."""
+def xls(far_row=None, stream="Workbook", formats=()):
+    """The numbers of ROWS as Excel 97 records, in the smallest compound file that holds them.
+
+    `formats` has the number of a built-in format for each column.
+    """
 
     def record(kind, body=b""):
         return struct.pack("<HH", kind, len(body)) + body
@@ -43,8 +46,11 @@ def xls(far_row=None, stream="Workbook"):
 
     cells = [(i, j, it) for i, row in enumerate(ROWS[1:]) for j, it in enumerate(row[1:])]
     cells += [(far_row, 255, 1)] if far_row else []
-    book = begin(5) + record(0x85, struct.pack("<I2xBx1s", 37, 1, b"S")) + record(0xA)
-    book += begin(0x10) + b"".join(record(0x203, struct.pack("<HH2xd", *it)) for it in cells)
+    styles = b"".join(record(0xE0, struct.pack("<2xH16x", it)) for it in formats)
+    book = begin(5) + styles + record(0x85, struct.pack("<I2xBx1s", 37 + len(styles), 1, b"S"))
+    book += record(0xA) + begin(0x10)
+    for row, column, value in cells:
+        book += record(0x203, struct.pack("<HHHd", row, column, column if formats else 0, value))
     book += record(0xA)
     signature = bytes.fromhex("d0cf11e0a1b11ae1")
     fields = (0x3E, 3, 0xFFFE, 9, 6, 1, 1, 4096, -2, 0, -2, 0, 0)
@@ -62,13 +68,13 @@ def zipped(parts):
     return content.getvalue()
 
 
-def ods(rows, columns, inside=""):
+def ods(rows, columns, inside="", kind="float"):
     spaces = " ".join(
         f'xmlns:{it}="urn:oasis:names:tc:opendocument:xmlns:{it}:1.0"'
         for it in ("office", "table", "text")
     )
     value = (
-        'office:value-type="string"' if inside else 'office:value-type="float" office:value="2.5"'
+        'office:value-type="string"' if inside else f'office:value-type="{kind}" office:value="2.5"'
     )
     content = f"""<office:document-content {spaces}><office:body><office:spreadsheet>
         <table:table table:name="S"><table:table-row table:number-rows-repeated="{rows}"
@@ -110,6 +116,39 @@ def test_dates_are_labels_and_errors_are_reported_by_the_sheets_row():
 def test_an_old_excel_file():
     table = read_table(xls(), "t.xls")
     assert table.dataset().values.tolist() == [[1.234, 2], [-3, 40]]
+
+
+@pytest.mark.parametrize(
+    ("number_format", "cells"),
+    [
+        ("0%", ("40%", "7%", "-100%")),
+        ("0.0 %;[Red]-0.0 %", ("40%", "7%", "-100%")),
+        ('0.00"%"', ("0.4%", "0.07%", "-1%")),
+        (r"0.00\%", ("0.4%", "0.07%", "-1%")),
+        ("0.00_%", ("0.4", "0.07", "-1")),
+    ],
+)
+def test_percents_read_as_in_the_sheets_csv_file(number_format, cells):
+    rows = [[], [None, "a", "b"], [None, 0.5, 0.4], [None, 2, 0.07], [None, 9, -1]]
+    book, content = openpyxl.load_workbook(io.BytesIO(xlsx(Plain=rows, S=rows))), io.BytesIO()
+    for cell in book["S"]["C"]:
+        cell.number_format = number_format
+    book.save(content)
+
+    def values(file, sheet=None):
+        return read_table(file, "t", Choices(sheet=sheet)).dataset().values.tolist()
+
+    text = "a,b\n0.5,{}\n2,{}\n9,{}\n".format(*cells)
+    assert values(content.getvalue(), "S") == values(text.encode())
+    assert values(content.getvalue(), "Plain") == [row[1:] for row in rows[2:]]
+
+
+def test_percents_of_ods_and_old_excel_files():
+    content = ods(2, 3, kind="percentage")
+    assert read_table(content, "t").dataset().values.tolist() == [[250] * 3] * 2
+    assert read_table(content, "t", Choices(percent="fraction")).dataset().values[0, 0] == 2.5
+    table = read_table(xls(formats=(10, 0)), "t")
+    assert table.dataset().values.tolist() == [[123.4, 2], [-300, 40]]
 
 
 def test_ods_repeats_expand_and_empty_ones_cost_nothing():
