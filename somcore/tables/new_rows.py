@@ -1,7 +1,7 @@
 """A second file, read so that its columns match those of the data that a map learned."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -10,7 +10,7 @@ from somcore.checks import Floats, Refusal, shown
 from somcore.data import Dataset
 from somcore.scoring import class_column
 from somcore.tables.choices import Choices
-from somcore.tables.reading import read_table
+from somcore.tables.reading import LabelFile, read_table
 from somcore.tables.remarks import Remark, some
 from somcore.tables.table import Table
 
@@ -23,12 +23,20 @@ def alike(choices: Choices) -> Choices:
 
 
 def read_like(
-    data: Dataset, content: bytes, name: str, choices: Choices, limited: bool = True
+    data: Dataset,
+    content: bytes,
+    name: str,
+    choices: Choices,
+    limited: bool = True,
+    labels: Sequence[LabelFile] = (),
 ) -> Table:
-    """The file, with each column in the role and under the name that it has in `data`."""
+    """The file, with each column in the role and under the name that it has in `data`.
 
-    def read(roles: dict[str, str]) -> Table:
-        return read_table(content, name, choices.changed(roles=roles), limited=limited)
+    `labels` are further files that label its rows.
+    """
+
+    def read(roles: dict[str, str], *labels: LabelFile) -> Table:
+        return read_table(content, name, choices.changed(roles=roles), [*labels], limited)
 
     coded = [feature.partition("=")[0] for feature in data.features]
     roles = dict.fromkeys(data.labels, "label") | dict.fromkeys([*coded, *data.features], "feature")
@@ -42,8 +50,9 @@ def read_like(
     names = _alike_but_for_case(found, [*roles])
     if _are_unnamed(data.features) and len(found) == len(data.features):  # less the labels
         names = dict(zip(found, data.features, strict=True))
-    if any(old != new for old, new in names.items()):
-        table = _renamed(read(roles | {old: roles[new] for old, new in names.items()}), names)
+    if labels or any(old != new for old, new in names.items()):
+        roles |= {old: roles[new] for old, new in names.items()}
+        table = _renamed(read(roles, *labels), names)
     return table if table.questions else _with_known_labels(data, table)
 
 

@@ -35,12 +35,17 @@ def scores(maps: list[tuple[Map, Dataset]], label: str, new: Dataset | None, k: 
 
 
 def second_file(
-    data: Dataset, name: str, content: bytes, choices: tables.Choices, is_saved_run: bool
+    data: Dataset,
+    name: str,
+    content: bytes,
+    choices: tables.Choices,
+    labels: list[tuple[bytes, str]],
+    is_saved_run: bool,
 ) -> tuple[tables.Table | None, Dataset | None]:
     """The reader's notes and questions, and the rows unless a question is open."""
     if is_saved_run:
         return None, saved.unpack(content).new_rows
-    table = new_rows.read_like(data, content, name, choices)
+    table = new_rows.read_like(data, content, name, choices, labels=labels)
     return replace(table, columns=()), None if table.questions else new_rows.matched(data, table)
 
 

@@ -49,6 +49,8 @@ class ScorePanel:
         actions: Actions = {
             "hold out": self._hold_out,
             "second file": second.open,
+            "second labels": second.attach,
+            "no second labels": second.detach,
             "reading": second.answer,
             "no second file": second.remove,
             "type": self._type,

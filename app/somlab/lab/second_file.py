@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import asdict
+from functools import partial
 from typing import Any
 
 from somcore import Refusal, tables
@@ -42,6 +43,17 @@ class SecondFile:
         self._keep({"file": file, "name": name, "choices": choices, "is_saved_run": is_saved_run})
         self.follow(content=content)
 
+    def attach(self, name: str, content: bytes) -> None:
+        """A file with a label for each row. It takes the place of an earlier one."""
+        if kept := self.kept:
+            self._keep(kept | {"labels": {"file": self._tab.work.keep_file(content), "name": name}})
+            self.follow()
+
+    def detach(self) -> None:
+        if kept := self.kept:
+            self._keep(kept | {"labels": None})
+            self.follow()
+
     def answer(self, reading: str) -> None:
         if kept := self.kept:
             choices = with_reading(tables.Choices(**kept["choices"]), self.table, reading)
@@ -53,7 +65,8 @@ class SecondFile:
         self.follow()
 
     def _keep(self, kept: dict[str, Any]) -> None:
-        self._tab.work.put(PREFIX + self._bench.key, kept, files=[kept["file"]])
+        files = [it["file"] for it in (kept, kept.get("labels")) if it]
+        self._tab.work.put(PREFIX + self._bench.key, kept, files=files)
 
     def follow(self, *_: object, content: bytes | None = None) -> None:
         kept, data = self.kept, self._bench.data
@@ -75,13 +88,20 @@ class SecondFile:
             self._bench.new_rows = rows
             self._changed()
 
-        def read(content: bytes | None) -> None:
-            if content is None or kept is None:
+        def fetch_labels(content: bytes | None) -> None:
+            if content is not None and kept and (labels := kept.get("labels")):
+                self._tab.work.fetch_file(labels["file"], partial(read, content))
+            else:
+                read(content)
+
+        def read(content: bytes | None, labels: bytes | None = b"") -> None:
+            if content is None or labels is None or kept is None:
                 show(None, None, self._tab.memory.refusal or "The browser did not send this file.")
                 return
             self._tab.jobs.run(
                 reports.second_file,
                 *(data, kept["name"], content, tables.Choices(**kept["choices"])),
+                [(labels, kept["labels"]["name"])] if kept.get("labels") else [],
                 kept["is_saved_run"],
                 then=lambda reading: show(*reading),
                 otherwise=lambda why: show(None, None, why),
@@ -92,4 +112,4 @@ class SecondFile:
         if content is not None:
             read(content)
         elif kept:
-            self._tab.work.fetch_file(kept["file"], read)
+            self._tab.work.fetch_file(kept["file"], fetch_labels)
