@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from somcore import checks, metrics, search
 from somcore.checks import Floats, Indices, Refusal
 from somcore.lattice import Rectangular
-from somcore.legs import TOUR_DISTANCES
+from somcore.legs import TourDistance, legs
 from somcore.map import Coords, Data, Map
 
 
@@ -110,24 +110,23 @@ def tour(som: Map, data: Data) -> Indices:
 
 
 def tour_length(
-    som: Map, data: Data, places: ArrayLike | None = None, distance: str = "euclidean"
+    som: Map, data: Data, places: ArrayLike | None = None, distance: TourDistance = "euclidean"
 ) -> float:
     """The length of `tour`, back to its start on a ring.
 
     `places` gives the rows in other units to measure in, such as before scaling. `distance` may
-    be one of TSPLIB's types, such as "EUC_2D" or "GEO".
+    be one of TSPLIB's types, such as "EUC_2D" or "GEO", or a table of the distance from each row
+    to each.
     """
     return float(tour_legs(som, data, places, distance).sum())
 
 
 def tour_legs(
-    som: Map, data: Data, places: ArrayLike | None = None, distance: str = "euclidean"
+    som: Map, data: Data, places: ArrayLike | None = None, distance: TourDistance = "euclidean"
 ) -> Floats:
     """The length of each leg that `tour_length` adds up."""
-    measure = TOUR_DISTANCES[checks.one_of("tour distance", distance, TOUR_DISTANCES)]
     order = tour(som, data)
     stops = som.checked(data) if places is None else checks.table(places, som.parameters.dimension)
     if len(stops) != len(order):
         raise Refusal(f"There are {len(order)} rows but {len(stops)} places. Give one per row.")
-    path = stops[np.append(order, order[0]) if som.lattice.wrap else order]
-    return measure(path[:-1], path[1:])
+    return legs(np.append(order, order[0]) if som.lattice.wrap else order, stops, distance)

@@ -12,7 +12,7 @@ from somcore.checks import Floats, Indices, Refusal
 from somcore.containers import column_names
 from somcore.data.scaling import Scaling
 from somcore.data.space import InputSpace, Unscaled
-from somcore.legs import TOUR_DISTANCES
+from somcore.legs import TourDistance, checked_distance
 from somcore.randomness import Stream, generator
 
 #: What a row stands for, which decides how it can be drawn.
@@ -27,7 +27,7 @@ class Dataset:
     labels: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # column → a text per row
     scaling: str = "none"
     kind: str = "table"
-    tour_distance: str = "euclidean"  # how a tour through points is measured
+    tour_distance: TourDistance = "euclidean"  # how a tour through points is measured
     held_out: float = 0  # the share of the rows that neither a run nor the scaling learns from
     photo_width: int = 0  # if the rows are the pixels of a photo, line by line
 
@@ -50,7 +50,7 @@ class Dataset:
         needed = {"colors": 3, "points": 2, "pictures": round(width**0.5) ** 2}
         if needed.get(checks.one_of("kind of data", self.kind, KINDS), width) != width:
             raise Refusal(f"Rows of {width} features cannot be {self.kind}.")
-        checks.one_of("tour distance", self.tour_distance, TOUR_DISTANCES)
+        vars(self).update(tour_distance=checked_distance(self.tour_distance, rows))
         if checks.whole("A photo's width", self.photo_width) and (
             self.kind != "colors" or rows % self.photo_width
         ):

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from somcore import limits
-from somcore.checks import Refusal, shown
+from somcore.checks import Floats, Refusal, shown
 from somcore.tables.remarks import Reading, Remark, places, take_back
 
 Row = list[str]
@@ -26,6 +26,7 @@ class Grid:
     declared: dict[int, str] = field(default_factory=dict)
     key: int | None = None  # the column by which a second file refers to the rows
     tour_distance: str | None = None  # set where the format declares coordinates
+    distances: Floats | None = None  # between the cities, by their ids, if that is EXPLICIT
 
     separator: str = ""  # " " for any white space; "" where there is none
     comments: dict[int, Row] = field(default_factory=dict)  # by line

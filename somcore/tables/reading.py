@@ -16,6 +16,7 @@ from somcore.tables.columns import finished
 from somcore.tables.delimited import read_delimited
 from somcore.tables.formats import read_declared
 from somcore.tables.formats.orange import take_orange_header
+from somcore.tables.formats.tsplib import tour_distance
 from somcore.tables.grid import CELLS, SAMPLE, Grid, Row, extent
 from somcore.tables.header import take_header
 from somcore.tables.lines import decoded
@@ -153,7 +154,7 @@ def _with_columns(
         scaling=choices.scaling or features.usual_scaling(used, coordinates or pixels),
         pixels=pixels,
         coordinates=coordinates,
-        tour_distance=grid.tour_distance or "euclidean",
+        tour_distance=tour_distance(grid, rows),
     )
 
 

@@ -7,6 +7,7 @@ import numpy as np
 
 from somcore.checks import Refusal, shown
 from somcore.data import Dataset
+from somcore.legs import TourDistance
 from somcore.tables.columns import Column
 from somcore.tables.grid import SAMPLE, unique
 from somcore.tables.remarks import Remark, some
@@ -27,7 +28,7 @@ class Table:
     scaling: str = "standard"
     coordinates: bool = False
     pixels: bool = False
-    tour_distance: str = "euclidean"
+    tour_distance: TourDistance = "euclidean"
 
     @property
     def notes(self) -> tuple[str, ...]:

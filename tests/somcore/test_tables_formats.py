@@ -8,6 +8,7 @@ from numpy.testing import assert_array_equal
 
 import somcore
 from somcore import Refusal
+from somcore.runs import Run, Settings, saved
 from somcore.tables import Choices, read_table
 
 SAMPLES = Path(__file__).parent / "tables"
@@ -122,12 +123,40 @@ def length_in_file_order(data, map_of):
         ("MAN_2D", 10 + 7 + 17),
         ("MAX_2D", 10 + 7 + 10),
         ("ATT", 4 + 3 + 4),
-        ("EXPLICIT", pytest.approx(29.522, abs=1e-3)),
+        ("XRAY1", pytest.approx(29.522, abs=1e-3)),
     ],
 )
 def test_a_tour_is_measured_by_the_files_distance_type(map_of, kind, length):
     data = read_table(tsplib(kind, (0, 0), (10, 0), (10, 7.2)), "t").dataset()
     assert length_in_file_order(data, map_of) == length
+
+
+def explicit(layout, weights):
+    head = f"DIMENSION: 4\nEDGE_WEIGHT_TYPE: EXPLICIT\nEDGE_WEIGHT_FORMAT: {layout}\n"
+    cities = "DISPLAY_DATA_SECTION\n1 0 0\n2 9 0\n3 9 7\n4 0 7\nEOF\n"
+    return f"{head}EDGE_WEIGHT_SECTION\n{weights}\n{cities}".encode()
+
+
+# Each distance is written with the numbers of its two cities.
+@pytest.mark.parametrize(
+    ("layout", "weights"),
+    [
+        ("FULL_MATRIX", "0 12 13 14 12 0 23 24 13 23 0 34 14 24 34 0"),
+        ("UPPER_ROW", "12 13 14 23 24 34"),
+        ("LOWER_ROW", "12 13 23 14 24 34"),
+        ("UPPER_COL", "12 13 23 14 24 34"),
+        ("UPPER_DIAG_ROW", "0 12 13 14 0 23 24 0 34 0"),
+        ("LOWER_DIAG_ROW", "0 12 0 13 23 0 14 24 34 0"),
+    ],
+)
+def test_a_tour_is_measured_by_the_distances_that_a_file_lists(map_of, layout, weights):
+    content = explicit(layout, weights)
+    data = read_table(content, "t").dataset()
+    assert length_in_file_order(data, map_of) == 12 + 23 + 34 + 14
+    (run,) = saved.unpack(saved.pack(saved.SavedRun((Run(data, Settings()),), 0))).runs
+    assert run.data.tour_distance == data.tour_distance
+    without_city_2 = read_table(content, "t", Choices(skip_rows=[8])).dataset()
+    assert length_in_file_order(without_city_2, map_of) == 13 + 34 + 14
 
 
 def test_geo_is_north_up_and_measured_over_the_globe(map_of):
@@ -146,6 +175,10 @@ def test_geo_is_north_up_and_measured_over_the_globe(map_of):
         (b"3\n#n a b c\n", "no rows"),
         (ARFF.encode(), "no rows"),
         (tsplib("GEO"), "no rows"),
+        (explicit("UPPER_ROW", "12 13 14 23 24"), "must hold 6 numbers"),
+        (explicit("UPPER_ROW", "12 13 14 23 24 x"), "must hold 6 numbers"),
+        (explicit("SIDEWAYS", "1"), "none of TSPLIB's"),
+        (explicit("UPPER_ROW", "1 2 3 4 5 6").replace(b"4 0 7", b"9 0 7"), "numbered 1 to 4"),
         (ARFF.replace("@data", "").encode(), "no @data"),
         (f"{ARFF}1,no\n".encode(), "Row 8 has 2 values for 4 attributes"),
         (f"{ARFF}{{9 1}}\n".encode(), "attribute '9'"),

@@ -63,6 +63,18 @@ def test_a_second_file_is_scored_and_outlives_a_reload_and_a_saved_run(session):
     assert "150 training rows" in words(other, "score")
 
 
+def test_a_second_file_takes_a_file_of_labels(session):
+    tab = scoring(session(IRIS))
+    tab.tell("score", "second file", "new.csv", re.sub(rb",[a-z]+,", b",", FLOWERS))
+    assert "Attach its labels" in words(tab, "score")
+    tab.tell("score", "second labels", "few.txt", b"setosa\nsetosa")
+    assert "for 4 rows, not counting" in words(tab, "score")
+    tab.tell("score", "no second labels")
+    tab.tell("score", "second labels", "kinds.txt", b"setosa\nversicolor\nvirginica\nvirginica")
+    tab = scoring(session(tab.address, tab.storage))
+    assert "Accuracy 75.0% on the 4 rows of new.csv" in words(tab, "score")
+
+
 def test_a_hold_out_trains_again_and_stays_through_a_link_and_a_reset(session):
     tab = scoring(session(IRIS))
     tab.tell("score", "hold out", "0.2")
@@ -177,6 +189,20 @@ def test_names_uploaded_as_a_table_can_label_the_one_before(session, table):
     reloaded = session(tab.address, tab.storage).bench
     assert [*reloaded.data.labels.values()] == [tuple(names)]
     assert reloaded.display.views[0] == "labels"
+
+
+def test_a_tour_keeps_its_listed_distances_through_a_saved_run_and_new_labels(session):
+    head = "DIMENSION: 3\nEDGE_WEIGHT_TYPE: EXPLICIT\nEDGE_WEIGHT_FORMAT: UPPER_ROW\n"
+    body = "EDGE_WEIGHT_SECTION\n100 20 3\nDISPLAY_DATA_SECTION\n1 0 0\n2 9.5 0\n3 9 7.5\nEOF"
+    tab = session("page=lab")
+    tab.tell("own", "file", "t.tsp", (head + body).encode())
+    tab.tell("screen", "seek", 50)
+    assert "Length: 123, in TSPLIB's EXPLICIT" in tab.page.console.reporter.draw()[0].caption
+    tab.tell("takeaway", "save")
+    other = session("page=lab")
+    other.tell("takeaway", "open", *tab.downloads.popitem())
+    other.tell("own", "labels", "towns.txt", b"Ely\nRye\nAyr")
+    assert re.search("of length 123: .*Rye", words(other, "row order"))
 
 
 def test_a_photo_is_kept_saved_and_downloaded_at_its_own_size(session):

@@ -10,7 +10,7 @@ from somcore import limits, tables
 from somcore.data import Dataset, photos
 from somcore.runs import saved
 
-_LABEL_BYTES = 64
+_LABEL_BYTES, _DISTANCE_BYTES = 64, 32
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,6 +43,8 @@ class Upload:
         if self.data:
             size += self.data.values.nbytes + self.data.inputs.nbytes
             size += _LABEL_BYTES * len(self.data) * len(self.data.labels)
+            if not isinstance(self.data.tour_distance, str):
+                size += _DISTANCE_BYTES * len(self.data) ** 2
         return size
 
 
@@ -66,13 +68,16 @@ def read(upload: Upload) -> tuple[tables.Table, Dataset | None]:
     table = tables.read_table(content, upload.name, choices, labels, limited=not as_saved)
     if as_saved and not labels and replace(upload.choices, scaling=None) == tables.Choices():
         return _for_preview(table), as_saved
-    return _for_preview(table), None if table.problem else table.dataset()
+    data = None if table.problem else table.dataset()
+    if as_saved and data and data.checksum == as_saved.checksum:  # the same places, as CSV
+        data = replace(data, tour_distance=as_saved.tour_distance)
+    return _for_preview(table), data
 
 
 def _for_preview(table: tables.Table) -> tables.Table:
     """Without the numbers, which the data set has too."""
     columns = [it if it.categories else replace(it, values=np.empty(0)) for it in table.columns]
-    return replace(table, columns=tuple(columns))
+    return replace(table, columns=tuple(columns), tour_distance="euclidean")
 
 
 def _as_csv(data: Dataset) -> bytes:

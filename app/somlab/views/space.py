@@ -5,6 +5,7 @@ import numpy as np
 import somcore
 from somcore import voronoi
 from somcore.lattice import Rectangular
+from somcore.legs import distance_name
 from somlab.templating import number
 from somlab.views import palette
 from somlab.views.lettering import lettered, shortened
@@ -52,7 +53,7 @@ def input_space(snapshot: Snapshot, unit_fill: Paint = WHITE, stroke: str = INK)
             f"The pale line visits the inputs in the lattice's order. Length: {number(length, 5)}"
         )
         if distance != "euclidean":
-            caption += f", in TSPLIB's {distance} distances"
+            caption += f", in TSPLIB's {distance_name(distance)} distances"
         radius *= 0.6
     marks += [Dots(units, radius, unit_fill, stroke, min(1.3, radius / 3)), *names]
     legend = backdrop.classes[1] if backdrop.has_classes else ()
