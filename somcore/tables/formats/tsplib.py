@@ -1,6 +1,5 @@
 """TSPLIB's traveling salesman problems, as far as they give coordinates."""
 
-import operator
 import re
 from collections.abc import Callable, Iterator
 from itertools import compress, takewhile
@@ -22,10 +21,14 @@ _MOST_IN_A_MATRIX = 600  # TSPLIB's largest with coordinates has 561 cities
 # the columns of one half gives the same numbers as going along the rows of the other.
 _IS_LISTED: dict[str, Callable[..., np.ndarray]] = {
     "FULL_MATRIX": lambda i, j: np.full(i.shape, True),
-    **dict.fromkeys(("UPPER_ROW", "LOWER_COL"), operator.lt),
-    **dict.fromkeys(("LOWER_ROW", "UPPER_COL"), operator.gt),
-    **dict.fromkeys(("UPPER_DIAG_ROW", "LOWER_DIAG_COL"), operator.le),
-    **dict.fromkeys(("LOWER_DIAG_ROW", "UPPER_DIAG_COL"), operator.ge),
+    "UPPER_ROW": lambda i, j: i < j,
+    "LOWER_ROW": lambda i, j: i > j,
+    "UPPER_DIAG_ROW": lambda i, j: i <= j,
+    "LOWER_DIAG_ROW": lambda i, j: i >= j,
+    "UPPER_COL": lambda i, j: i > j,
+    "LOWER_COL": lambda i, j: i < j,
+    "UPPER_DIAG_COL": lambda i, j: i >= j,
+    "LOWER_DIAG_COL": lambda i, j: i <= j,
 }
 
 
