@@ -142,3 +142,67 @@ def test_panel_serve_prints_the_link_unless_the_class_is_split(room, capsys, opt
     announcing.open_room_for_panel_serve(f"panel serve app {options}".split())
     assert link in capsys.readouterr().out
     assert room.is_open == bool(link)
+
+
+def test_the_tally_on_the_teachers_own_table_outlives_a_reload(session, teacher, table):
+    ours, student = teacher("page=lab"), session()
+    ours.tell("own", "file", "class.csv", table(4))
+    act(ours, "ask")
+    hear(ours, student)
+    student.tell("screen", "pick", [0, "unit", 130], None)  # a unit that Iris's map lacks
+    act(ours, "reveal")
+    again = session(student.address, student.storage)
+    assert again.bench.votes.nonzero()[0].tolist() == [130]
+    assert "shown on the map" in bar(again)
+    assert "Go to" not in bar(again)
+
+
+@pytest.mark.parametrize(
+    "stray",
+    [
+        lambda tab: tab.press("Step"),
+        lambda tab: tab.tell("explanation", "close"),
+        lambda tab: tab.show_page("worksheet"),
+    ],
+)
+def test_whoever_strays_from_the_question_is_shown_the_way_back(session, teacher, stray):
+    ours, student = teacher("net=animals&seed=1&step=40"), session()
+    act(ours, "ask")
+    hear(ours, student)
+    for tab in (ours, student):
+        assert "Go to the question" not in bar(tab)
+        stray(tab)
+        assert "Go to the question" in bar(tab)
+        assert "Click a unit" not in bar(tab)
+    act(student, "follow")
+    student.tell("screen", "pick", [0, "unit", 7], None)
+    act(ours, "reveal")
+    act(ours, "follow")
+    assert (ours.bench.step, ours.bench.votes.nonzero()[0].tolist()) == (40, [7])
+    assert "Go to the question" not in bar(ours) + bar(student)
+
+
+@pytest.mark.parametrize("query", ["page=experiments", "net=animals&seed=1&step=40"])
+def test_bringing_the_stragglers_keeps_the_votes_until_they_are_revealed(teacher, room, query):
+    ours = teacher(query)
+    act(ours, "ask")
+    room.poll.votes["somebody"] = 1
+    act(ours, "bring")
+    assert "1 vote" in bar(ours)
+    act(ours, "reveal")
+    act(ours, "bring")
+    assert room.poll is None
+
+
+def test_a_class_brought_to_practice_sees_no_working_and_finds_its_way_back(session, teacher):
+    ours = teacher("page=worksheet&level=hard&seed=50&mode=practice")
+    student = session("page=worksheet&exercise=dot-product")
+    act(ours, "bring")
+    hear(student)
+    assert "working" in student.page.panel.hidden_parts
+    student.send(student.page._practice._form, "answer", "distances 0", "0.71")
+    act(student, "back", "0")
+    desk = student.page._desk
+    assert (desk.current, desk.choices["mode"]) == ("dot-product", "working")
+    assert list(desk.own_titles().values()) == ["Hard question 50"]
+    assert list(desk.answers.values()) == [{"1 distances 0": "0.71"}]

@@ -7,16 +7,34 @@ import numpy as np
 
 from somlab.bench.explaining.scenes import INPUT
 from somlab.bench.page import BenchPage, BenchPlace
+from somlab.room.room import Poll
 
 
 class Guessing:
-    def __init__(self, page: BenchPage, place: BenchPlace, vote: Callable[[int], object]) -> None:
-        self._bench, self._place, self._vote = page.bench, place, vote
+    def __init__(
+        self,
+        page: BenchPage,
+        poll: Poll,
+        vote: Callable[[int], object],
+        redraw: Callable[[], object],
+    ) -> None:
+        assert poll.place and isinstance(poll.place.within, BenchPlace)
+        self._bench, self._poll, self._place = page.bench, poll, poll.place.within
+        self._vote, self._redraw = vote, redraw
         self._wanted: dict[str, Any] = {}
-        self._watcher = page.bench.param.watch(self._follow_bench, ["guess", "changed"])
+        watched = ["guess", "changed", "histories", "running", "stage", "active"]
+        self._watcher = page.bench.param.watch(self._follow_bench, watched)
 
     @property
-    def is_there(self) -> bool:
+    def is_shown(self) -> bool:
+        """Whether the map takes a vote or has the tally, or soon will."""
+        bench = self._bench
+        is_ready = bench.votes is not None if self._poll.revealed else bench.stage == INPUT
+        is_ready &= bench.active == self._place.active
+        return self._is_there and (is_ready or bool(self._wanted))
+
+    @property
+    def _is_there(self) -> bool:
         """Whether the bench has the teacher's runs at the teacher's step, or is on its way."""
         bench, place = self._bench, self._place
         same_runs = [(run.data.checksum, run.settings, run.edits) for run in bench.runs] == [
@@ -24,9 +42,8 @@ class Guessing:
         ]
         return same_runs and bench.destination == place.step and not bench.running
 
-    def show(self, guess: int | None, tally: list[int] | None) -> None:
-        votes = None if tally is None else np.array(tally)
-        self._wanted = {"stage": INPUT, "guess": guess, "selected": guess, "votes": votes}
+    def show(self, guess: int | None) -> None:
+        self._wanted = {"stage": INPUT, "guess": guess, "selected": guess}
         self._follow_bench()
 
     def close(self) -> None:
@@ -34,11 +51,13 @@ class Guessing:
         self._bench.votes = None
 
     def _follow_bench(self, *events: Any) -> None:
-        bench = self._bench
-        if not self.is_there or bench.moving:
-            return
-        if wanted := self._wanted:
-            self._wanted = {}
-            bench.param.update(active=self._place.active, **wanted)
-        elif bench.guess is not None and bench.active == self._place.active:
-            self._vote(bench.guess)
+        bench, active = self._bench, self._place.active
+        if self._is_there and not bench.moving:
+            if wanted := self._wanted:
+                self._wanted = {}
+                units = bench.histories[active].map.lattice.size
+                votes = np.array(self._poll.tally(units)) if self._poll.revealed else None
+                bench.param.update(active=active, votes=votes, **wanted)
+            elif bench.guess is not None and bench.active == active:
+                self._vote(bench.guess)
+        self._redraw()

@@ -4,7 +4,7 @@ import secrets
 from collections.abc import Callable
 
 from somcore import Refusal, checks
-from somlab.bench.page import BenchPage, BenchPlace
+from somlab.bench.page import BenchPage
 from somlab.experiments.page import ExperimentsPage
 from somlab.room.following import Following, Pages
 from somlab.room.guessing import Guessing
@@ -82,17 +82,25 @@ class RoomPanel:
             self._guessing = None
         if not poll or not poll.place or poll.place.page not in self._shell.pages:
             return
-        page, within = self._shell.pages[poll.place.page], poll.place.within
-        assert isinstance(page, BenchPage) and isinstance(within, BenchPlace)
-        self._guessing = Guessing(page, within, self._vote)
-        units = page.bench.histories[min(within.active, len(page.bench.runs) - 1)].map.lattice.size
-        self._guessing.show(self._my_vote, poll.tally(units) if poll.revealed else None)
+        page = self._shell.pages[poll.place.page]
+        assert isinstance(page, BenchPage)
+        self._guessing = Guessing(page, poll, self._vote, self._draw)
+        self._guessing.show(self._my_vote)
+
+    def page_turned(self) -> None:
+        if self._guessing:
+            self._draw()
+
+    @property
+    def _is_elsewhere(self) -> bool:
+        """Whether the question is about a map that this tab does not show."""
+        poll, guessing = self._room.poll, self._guessing
+        if not poll or not poll.place:
+            return False
+        return not (guessing and guessing.is_shown and self._shell.current == poll.place.page)
 
     def _draw(self) -> None:
         room, poll = self._room, self._room.poll
-        is_elsewhere = bool(poll and poll.place) and not (
-            self._guessing and self._guessing.is_there
-        )
         is_offered = room.place is not None and room.place.id != self._following.followed
         self.panel.html = render(
             "room/room.html",
@@ -100,7 +108,8 @@ class RoomPanel:
             poll=poll,
             is_teacher=self._is_teacher,
             my_vote=self._my_vote,
-            is_offered=is_offered or is_elsewhere,
+            is_offered=is_offered and not poll,
+            is_elsewhere=self._is_elsewhere,
             ways_back=self._following.ways_back,
         )
 
@@ -124,7 +133,10 @@ class RoomPanel:
 
     def _follow(self) -> None:
         if place := self._room.place:
-            self._following.follow(place)
+            if self._is_teacher:
+                self._shell.open(place.page).go_to(place.within)
+            else:
+                self._following.follow(place)
             self.panel.send("top")
             self._put_question_on_map()
             self._draw()
@@ -145,11 +157,12 @@ class RoomPanel:
         if not self._room.admits(secret):
             self.panel.send("refused")
             raise Refusal(
-                "That is not the teacher's link. The server prints one each time it starts."
+                "That is not the teacher's link, or no longer: "
+                "the server prints a new one each time it starts."
             )
         self._is_teacher = True
         actions: Actions = {
-            "bring": lambda: self._with_place(self._bring),
+            "bring": lambda: self._with_place(lambda at: self._bring(at, self._standing_poll)),
             "ask": self._ask,
             "reveal": self._reveal,
             "end": lambda: self._announce(None),
@@ -164,7 +177,13 @@ class RoomPanel:
         page.pause()
         page.tell_place(lambda within: then(Place(name, within)))
 
-    def _bring(self, place: Place, poll: Poll | None = None) -> None:
+    @property
+    def _standing_poll(self) -> Poll | None:
+        """Fetching the stragglers does not end a question whose tally is still to come."""
+        poll = self._room.poll
+        return poll if poll and not poll.revealed and not self._is_elsewhere else None
+
+    def _bring(self, place: Place, poll: Poll | None) -> None:
         self._room.place = place
         self._announce(poll)
         self._tab.notify(f"Bringing {checks.counted(len(self._room.students), 'tab')} here.")

@@ -70,6 +70,8 @@ class Shell:
         self._header.html = render("shell/header.html", pages=PAGES, current=name)
         self._content.objects = [self.pages[name].panel]
         self.pages[name].enter()
+        if self.room:
+            self.room.page_turned()
         return self.pages[name]
 
     def _open_page(self, name: str, net: str = "") -> None:

@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Callable, Mapping
+from dataclasses import dataclass
 from functools import partial
 
 from somcore import Refusal, checks
@@ -19,6 +20,7 @@ from somlab.worksheet.practice import PracticePanel
 from somlab.worksheet.working import WorkingPanel
 
 _KEY = "worksheet"
+_IN_VIEW = "worksheet in view"  # a part of its own, so that Back to my work undoes no typing
 _TYPING_PAUSE_SECONDS = 0.35
 _SWITCHES = {
     "panel": {"question": "Question", "edit": "Edit", "print": "Save & print"},
@@ -26,7 +28,18 @@ _SWITCHES = {
 }
 
 
+@dataclass(frozen=True)
+class _Place:
+    key: str  # on the teacher's desk
+    draft: Draft | None
+    link: str
+    mode: str
+    step: int
+
+
 class WorksheetPage(Page):
+    place_keys = (_IN_VIEW,)
+
     def __init__(self, tab: Tab, query: Mapping[str, str]) -> None:
         self._tab, self._desk, self._query = tab, Desk(), query
         self._is_shown = False
@@ -67,16 +80,35 @@ class WorksheetPage(Page):
         self._draw_forms()
         self._draw_practice()
 
-    def tell_place(self, then: Callable[[Draft | None], object]) -> None:
-        then(self._desk.question.valid)
+    def tell_place(self, then: Callable[[_Place], object]) -> None:
+        desk, shown = self._desk, self._desk.question
+        then(_Place(desk.current, shown.valid, shown.link, desk.choices["mode"], shown.step))
 
-    def go_to(self, place: Draft | None) -> None:
-        """The teacher's question joins the student's own."""
-        if place:
-            self._add(place)
+    def go_to(self, place: _Place) -> None:
+        """The teacher's question joins the student's own. From Practice, its working is hidden."""
+        desk = self._desk
+        if place.key in links.examples():
+            desk.turn_to(place.key)
+        elif place.draft:
+            desk.add(Question.given(place.draft, place.link))
+        else:
+            return
+        desk.question.step = place.step
+        desk.choices |= {"mode": place.mode, "panel": "question"}
+        self._keep_and_draw()
+
+    def recall(self) -> None:
+        desk, in_view = self._desk, self._tab.work.get(_IN_VIEW)
+        if in_view and in_view["question"] in desk.questions:
+            desk.current = in_view["question"]
+            desk.choices |= in_view["switches"]
+            self._keep_and_draw()
 
     def _keep(self) -> None:
-        self._tab.work.put(_KEY, self._desk.pack(), self._desk.about)
+        desk = self._desk
+        self._tab.work.put(_KEY, desk.pack(), desk.about)
+        switches = {name: desk.choices[name] for name in _SWITCHES}
+        self._tab.work.put(_IN_VIEW, {"question": desk.current, "switches": switches})
         self._set_address()
 
     def _set_address(self) -> None:
@@ -92,8 +124,10 @@ class WorksheetPage(Page):
         if "exercise" in query:
             desk.turn_to(links.example_in(query))
         elif "level" in query or "seed" in query:
-            exercise, link = links.generated(query.get("level", "easy"), query.get("seed", "1"))
+            level = query.get("level", "easy")
+            exercise, link = links.generated(level, query.get("seed", "1"))
             desk.add(Question.given(Draft.of(exercise), link))
+            desk.choices["level"] = level
         if "mode" in query:
             desk.choices["mode"] = checks.one_of("mode", query["mode"], _SWITCHES["mode"])
         if unknown := [key for key in query if key not in links.KEYS]:

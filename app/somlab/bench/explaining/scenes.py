@@ -42,7 +42,8 @@ def draw_votes(view: str, snapshot: Snapshot, record: Step, votes: np.ndarray) -
     scene = _values(view, snapshot, votes.astype(float), "The room's guesses")
     scene.caption = "How many expect each unit to win."
     if view != "space" and isinstance(numbers := scene.marks[-1], Texts):
-        counts = replace(numbers, words=tuple(str(count or "") for count in votes))
+        words = tuple(str(count or "") for count in votes)
+        counts = replace(numbers, words=words, size=fitting(words, 0.6, 0.95))
         scene.marks = (*scene.marks[:-1], counts)
     return _marked(scene, snapshot, record, INPUT)
 

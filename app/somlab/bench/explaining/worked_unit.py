@@ -26,8 +26,8 @@ class WorkedUnit:
         self.fits_a_line = self._known.all() and len(self._x) <= _MOST_FEATURES_IN_A_LINE
         self.is_connected = np.isfinite(self._squared)
 
-    def input_column(self) -> list[str]:
-        return self._column(Pen(), self._x)
+    def input_column(self, unscaled: np.ndarray | None = None) -> list[str]:
+        return self._column(Pen(), self._x if unscaled is None else unscaled[self._known])
 
     def distance(self) -> Calculation:
         metric, recorded = str(self._parameters.metric), self._record.distances[self._unit]
