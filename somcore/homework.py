@@ -12,7 +12,6 @@ from somcore.checks import Floats
 from somcore.exercises import Exercise, Solution
 from somcore.exercises.slips import SLIPS, slipped
 from somcore.exercises.solution import tied
-from somcore.neighborhoods import gaussian, gaussian_narrow
 from somcore.notation.writing import written, written_vector
 from somcore.rule import Step
 
@@ -52,10 +51,12 @@ def _case(title: str, weights: list[Any], x: list[float], alpha: float, sigma: f
 
 _CASES = (
     _case("a row of three", [[(1, 2), (4, 0), (3, 5)]], [0, 1], 0.5, 1),
-    _case("a square", [[(5, 2), (3, 7)], [(9, 6), (4, 3)]], [8, 4], 0.4, 2),
+    _case("a square", [[(1, 2), (3, 7)], [(9, 6), (4, 3)]], [8, 4], 0.4, 2),
+    # (1, 2) wins. By the Manhattan distance (0, 1) would, by two features alone (0, 2), and by
+    # the largest difference (1, 1), which also overtakes the winner once it has moved.
     _case(
-        "two rows of three",  # under the Manhattan distance (0, 1) would win
-        [[(-4, 0, 1), (4, 1, 0), (0, -5, 2)], [(6, 6, -1), (-2, 4, 4), (2.5, 2.5, 1.5)]],
+        "two rows of three",
+        [[(-4, 0, 1), (4, 1, 0), (1, 2, 5)], [(6, 6, -1), (2.5, 2.5, 1.5), (3, 2, 1)]],
         [1, 1, 0],
         0.3,
         0.8,
@@ -88,9 +89,13 @@ def _problem(case: Exercise, step: Step, result: Any, shape: tuple[int, ...]) ->
     """What is wrong with a result, if anything, and the slip if that names one."""
     if result is None:
         return "The function returned nothing. Return the new weights.", ""
-    if np.shape(result) != shape:
+    try:
+        theirs = np.asarray(result, float)
+    except (TypeError, ValueError):
+        return "Return the new weights alone, as one array of numbers.", ""
+    if theirs.shape != shape:
         return f"The new weights must have the shape of the old ones, {shape}.", ""
-    theirs = np.asarray(result, float).reshape(step.after.shape)
+    theirs = theirs.reshape(step.after.shape)
     right = _same(theirs, step.after).all(axis=1)
     if right.all():
         return "", ""
@@ -100,7 +105,7 @@ def _problem(case: Exercise, step: Step, result: Any, shape: tuple[int, ...]) ->
         f"The new weights of unit {case.names[unit]} are not right: {found}. "
         f"With h = {step.influence[unit]:.6g} they are {expected}."
     )
-    for why, slip, weights in _mistakes(case, step):
+    for why, slip, weights in _mistakes(case, step, theirs):
         if _same(theirs, weights).all():
             return f"{difference}\n{why}", slip
     return f"{difference}\nThe winner is {case.names[step.winner]}. Work this unit out by hand.", ""
@@ -110,25 +115,17 @@ def _same(first: Floats, second: Floats) -> np.ndarray:
     return np.isclose(first, second, rtol=_TOLERANCE, atol=_TOLERANCE)
 
 
-def _mistakes(case: Exercise, step: Step) -> Iterator[tuple[str, str, Floats]]:
+def _mistakes(case: Exercise, step: Step, theirs: Floats) -> Iterator[tuple[str, str, Floats]]:
     """What to say about each mistake, its slip if it is one, and the weights that it leads to."""
 
     def with_influence(h: Floats) -> Floats:
         return rule.update(step.before.T, step.input, step.alpha, h).T
 
     yield "Nothing has moved yet.", "", step.before
+    yield "These are the moves alone. Add them to the old weights.", "", step.after - step.before
     for slip, weights in slipped(case, step):
         yield SLIPS[slip], slip, weights
-    squares = case.lattice.squared_distances(step.winner)
-    formula = "h = exp(−d² / 2σ²), with d measured in a straight line on the lattice."
-    for h in (
-        gaussian_narrow(squares, step.sigma),
-        gaussian(squares**0.5, step.sigma),
-        gaussian(squares, step.sigma**0.5),
-        gaussian(case.lattice.hops(step.winner) ** 2, step.sigma),
-    ):
-        yield f"Look again at {formula}", "", with_influence(h)
-    alone = np.where(squares == 0, 1.0, 0.0)
+    alone = np.eye(len(theirs))[step.winner]
     yield "Only the winner moved. Every unit moves, by its own h.", "", with_influence(alone)
     for unit, name in enumerate(case.names):
         why, slip = "Compare the Euclidean distances again.", ""
@@ -138,3 +135,9 @@ def _mistakes(case: Exercise, step: Step) -> Iterator[tuple[str, str, Floats]]:
             why, slip = SLIPS["farthest-wins"], "farthest-wins"
         h = rule.influence(case.parameters, unit, step.sigma)
         yield f"{name} is not the winner. {why}", slip, with_influence(h)
+    # Whatever their formula for h is, it shows in how far each unit went toward the input.
+    pulls = step.alpha * (step.input - step.before)
+    h = ((theirs - step.before) * pulls).sum(axis=1) / (pulls**2).sum(axis=1)
+    h[step.winner] = 1
+    formula = "h = exp(−d² / 2σ²), with d measured in a straight line on the lattice."
+    yield f"Look again at {formula}", "", with_influence(h)

@@ -23,6 +23,12 @@ def student(
     return update
 
 
+def with_a_new_winner_for_each_unit(w, x, alpha, sigma):
+    for unit in np.ndindex(w.shape[:2]):
+        w[unit] = student()(w.copy(), x, alpha, sigma)[unit]
+    return w
+
+
 def test_a_right_update_passes_every_time():
     assert check_update(student())
     assert repr(check_update(lambda *it: student()(*it).astype("float32"))).startswith(
@@ -64,6 +70,11 @@ def test_a_slip_is_named(update, slip):
         (lambda w, *_: w * np.nan, 1, "by hand"),
         (student(reach=lambda d2, apart, s: 1.0 * (d2 == 0)), 1, "Only the winner"),
         (student(reach=lambda d2, apart, s: np.exp(-d2 / (2 * s))), 2, "Look again at h"),
+        (student(reach=lambda d2, apart, s: np.exp(-d2 / 2 * s**2)), 2, "Look again at h"),
+        (student(move=lambda w, x, a, h, won: a * h * (x - w)), 1, "the moves alone"),
+        (lambda w, *_: (w, (0, 0)), 1, "the new weights alone"),
+        (with_a_new_winner_for_each_unit, 3, "unit (1, 2) are not right"),
+        (student(norm=np.inf), 3, "(1, 1) is not the winner"),
         (student(norm=1), 3, "(0, 1) is not the winner"),
         (student(choose=lambda d: d.size - 1 - d.ravel()[::-1].argmin()), 4, "There is a tie"),
     ],
