@@ -38,6 +38,8 @@ def one_of(name: str, value: object, choices: Collection[str]) -> str:
 
 
 def number(name: str, value: Any, low: float = -math.inf, high: float = math.inf) -> float:
+    if isinstance(value, np.float32 | np.float16):  # LARGEST would overflow in these
+        value = float(value)
     is_number = isinstance(value, Real) and not isinstance(value, bool)
     if not (is_number and abs(value) <= LARGEST and low <= value <= high):
         raise Refusal(f"{name} must be a finite number{_span(low, high)}, not {shown(value)}.")
@@ -92,9 +94,12 @@ def floats(name: str, values: ArrayLike, missing: bool = False) -> Floats:
 
 def _check_columns(name: str, table: Any) -> None:
     """Name a column that holds something other than numbers."""
-    for column in containers.column_names(table):
+    for column in containers.column_keys(table) if containers.column_names(table) else ():
         try:
-            containers.as_array(table[column]).astype(np.float64)
+            cells = containers.as_array(table[column])
+            if cells.dtype.kind in "mM":
+                raise TypeError
+            cells.astype(np.float64)
         except (TypeError, ValueError):
             raise Refusal(
                 f"{name} must be real numbers, but the column {shown(column)} holds others. "
@@ -104,10 +109,11 @@ def _check_columns(name: str, table: Any) -> None:
 
 def by_name(data: Any, names: Sequence[str]) -> Any:
     """The named columns of `data`, in that order. Without names on both sides, all of it."""
-    given = containers.column_names(data)
+    given = containers.column_names(data, names)
     if not given or not names or given == tuple(names):
         return data
-    return data[[given[place] for place in places_of(names, given)]]
+    keys = containers.column_keys(data)
+    return data[[keys[place] for place in places_of(names, given)]]
 
 
 def places_of(names: Sequence[str], given: Sequence[str]) -> list[int]:

@@ -4,6 +4,7 @@ They are known by what they can do, so that the library needs neither pandas nor
 """
 
 import sys
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -34,14 +35,24 @@ def _has_mask(values: Any) -> bool:
     return isinstance(values, np.ndarray) and hasattr(values, "mask")
 
 
-def column_names(values: Any) -> tuple[str, ...]:
-    """The names of a table's columns, or of one row's cells. None, unless all are text."""
+def column_names(values: Any, known: Sequence[str] = ()) -> tuple[str, ...]:
+    """The names of a table's columns, or of one row's cells, as text. 0, 1, 2… are no names.
+
+    A Series may be a row or a column, so its numbers count only if they are the `known` names.
+    """
+    keys = column_keys(values)
+    names = tuple(map(str, keys))
+    if all(isinstance(key, int | np.integer) and key == at for at, key in enumerate(keys)):
+        return ()
+    if hasattr(values, "columns") or all(isinstance(key, str) for key in keys):
+        return names
+    return names if len(known) > 1 and set(known) <= set(names) else ()
+
+
+def column_keys(values: Any) -> tuple[Any, ...]:
+    """What picks each column out of `values`: a name, but maybe a year or a tuple."""
     if isinstance(values, np.ndarray | np.void):
         return values.dtype.names or ()
     if hasattr(values, "columns"):
-        names = tuple(values.columns)
-    elif hasattr(values, "iloc"):
-        names = tuple(values.index)
-    else:
-        return ()
-    return names if all(isinstance(name, str) for name in names) else ()
+        return tuple(values.columns)
+    return tuple(values.index) if hasattr(values, "iloc") else ()

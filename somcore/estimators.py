@@ -18,6 +18,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from somcore import analysis, checks, scoring
 from somcore.checks import Floats, Indices, Refusal
+from somcore.containers import column_names
 from somcore.data.space import InputSpace
 from somcore.lattice import Graph
 from somcore.map import Map
@@ -75,7 +76,7 @@ class _MapEstimator(BaseEstimator):
         tags.input_tags.sparse = True
         return tags
 
-    def _trained(self, data: ArrayLike) -> Map:
+    def _trained(self, data: ArrayLike, names: tuple[str, ...]) -> Map:
         rows = checks.table(data)
         som = Map(
             Parameters(
@@ -94,8 +95,8 @@ class _MapEstimator(BaseEstimator):
         if checks.one_of("start", self.start, ("pca", "samples", "random")) != "random":
             som.start_from(rows, self.start)
         som.train(rows, steps)
-        if hasattr(self, "feature_names_in_"):
-            som.space = InputSpace(tuple(self.feature_names_in_))
+        if names:
+            som.space = InputSpace(names)
         return som
 
     def _shape(self, rows: int) -> Sequence[int]:
@@ -133,6 +134,8 @@ class _MapEstimator(BaseEstimator):
 
     def _rows(self, X: ArrayLike) -> Floats:
         check_is_fitted(self)
+        if self.map_.space and not hasattr(self, "feature_names_in_"):
+            X = self.map_.space.matched(X)  # scikit-learn checks only names that are text
         return self.map_.checked(validate_data(self, _unmasked(X), reset=False, **_ANY_TABLE))
 
 
@@ -142,7 +145,7 @@ class SelfOrganizingMap(ClassNamePrefixFeaturesOutMixin, TransformerMixin, _MapE
     _units_per_root_of_rows = 5
 
     def fit(self, X: ArrayLike, y: object = None) -> Self:
-        self.map_ = self._trained(validate_data(self, _unmasked(X), **_ANY_TABLE))
+        self.map_ = self._trained(validate_data(self, _unmasked(X), **_ANY_TABLE), column_names(X))
         self._n_features_out = len(self.map_.shape)
         return self
 
@@ -173,7 +176,7 @@ class SOMClassifier(ClassifierMixin, _MapEstimator):
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         rows, labels = validate_data(self, _unmasked(X), y, **_ANY_TABLE)
         check_classification_targets(labels)
-        self.map_ = self._trained(rows)
+        self.map_ = self._trained(rows, column_names(X))
         self.classes_, classes = np.unique(labels, return_inverse=True)
         #: How many training rows of each class (across) each unit (down) wins.
         self.votes_ = scoring.votes(self.map_, self.map_.checked(rows), classes)

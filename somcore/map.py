@@ -207,8 +207,8 @@ class Map:
         else:
             given = self.space.matched(data)
         rows = checks.table(given, self.parameters.dimension)
-        if self.space and given is data:
-            self.space.check_scaled(rows)
+        if self.space and not isinstance(data, Dataset):
+            self.space.check_units(data, rows)
         metrics.check_inputs(self.parameters.metric, rows)
         return rows
 

@@ -33,12 +33,12 @@ class InputSpace:
 
         Named columns are taken to be in those units. Plain numbers are taken as they are.
         """
-        if self.scale and (isinstance(data, Unscaled) or column_names(data)):
+        if self.scale and (isinstance(data, Unscaled) or column_names(data, self.names)):
             return self.scale.apply(checks.by_name(data, self.names))
         return checks.by_name(data, self.names)
 
-    def check_scaled(self, rows: Floats) -> None:
-        """Refuse plain rows that lie far outside the data, but would fit if they were scaled."""
+    def check_units(self, data: Any, rows: Floats) -> None:
+        """Refuse `data` if its `rows` lie far out only because we mistook whether it is scaled."""
         if self.scale is None or self.bounds is None:
             return
         low, high = self.bounds
@@ -48,7 +48,15 @@ class InputSpace:
             return np.any((rows < low - margin) | (rows > high + margin), axis=1)
 
         some = rows[:: 1 + len(rows) // _ROWS_LOOKED_AT]
-        if far(some).mean() > 0.5 and far(self.scale.apply(some)).mean() < 0.1:
+        if isinstance(data, Unscaled) or far(some).mean() <= 0.5:
+            return
+        if column_names(data):
+            if far(self.scale.undo(some)).mean() < 0.1:
+                raise Refusal(
+                    "These rows seem to be scaled already, but the map scales named columns "
+                    "itself. Give them in the table's own units, or as a plain array."
+                )
+        elif far(self.scale.apply(some)).mean() < 0.1:
             raise Refusal(
                 "These rows seem to be in the table's own units, but the map learned scaled ones. "
                 "Give a Dataset or a DataFrame, which the map scales, or data.scale.apply(rows)."

@@ -56,6 +56,25 @@ def test_columns_are_matched_by_name(shuffled):
     assert_array_equal(som.neurons, plain.neurons)
 
 
+@pytest.mark.parametrize(
+    "names", [[2019, 2020, 2021], ["a", 0, 1.5], pd.MultiIndex.from_product([["a"], [*"xyz"]])]
+)
+def test_names_need_not_be_text(names):
+    frame = FRAME.set_axis(names, axis=1)
+    som, turned = trained(frame), frame.iloc[:, ::-1]
+    assert_array_equal(winners(som, turned), winners(som, ROWS))
+    assert_array_equal(som.distances(turned.iloc[1]), som.distances(ROWS[1]))
+    assert_allclose(Scaling.fit(frame).apply(turned), (ROWS - ROWS.mean(0)) / ROWS.std(0))
+
+
+def test_the_numbers_that_pandas_makes_up_are_no_names():
+    som = trained(FRAME)
+    assert_array_equal(winners(som, pd.DataFrame(ROWS)), winners(som, ROWS))
+    line = Map(Parameters((4,), 1))
+    line.train(pd.DataFrame({7: ROWS[:, 0]}), 50)
+    assert len(winners(line, FRAME["a"][::-1])) == len(ROWS)
+
+
 def test_one_row_is_matched_by_name():
     som = Map(Parameters((4, 5), 3))
     som.learn(FRAME.iloc[0])
@@ -96,9 +115,10 @@ def test_sparse_and_structured_arrays_work(make):
     assert_array_equal(trained(data).neurons, trained(ROWS).neurons)
 
 
-def test_a_column_of_text_is_named():
+@pytest.mark.parametrize("cell", ["text", pd.Timestamp("2024-03-01")])
+def test_a_column_without_numbers_is_named(cell):
     with pytest.raises(Refusal, match="column 'b' holds others"):
-        trained(FRAME.assign(b="text"))
+        trained(FRAME.assign(b=cell))
 
 
 def test_labels_may_be_one_column(map_of):
@@ -140,6 +160,8 @@ def test_a_runs_map_takes_the_tables_own_values():
     assert som.winner(data.values[3]) == som.flat_to_coords(int(expected[3]))
     with pytest.raises(Refusal, match="table's own units"):
         winners(som, data.values.tolist())
+    with pytest.raises(Refusal, match="scaled already"):
+        winners(som, pd.DataFrame(scaled, columns=data.features))
 
 
 def test_held_out_rows_are_scaled_as_the_map_learned():
@@ -174,3 +196,8 @@ def test_a_map_prints_what_it_is():
     assert "2 units (graph) and 1 feature," in repr(
         Map(Parameters((2,), 1, topology=Graph("AB", [])))
     )
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_parameter_may_be_a_float32():
+    assert Map(Parameters((2,), 1, np.float32(0.5))).learn([1]).alpha == 0.5

@@ -1,6 +1,7 @@
 """The scikit-learn estimators: its own checks, its tools, and the quality of the defaults."""
 
 import numpy as np
+import pandas as pd
 import pytest
 from minisom import MiniSom
 from numpy.testing import assert_array_equal
@@ -96,3 +97,9 @@ def test_a_mask_means_missing():
 def test_a_length_is_given_once():
     with pytest.raises(Refusal, match="not both"):
         SelfOrganizingMap(steps=5, epochs=5).fit(IRIS)
+
+
+def test_columns_named_by_years_are_matched_too():
+    frame = pd.DataFrame(np.random.default_rng(0).random((30, 3)), columns=[2019, 2020, 2021])
+    mapper = SelfOrganizingMap((3, 3), random_state=0).fit(frame)
+    assert mapper.predict(frame.iloc[:, ::-1]).tolist() == mapper.predict(frame.values).tolist()

@@ -69,6 +69,7 @@ def test_a_png_is_saved_without_a_browser_a_server_or_panel(tmp_path):
         ("labels", {}, "needs labels"),
         ("colors", {}, "needs three features"),
         ("labels", {"labels": ["a"]}, "3 rows but 1 labels"),
+        ("labels", {"labels": "kind"}, "no column 'kind'"),
         ("planes", {"features": 3}, "Unknown feature '3'"),
     ],
 )
@@ -84,3 +85,16 @@ def test_a_frame_in_another_order_gives_the_same_picture(tmp_path):
     somlab.save_png(tmp_path / "same.png", som, frame, "planes")
     somlab.save_png(tmp_path / "turned.png", som, frame[["c", "a", "b"]], "planes")
     assert (tmp_path / "same.png").read_bytes() == (tmp_path / "turned.png").read_bytes()
+
+
+def test_a_frame_gives_its_labels_and_its_probe_by_name(tmp_path):
+    frame = pd.DataFrame({"a": [0, 1, 5], "b": [7, 2, 0], "kind": [*"xyz"]})
+    som = Map(Parameters((3, 4), 2))
+    som.train(frame[["a", "b"]], 100)
+    named, plain = tmp_path / "named.png", tmp_path / "plain.png"
+    for view in ("labels", "distance"):
+        somlab.save_png(named, som, frame, view, labels="kind", probe=frame.iloc[0, ::-1])
+        somlab.save_png(plain, som, frame, view, labels=[*"xyz"], probe=[0, 7])
+        assert named.read_bytes() == plain.read_bytes()
+    with pytest.raises(Refusal, match="Give a Map"):
+        somlab.plot(frame, som)

@@ -13,7 +13,7 @@ from bokeh.palettes import Viridis256
 from numpy.typing import ArrayLike
 
 from somcore import Map, Refusal, checks
-from somcore.containers import column_names
+from somcore.containers import as_array, column_keys, column_names
 from somcore.data import Dataset, Scaling
 from somlab import views
 from somlab.views import figure, tooltips
@@ -36,7 +36,7 @@ def plot(som: Map, data: Any, view: str = "u-matrix", *, side: int = 480, **choi
     """A Bokeh figure of the map, `side` pixels along its longer side.
 
     `data` is an array, a DataFrame or a `Dataset`, and `view` one of the names that links use.
-    The choices are `labels` (one per row, or a data set's column), `features` (one feature's name
+    The choices are `labels` (one per row, or a column's name), `features` (one feature's name
     or number from 1, or a group such as "21-40"), `clusters`, `probe` (an input to mark) and
     `turn` (of input space, in degrees to the right and forward).
     """
@@ -62,8 +62,9 @@ def save_png(
     """Write what `plot` shows to a PNG file. It needs no browser."""
     from somlab.views import picture
 
+    snapshot = _snapshot(som, data, view, **choices)
     heading = f"{' × '.join(map(str, som.shape))} units. Step {som.step:,}."
-    Path(path).write_bytes(picture.png(_snapshot(som, data, view, **choices), (view,), heading))
+    Path(path).write_bytes(picture.png(snapshot, (view,), heading))
 
 
 def _snapshot(
@@ -76,6 +77,14 @@ def _snapshot(
     probe: ArrayLike | None = None,
     turn: tuple[int, int] = (0, 0),
 ) -> Snapshot:
+    if not isinstance(som, Map):
+        raise Refusal(f"Give a Map, such as a fitted estimator's map_, not a {type(som).__name__}.")
+    if isinstance(labels, str) and not isinstance(data, Dataset):
+        if labels not in column_names(data):
+            raise Refusal(
+                f"The data has no column {checks.shown(labels)}. Give a label for each row."
+            )
+        labels = data[column_keys(data)[column_names(data).index(labels)]]
     dataset = _dataset(som, data, checks.one_of("view", view, views.VIEWS), labels)
     label = (
         checks.one_of("column of labels", labels, dataset.labels) if isinstance(labels, str) else ""
@@ -89,10 +98,10 @@ def _snapshot(
     backdrop = Backdrop(dataset, som.lattice, np.arange(len(dataset)), display)
     if view not in views.offered(backdrop):
         raise Refusal(f"The view {view!r} needs {_NEEDS[view]}.")
-    marked = (
-        None if probe is None else Probe("the probe", som.checked(np.reshape(probe, (1, -1)))[0])
-    )
-    return Snapshot(backdrop, som, probe=marked)
+    if probe is None:
+        return Snapshot(backdrop, som)
+    row = np.reshape(as_array(som.space.matched(probe) if som.space else probe), (1, -1))
+    return Snapshot(backdrop, som, probe=Probe("the probe", som.checked(row)[0]))
 
 
 def _dataset(som: Map, data: Any, view: str, labels: Sequence[object] | str | None) -> Dataset:
