@@ -8,7 +8,7 @@ import numpy as np
 
 from somcore.checks import Floats, Refusal, shown
 from somcore.data import Dataset
-from somcore.scoring import class_column
+from somcore.scoring import label_to_score
 from somcore.tables.choices import Choices
 from somcore.tables.reading import LabelFile, read_table
 from somcore.tables.remarks import Remark, some
@@ -73,7 +73,7 @@ def _renamed(table: Table, names: dict[str, str]) -> Table:
 
 def _with_known_labels(data: Dataset, table: Table) -> Table:
     """A label under another name is known by its classes. Without it, a note says what follows."""
-    label = class_column(data)
+    label = label_to_score(data)
     found = {column.name: column.texts for column in table.with_role("label")}
     if not label or label in found:
         return table

@@ -263,6 +263,22 @@ def test_the_command_scores_a_test_file_and_so_does_its_saved_run(capsys, tmp_pa
     assert train(capsys, first, "--held-out", 0.2, "--steps", 10)["test"]["rows"] == 30
 
 
+def test_the_command_takes_the_test_rows_labels_from_a_file(capsys, tmp_path):
+    texts = {
+        "old": "a,b\n0,1\n1,0\n8,9\n9,8\n",
+        "old_kinds": "kind\nlow\nlow\nhigh\nhigh\n",
+        "new": "a,b\n0,0\n9,9\n1,1\n8,8\n",
+        "new_kinds": "low\nhigh\nhigh\nhigh\n",
+    }
+    for name, text in texts.items():
+        (tmp_path / name).write_text(text)
+    old, old_kinds, new, new_kinds = (tmp_path / name for name in texts)
+    found = train(capsys, old, "--labels", old_kinds, "--test", new, "--test-labels", new_kinds)
+    assert (found["test"]["accuracy"], found["test"]["confused_most"]) == (0.75, "high as low (1)")
+    assert main(["train", str(old), "--test-labels", str(new_kinds)])
+    assert "use --labels" in capsys.readouterr().err
+
+
 @pytest.mark.parametrize(
     ("header", "length", "is_listed"),
     [("x,y", 40, True), ("x,y", 5, False), ("a,b", 40, False), ("name,a,b", 5, True)],

@@ -43,9 +43,13 @@ def choices(options: Namespace) -> tables.Choices:
     return tables.Choices(**{field.name: given[field.name] for field in fields(tables.Choices)})
 
 
+def label_files(paths: list[Path]) -> list[tuple[bytes, str]]:
+    return [(path.read_bytes(), path.name) for path in paths]
+
+
 def read(options: Namespace, content: bytes) -> tables.Table:
     """The table, unless a question about it is open."""
-    labels, chosen = [(path.read_bytes(), path.name) for path in options.labels], choices(options)
+    labels, chosen = label_files(options.labels), choices(options)
     table = tables.read_table(content, options.file.name, chosen, labels, limited=False)
     if table.columns:
         for name in chosen.roles:

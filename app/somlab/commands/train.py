@@ -35,6 +35,8 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--held-out", type=float, default=0, metavar="SHARE", help="or score it on this share")
     add = parser.add_argument
     add("file", type=Path, metavar="FILE", help="a table, a PNG or JPEG photo, or a saved run")
+    help = "a file with a label for each row of --test; may be repeated"
+    add("--test-labels", type=Path, action="append", default=[], metavar="FILE", help=help)
     add("--clusters", type=int, default=0, metavar="K", help="group the units into K clusters")
     add("--json", action="store_true", help="print the summary as JSON")
     outputs = f"{', '.join(OUTPUTS)}; {_PLACED} for a test, {_REPAINTED} for a photo"
@@ -61,6 +63,8 @@ def run(options: Namespace) -> None:
 
 
 def _run(options: Namespace) -> None:
+    if options.test_labels and not options.test:
+        raise Refusal("--test-labels labels the rows of --test. For those of FILE, use --labels.")
     given = train_input.read(options)
     data, (training, steps) = given.data, _plan(options, given)
     limits.check("weights (units × features)", training.weight_count, _MOST_WEIGHTS)
@@ -74,7 +78,7 @@ def _run(options: Namespace) -> None:
     if options.out:
         names = [*OUTPUTS, _PLACED] if is_tested else [*OUTPUTS]
         names += [_REPAINTED] if data.photo_width else []
-        inputs = filter(None, (options.file, options.test, *options.labels))
+        inputs = filter(None, (options.file, options.test, *options.labels, *options.test_labels))
         size = _LEAST_BYTES_A_NUMBER * (data.values.size + training.weight_count)
         out_folder.prepare(options.out, names, inputs, size)
     for note in notes:  # now, so that a misread file costs no long run

@@ -42,8 +42,9 @@ def read(options: Namespace) -> Input:
 def read_test(options: Namespace, data: Dataset) -> tuple[Dataset, list[str]]:
     """The rows of `--test`, and notes on how they were read."""
     name, choices = options.test.name, new_rows.alike(table_options.choices(options))
+    content, labels = options.test.read_bytes(), table_options.label_files(options.test_labels)
     try:
-        table = new_rows.read_like(data, options.test.read_bytes(), name, choices, limited=False)
+        table = new_rows.read_like(data, content, name, choices, limited=False, labels=labels)
         table_options.check_answered(table)
         return new_rows.matched(data, table), [f"In {name}: {note}" for note in table.notes]
     except Refusal as error:
