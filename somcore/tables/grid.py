@@ -90,6 +90,14 @@ def check_row_count(count: int) -> None:
         raise Refusal(f"The file is past the limit of {limits.ROWS:,} rows.")
 
 
+def check_count(grid: Grid, announced: str, things: str = "rows") -> None:
+    if announced.isdecimal() and int(announced) != len(grid.rows):
+        ending = ": it is cut short." if len(grid.rows) < int(announced) else "."
+        raise Refusal(
+            f"The file announces {int(announced):,} {things} and holds {len(grid.rows):,}{ending}"
+        )
+
+
 def unique(names: Iterable[str]) -> list[str]:
     """The names, with a number added to each repeat."""
     uses: dict[str, int] = {}

@@ -21,6 +21,7 @@ _CLASS_NAME = re.compile(
     r"(?i)(.*[ _.-])?(class|label|target|species|category|cluster|group|type|outcome|diagnosis)"
 )
 _PADDED_CODE = re.compile(r"0\d+")
+_NEARLY_A_NUMBER = re.compile(r"\W{0,3}\d[\d,:]*(\.\d*)?\D{0,3}")  # 50k, (1.5 or 5:30
 _EARLIEST_DATE = 10_000  # 1927 in a spreadsheet's count of days; 20240301 and Unix time are larger
 _LONG_RUN = 10
 _SMALLEST_PICTURE = 8 * 8
@@ -46,6 +47,15 @@ def assign_roles(drafts: list[Draft], grid: Grid, choices: Choices) -> None:
         elif draft.kind != "text" and not grid.declared and draft.name not in choices.roles:
             undo = [with_role(draft.name, "feature", "Make it one")] if draft.known.size else []
             grid.note(f"{shown(draft.name)} is no feature: {draft.reason}.", *undo)
+        elif draft.reason == "text" and draft.name not in choices.roles:
+            _note_unread_numbers(draft, grid)
+
+
+def _note_unread_numbers(draft: Draft, grid: Grid) -> None:
+    words = [draft.cells[at] for at in draft.strays[:SAMPLE]]
+    near = [word for word in words if _NEARLY_A_NUMBER.fullmatch(word[:SAMPLE])]
+    if 2 * len(near) > len(words):
+        grid.note(f"{shown(draft.name)} is no feature: {shown(near[0])} is not read as a number.")
 
 
 def _categories(draft: Draft, grid: Grid) -> tuple[str, ...]:
@@ -103,10 +113,9 @@ def _why_a_label(draft: Draft, is_index: bool, numeric: int) -> str:
 def _weigh_outer_columns(numeric: list[Draft], grid: Grid, choices: Choices) -> None:
     """An id or a class stands first or last. Where no name gives it away, the user must."""
     for draft in (numeric[0], numeric[-1]):
-        if draft.role != "feature" or draft.name in choices.roles:
-            continue
         others = [other.known for other in numeric if other is not draft and other.known.size]
-        if not draft.known.size or not others:
+        is_open = draft.role == "feature" and draft.name not in choices.roles
+        if not (is_open and draft.known.size and others):
             continue
         if not draft.heading and _is_like_a_class(draft.known, others):
             side = math.isqrt(len(others))

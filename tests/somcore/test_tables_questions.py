@@ -199,3 +199,10 @@ def test_choices_add_up_and_survive_json():
     assert (choices.keep_rows, choices.skip_rows) == ((2, 3), (9,))
     assert choices.roles == {"a": "label", "b": "ignore"}
     assert Choices(**json.loads(json.dumps(asdict(choices)))) == choices
+
+
+@pytest.mark.parametrize("cells", ["50k 85k 9k", "1.2M 850K 900", "5:30 6:05 4:50", "(1 (3 (2"])
+def test_numbers_that_are_not_read_are_no_label_without_a_word(cells):
+    first, second, third = cells.split()
+    table = read(f"who,born,b,c\nA1,2001-02-03,{first},1\nB2,3.4.2002,{second},7\nC,,{third},2\n")
+    assert table.notes[1:] == (f"'b' is no feature: '{first}' is not read as a number.",)

@@ -6,8 +6,7 @@ and their names; .cls may give each class's number, name and color.
 
 from itertools import takewhile
 
-from somcore.tables.formats.counts import check_count
-from somcore.tables.grid import Grid, Row
+from somcore.tables.grid import Grid, Row, check_count
 from somcore.tables.lines import first_lines, numbered_lines
 
 _KEY = "9"

@@ -2,9 +2,8 @@
 
 import re
 
-from somcore.tables.formats.counts import check_count
 from somcore.tables.formats.som_pak import read_vectors
-from somcore.tables.grid import Grid
+from somcore.tables.grid import Grid, check_count
 from somcore.tables.lines import first_lines, numbered_lines
 
 _SIZE = re.compile(r"\$(XDIM|YDIM|VEC_?DIM)\s+(\d{1,7})\b", re.IGNORECASE)

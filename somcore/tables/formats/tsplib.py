@@ -10,8 +10,7 @@ from somcore import limits
 from somcore.checks import Floats, Refusal, shown
 from somcore.legs import TOUR_DISTANCES, TourDistance
 from somcore.tables import numbers
-from somcore.tables.formats.counts import check_count
-from somcore.tables.grid import Grid
+from somcore.tables.grid import Grid, check_count
 from somcore.tables.lines import Line, first_lines, numbered_lines
 
 _KEY = re.compile(r"(DIMENSION|EDGE_WEIGHT_TYPE|EDGE_WEIGHT_FORMAT)\s*:\s*(\w{1,20})")
