@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from bokeh.embed import file_html
 from bokeh.resources import INLINE
-from PIL import Image
+from PIL import Image, ImageOps
 from playwright.sync_api import expect
 
 import somlab
@@ -107,9 +107,11 @@ def test_the_picture_is_what_the_screen_shows_under_a_line_about_the_run(bench):
     written = " ".join(tab.page.evaluate("written"))
     for fact in ("Six colors", "40 × 40", "Seed 4", "Step 900", "B: Colors Distance factor 2 "):
         assert fact in written
-    rows = np.flatnonzero((np.asarray(picture)[:, 25:1025] != 255).any(axis=2).all(axis=1))
+    rows = np.flatnonzero((np.asarray(picture)[:, 1050:2050] != 255).any(axis=2).all(axis=1))
+    box = tab.maps.last.bounding_box()
+    assert abs(len(rows) - 1000 * box["height"] / box["width"]) < 4  # all that the zoom shows
     for pane, left in enumerate((25, 1050)):
-        saved = picture.crop((left, rows[0], left + 1000, rows[0] + 1000)).resize((20, 20), 4)
+        saved = ImageOps.fit(picture.crop((left, rows[0], left + 1000, rows[-1])), (20, 20), 4)
         shown = Image.fromarray(tab.pixels(pane).astype(np.uint8)).resize((20, 20), 4)
         assert np.abs(np.asarray(saved).astype(int) - np.asarray(shown)).mean() < 4
 

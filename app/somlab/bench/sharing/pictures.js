@@ -17,7 +17,9 @@ const atStep = (about, step) => `${about} Step ${step.toLocaleString("en")}.`
 // What the panes show, zoom and all. The step is the screen's, which may be behind the server's.
 async function paintPanes(about, {panes, step, look}, side, em) {
   const pictures = panes.map(({scene, zoom, difference}) => ({scene, zoom: zoom?.state, difference: difference.textContent}))
-  const poster = new Poster(look, side, em)
+  // A zoomed map fills its pane, of which a square would cut the ends off.
+  const [across, down] = panes.find(({zoom}) => zoom?.state.factor > 1)?.size ?? [1, 1]
+  const poster = new Poster(look, side, em, Math.round((side * down) / across))
   const blob = await poster.toBlob(atStep(about, step), pictures)
   await poster.remove()
   return blob

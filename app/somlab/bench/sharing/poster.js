@@ -45,9 +45,9 @@ class Flow {
 
 export class Poster {
   // Each map is `side` pixels wide. They are drawn by a Bokeh figure that lies off the screen.
-  constructor(look, side, em = Math.round(Math.max(side / 40, 13))) {
-    Object.assign(this, {look, side, em})
-    this.holder = element("div", {style: `position: fixed; top: 0; right: 200vw; width: ${side}px; height: ${side}px`})
+  constructor(look, side, em = Math.round(Math.max(side / 40, 13)), height = side) {
+    Object.assign(this, {look, side, em, height})
+    this.holder = element("div", {style: `position: fixed; top: 0; right: 200vw; width: ${side}px; height: ${height}px`})
     document.body.append(this.holder)
     this.figure = new Figure(look.figure, this.holder)
   }
@@ -59,10 +59,10 @@ export class Poster {
 
   // `pictures` have a `scene`, the words on what sets it apart (`difference`), and maybe a `zoom`.
   async toBlob(heading, pictures, across = pictures.length) {
-    const {side, em} = this
+    const {side, height, em} = this
     const maps = []
     for (const {scene, zoom} of pictures) {
-      this.figure.show(scene.marks, fit(scene.box, [side, side], zoom), [side, side])
+      this.figure.show(scene.marks, fit(scene.box, [side, height], zoom), [side, height])
       maps.push(await this.figure.toCanvas())
     }
     const canvas = element("canvas", {width: across * (side + em) + em})
@@ -86,7 +86,7 @@ export class Poster {
   }
 
   #composeLine(pen, above, pictures, maps) {
-    const {side, em, look} = this
+    const {side, height, em, look} = this
     const columns = (top, write) => Math.max(...pictures.map((picture, at) => {
       const flow = new Flow(pen, em, em + at * (side + em), top, side)
       write(flow, picture)
@@ -96,8 +96,8 @@ export class Poster {
       flow.write(scene.title, look.ink, 700)
       flow.write(difference, look.ink)
     })
-    maps.forEach((map, at) => pen.drawImage(map, 1, 1, side, side, em + at * (side + em), top, side, side))
-    return em / 2 + columns(top + side + em / 2, (flow, {scene: {legend, ramp, caption}}) => {
+    maps.forEach((map, at) => pen.drawImage(map, 1, 1, side, height, em + at * (side + em), top, side, height))
+    return em / 2 + columns(top + height + em / 2, (flow, {scene: {legend, ramp, caption}}) => {
       for (const [color, meaning] of legend) flow.swatch([color], em, meaning, look.ink)
       if (ramp.length) {
         flow.write(ramp[0], look.ink)
