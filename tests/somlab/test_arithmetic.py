@@ -162,7 +162,14 @@ def test_a_missing_cell_is_left_out_of_the_distance_and_does_not_move():
     worked = WorkedUnit(parameters, record, 0)
     assert worked.distance().terms[-2:] == ["= √5", "≈ 2.2361"]
     assert worked.move_columns(worked.move().pen) == {
-        "input": ["2", "−4", "missing"],
+        "x": ["2", "−4", "missing"],
         "w before": ["3", "−2", "1"],
         "w after": ["2.5", "−3", "1"],
     }
+
+
+def test_a_guess_has_the_input_in_the_units_of_the_tooltips(session):
+    tab = session("page=lab&net=penguins&seed=1")
+    tab.press("Explain this step")
+    tab.tell("explanation", "input", "1")
+    assert "body mass (g)</th><td>3750</td>" in tab.widget("explanation").html

@@ -206,3 +206,30 @@ def test_a_class_brought_to_practice_sees_no_working_and_finds_its_way_back(sess
     assert (desk.current, desk.choices["mode"]) == ("dot-product", "working")
     assert list(desk.own_titles().values()) == ["Hard question 50"]
     assert list(desk.answers.values()) == [{"1 distances 0": "0.71"}]
+
+
+def test_a_table_that_is_brought_again_is_kept_once_and_is_not_behind_own_data(
+    session, teacher, table
+):
+    ours, student = teacher("page=lab"), session("page=lab")
+    ours.tell("own", "file", "class.csv", table(4))
+    student.press("Own data")
+    act(ours, "bring")
+    hear(student)
+    assert "own" in student.page.panel.hidden_parts
+    again = session(student.address, student.storage)
+    for columns, titles in ((4, ["class.csv"]), (5, ["class.csv", "class.csv (2)"])):
+        ours.tell("own", "file", "class.csv", table(columns))
+        act(ours, "bring")
+        hear(again)
+        assert list(again.page._own_data.uploads.titles().values()) == titles
+        assert state(again) == state(ours)
+
+
+def test_a_prediction_on_the_experiment_that_was_asked_is_a_vote(session, teacher, room):
+    ours = teacher("page=experiments")
+    act(ours, "ask")
+    for query in ("page=experiments", "page=experiments&experiment=another-seed"):
+        student = session(query)
+        student.send(student.page._question, "predict", "2")
+    assert room.poll.tally(3) == [0, 1, 0]

@@ -196,3 +196,37 @@ def test_an_experiments_prediction_and_result_come_back(session):
     again.set("experiment", "twist")
     assert "You expected" in outcome
     assert again.page._outcome.html == outcome
+
+
+@pytest.mark.parametrize("elsewhere", [False, True])
+def test_undo_brings_back_the_drawing_that_a_saved_one_replaced(session, elsewhere):
+    tab = session("page=lab")
+    tab.set("source", "drawn")
+    tab.tell("screen", "draw", [[0.2, 0.2], [0.4, 0.4]])
+    tab.tell("takeaway", "save")
+    (file,) = tab.downloads.values()
+    tab.tell("screen", "draw", [[0.7, 0.7]])
+    tab.tell("screen", "seek", 20)
+    if elsewhere:
+        tab.set("source", "wine")
+    tab.tell("takeaway", "open", "drawing.somrun", file)
+    assert len(tab.bench.data) == 2
+    tab.tell("handmade", "undo")
+    assert (len(tab.bench.data), tab.bench.step) == (3, 20)
+
+
+def test_the_sliders_are_still_those_of_map_b_after_a_reload(session):
+    tab = session("page=lab&net=iris&seed=1&compare=1&step=20")
+    tab.tell("about", "edit", "1")
+    assert session(tab.address, tab.storage).bench.active == 1
+
+
+def test_a_trained_drawing_that_is_opened_takes_no_points_from_clicks(session):
+    tab = session("page=lab")
+    tab.set("source", "drawn")
+    tab.tell("screen", "draw", [[0.2, 0.2], [0.4, 0.4]])
+    tab.tell("screen", "seek", 20)
+    tab.tell("takeaway", "save")
+    tab.tell("handmade", "clear")
+    tab.tell("takeaway", "open", "drawing.somrun", *tab.downloads.values())
+    assert (tab.bench.step, tab.bench.drawing) == (20, False)

@@ -36,6 +36,7 @@ class BenchPlace:
     active: int
     trails: tuple[Trail, ...]
     file: bytes = b""  # for own data: the saved run, for each student's browser to keep
+    mark: str = ""  # the same whenever that file holds the same table
 
 
 class BenchPage(Page):
@@ -137,7 +138,9 @@ class BenchPage(Page):
 
         def with_file(file: bytes) -> None:
             limits.check("bytes of data for each student", len(file), _MOST_SHARED_BYTES)
-            then(replace(place, file=file))
+            data = runs[0].data
+            about = (data.title, data.features, data.labels, data.scaling, data.held_out)
+            then(replace(place, file=file, mark=data.checksum + links.checksum(repr(about))))
 
         if bench.source == links.OWN:
             self.tab.jobs.run(saved.pack, saved.SavedRun(runs[:1], 0), then=with_file)
@@ -146,7 +149,7 @@ class BenchPage(Page):
 
     def go_to(self, place: BenchPlace) -> None:
         data = place.runs[0].data
-        upload = self.adopt(data.title, place.file, data) if place.file else ""
+        upload = self.adopt(data.title, place.file, data, place.mark) if place.file else ""
         self.bench.load(place.source, place.runs, place.step, place.display, upload)
         self.bench.active = place.active
         for history, trail in zip(self.bench.histories, place.trails, strict=True):
@@ -181,7 +184,7 @@ class BenchPage(Page):
         self.bench.load(source, opened.runs, opened.step, display, upload)
         self.tab.notify(f"Opened the run on {first.data.title} at step {opened.step:,}.")
 
-    def adopt(self, name: str, content: bytes, data: Dataset) -> str:
+    def adopt(self, name: str, content: bytes, data: Dataset, mark: str = "") -> str:
         """On a page that takes own data: keep a saved run's file, and return the upload's id."""
         return ""
 

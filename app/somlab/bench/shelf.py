@@ -22,6 +22,7 @@ _WHAT_IS_KEPT = [
     "speed",
     "changed",
     "probe",
+    "active",
     "goal",
     "keep_seed",
     "leaving",
@@ -65,7 +66,7 @@ class Shelf(param.Parameterized):
         if not self._stands_in:
             entry = kept.get(self._bench.key, {})
             if entry.get("link") == links.write(self._page, self._bench, self.hidden):
-                self._set_probe(entry)
+                self._restore_rest(entry)
         elif not query.keys() - {"page"}:
             if last.get("key") in kept:
                 self._take(last["key"], None)
@@ -111,7 +112,7 @@ class Shelf(param.Parameterized):
                 return  # the user has gone on to other data
             if data or not waited:
                 self._open(query or _keys(entry), data, key.partition(" ")[2])
-                self._set_probe(entry)
+                self._restore_rest(entry)
             self._settle()
 
         if key.startswith(links.OWN):
@@ -134,7 +135,9 @@ class Shelf(param.Parameterized):
         if reader.problems:
             self._tab.warn(reader.report())
 
-    def _set_probe(self, entry: dict[str, Any]) -> None:
+    def _restore_rest(self, entry: dict[str, Any]) -> None:
+        """What a link does not hold."""
+        self._bench.active = min(entry.get("active", 0), len(self._bench.runs) - 1)
         probe = entry["probe"]
         if probe and len(probe["vector"]) == len(self._bench.data.features):
             self._bench.set_probe(
@@ -159,7 +162,7 @@ class Shelf(param.Parameterized):
     def _keep(self, link: str) -> None:
         bench, work = self._bench, self._tab.work
         entry: dict[str, Any] = {"link": link, "step": bench.destination, "probe": None}
-        entry["pinned"] = bench.pinned
+        entry["pinned"], entry["active"] = bench.pinned, bench.active
         if probe := bench.probe:
             vector = [None if np.isnan(it) else it for it in probe.vector.tolist()]
             entry["probe"] = {"name": probe.name, "vector": vector, "row": probe.row}

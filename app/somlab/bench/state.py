@@ -159,7 +159,7 @@ class Bench(param.Parameterized):
         if display is None:
             display = self.display if source == self.source else Display()
         self.marked = []
-        drawing = self.drawing and source == self.source
+        drawing = self.drawing and source == self.source and not step
         with param.parameterized.batch_call_watchers(self):
             self.param.update(
                 histories=histories, source=source, upload=upload, running=False, goal=step or None

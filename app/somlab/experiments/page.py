@@ -48,6 +48,8 @@ class ExperimentsPage(Page):
         self.console = Console(tab, self.bench, self._address, reset=self._reseed)
         self._sweep, self._report = SweepPanel(tab), Entries(tab.work)
         self._came_by_next = False
+        #: Hears of a prediction: the question, and the option counted from 0.
+        self.on_predict: Callable[[str, int], object] = lambda *_: None
         actions: Actions = {
             "predict": lambda option: self._choose(int(option)),
             "open": self._open_next,
@@ -215,6 +217,7 @@ class ExperimentsPage(Page):
         if not self._prediction.stands:
             checks.whole("The prediction", option, 1, len(self.experiment.options))
             self._prediction = self._prediction.choosing(option)
+            self.on_predict(self.experiment.question, option - 1)
             self._run()
 
     def _run(self) -> None:

@@ -1,6 +1,7 @@
 """Data that the user makes on the page: picked colors and drawn points."""
 
 from collections import deque
+from collections.abc import Callable
 
 import numpy as np
 
@@ -66,16 +67,17 @@ class Handmade:
         self._change(links.drawn_points(points.round(3).tolist()))
 
     def _change(self, data: Dataset) -> None:
+        self.undoably(lambda: self._bench.restart(data))
+
+    def undoably(self, change: Callable[[], object]) -> None:
         before = (self._bench.runs, self._bench.destination)
-        self._bench.restart(data)
+        change()
         self._earlier.append(before)
         self.refresh()
 
     def _undo(self) -> None:
         if self._earlier:
-            bench = self._bench
-            bench.load(bench.source, *self._earlier.pop())
-            bench.drawing = bench.drawing and not bench.destination
+            self._bench.load(self._bench.source, *self._earlier.pop())
 
     def refresh(self, *_: object) -> None:
         self.panel.html = render(

@@ -52,6 +52,7 @@ class OwnData:
         self.panel = Html(tab, html, slots, actions, journal="own data")
         shelf.read_upload = self._read_kept
         bench.param.watch(self._follow_bench, "histories")
+        bench.param.watch(self._close_if_empty, ["source", "upload"])
 
     @property
     def _in_use(self) -> Upload | None:
@@ -81,14 +82,21 @@ class OwnData:
 
         self.uploads.fetch(file, fetched)
 
-    def adopt(self, name: str, content: bytes, data: Dataset) -> str:
-        """Keep a saved run as the source of its data, and return the upload's id."""
-        if self._usable and self._usable.data is data:  # a teacher has brought the same table again
+    def adopt(self, name: str, content: bytes, data: Dataset, mark: str = "") -> str:
+        """Keep a saved run as the source of its data, and return the upload's id.
+
+        A table that a teacher brings again has the same `mark`, and is kept only once.
+        """
+        if self._usable and self._usable.data is data:
             return self._usable.file.id
-        self.uploads.check_room()
-        upload = Upload(self.uploads.new_file(name, content), is_saved_run=True, data=data)
+        if known := self.uploads.marked(mark):
+            file = File(known, name, content)
+        else:
+            self.uploads.check_room()
+            file = self.uploads.new_file(name, content)
+        upload = Upload(file, is_saved_run=True, data=data)
         self._tab.memory.check(upload.memory)
-        self.uploads.keep(upload)
+        self.uploads.keep(upload, mark)
         self._usable = upload
         return upload.file.id
 
@@ -184,6 +192,7 @@ class OwnData:
             self._tab.work.remove(f"{prefix}{links.OWN} {upload.file.id}")
         self.uploads.remove(upload.file.id)
         self._go_back()
+        self._show_panel(True)
         self._bench.changed = True
 
     def _follow_bench(self, event: Any) -> None:
@@ -197,6 +206,11 @@ class OwnData:
         if not self._reading and event.old[0].run.data is not data:
             self._attempt, self._error = None, ""
         self._show()
+
+    def _close_if_empty(self, *_: Any) -> None:
+        """Other data has come to the bench, whose controls the panel would push out of sight."""
+        if not self._attempt and not (self._in_use and self._in_use.table):
+            self._show_panel(False)
 
     def _read_again(self, **changes: Any) -> None:
         if self._shown:
@@ -285,7 +299,7 @@ class OwnData:
 
     def _show(self) -> None:
         self._tab.memory.held = sum(it.memory for it in (self._usable, self._attempt) if it)
-        if not self._shown:
+        if not self._shown or not (self._attempt or self._shown.table):
             self.preview.html = ""
             return
         if self._shown.data and self._shown.data.photo_width:

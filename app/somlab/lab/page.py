@@ -1,6 +1,7 @@
 """Lab: the same bench with every data set, setting and view."""
 
 from collections.abc import Mapping
+from functools import partial
 from typing import Any
 
 from panel.viewable import Viewable
@@ -13,7 +14,7 @@ from somlab import views
 from somlab.bench.console import STYLESHEETS
 from somlab.bench.page import BenchPage
 from somlab.bench.screen.pointing import Pointer, run_in_pane
-from somlab.bench.sharing import links
+from somlab.bench.sharing import links, origin
 from somlab.course import folder
 from somlab.lab.fitting import Fitting
 from somlab.lab.handmade import Handmade
@@ -187,11 +188,17 @@ class LabPage(BenchPage):
         display = links.Reader(opened.display).display(opened.runs[0])
         self.bench.load(name, opened.runs, opened.step, display)
 
-    def adopt(self, name: str, content: bytes, data: Dataset) -> str:
-        return self._own_data.adopt(name, content, data)
+    def adopt(self, name: str, content: bytes, data: Dataset, mark: str = "") -> str:
+        return self._own_data.adopt(name, content, data, mark)
 
     def open_saved(self, opened: saved.SavedRun, name: str, content: bytes) -> None:
-        super().open_saved(opened, name, content)
+        bench, source = self.bench, origin.source_of(opened.runs[0])
+        # There is one drawing and one set of colors, so saved ones replace the user's.
+        displaces = source in _HANDMADE and (source == bench.source or self.shelf.take(source))
+        if displaces and not bench.blank:
+            self._handmade.undoably(partial(super().open_saved, opened, name, content))
+        else:
+            super().open_saved(opened, name, content)
         self._tasks.take_new_rows(opened, name, content)
 
     def _catch_up(self) -> None:
@@ -200,8 +207,9 @@ class LabPage(BenchPage):
         self.tab.work.catch_up(self._own_data.panel, "own data")
 
     def _show_import(self, shown: bool) -> None:
-        self._importing, self.bench.stage = shown, None
+        self._importing = shown
         if shown:
+            self.bench.stage = None
             self._own_data.prepare_preview()
         self.refresh()
 

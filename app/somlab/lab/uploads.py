@@ -41,13 +41,19 @@ class Uploads:
                 f"This tab holds {_MOST_UPLOADS} tables. Remove one under Own data first."
             )
 
-    def keep(self, upload: Upload) -> None:
+    def marked(self, mark: str) -> str | None:
+        """The upload that was kept with this mark, and has not been changed since."""
+        kept = self._work.under(_PREFIX)
+        return next((file for file in kept if mark and kept[file].get("mark") == mark), None)
+
+    def keep(self, upload: Upload, mark: str = "") -> None:
         labels = upload.labels
         kept = {
             "name": upload.name,
             "choices": asdict(upload.choices),
             "labels": [{"id": file.id, "name": file.name} for file in labels],
             "is_saved_run": upload.is_saved_run,
+            "mark": mark,
         }
         files = [file.id for file in (upload.file, *labels)]
         self._work.put(_PREFIX + upload.file.id, kept, shortened(upload.name, 30), files)

@@ -131,6 +131,11 @@ class RoomPanel:
         if (poll := self._room.poll) and poll.options:
             self._vote(checks.whole("The option", option, 0, len(poll.options) - 1))
 
+    def predicted(self, question: str, option: int) -> None:
+        """The experiment's own buttons vote too, if the room is asked the same."""
+        if (poll := self._room.poll) and poll.question == question:
+            self._vote_for_option(option)
+
     def _follow(self) -> None:
         if place := self._room.place:
             if self._is_teacher:

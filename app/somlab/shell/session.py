@@ -63,6 +63,8 @@ class Shell:
             page.open_page = self._open_page
             if isinstance(page, LearnPage):
                 page.hand_over = self._open_in_lab
+            if isinstance(page, ExperimentsPage) and self.room:
+                page.on_predict = self.room.predicted
         if self.current:
             self.pages[self.current].leave()
             self.tab.set_address(f"page={name}")

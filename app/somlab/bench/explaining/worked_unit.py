@@ -71,7 +71,7 @@ class WorkedUnit:
 
     def move_columns(self, pen: Pen) -> Columns:
         return {
-            "input": self._column(pen, self._x),
+            "x": self._column(pen, self._x),
             "w before": _texts(pen, self._record.before[self._unit]),
             "w after": _texts(Pen(), self._record.after[self._unit]),
         }
