@@ -233,3 +233,47 @@ def test_a_prediction_on_the_experiment_that_was_asked_is_a_vote(session, teache
         student = session(query)
         student.send(student.page._question, "predict", "2")
     assert room.poll.tally(3) == [0, 1, 0]
+
+
+@pytest.mark.parametrize("next_page", ["learn", "lab", "experiments"])
+def test_a_guess_does_not_count_in_the_next_question(session, teacher, room, next_page):
+    ours, student = teacher("net=animals&seed=1&step=40"), session()
+    act(ours, "ask")
+    hear(ours, student)
+    student.tell("screen", "pick", [0, "unit", 1], None)
+    ours.press("Step")
+    ours.show_page(next_page)
+    act(ours, "ask")
+    student.page.pause()
+    hear(student)
+    assert not room.poll.votes
+
+
+def test_votes_in_input_space_are_counted_on_top_of_the_net(teacher, room):
+    ours = teacher("net=space&seed=1&step=40")
+    act(ours, "ask")
+    room.poll.votes |= {"one": 7, "another": 7, "a third": 55}
+    act(ours, "reveal")
+    (scene,) = ours.page.console.reporter.frame()["scenes"]
+    assert list(scene["marks"][-1]["text"]) == ["2", "1"]
+
+
+def test_after_a_round_of_the_pages_the_students_run_is_still_one_click_away(session, teacher):
+    ours, student = teacher("page=lab&step=30"), session("net=space&seed=2&step=50")
+    before = state(student)
+    act(ours, "bring")
+    hear(student)
+    ours = teacher("net=space&seed=1&step=30")
+    act(ours, "bring")
+    hear(student)
+    act(student, "back", "0")
+    assert state(student) == before
+    assert "Back to my work" not in bar(student)
+
+
+def test_the_teachers_probe_comes_along(session, teacher):
+    ours, student = teacher("page=lab"), session()
+    ours.tell("probe", "find", "3")
+    act(ours, "bring")
+    hear(student)
+    assert student.bench.probe.row == 2

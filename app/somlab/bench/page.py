@@ -22,7 +22,7 @@ from somlab.templating import render
 from somlab.ui.html import Actions, Html
 from somlab.ui.page import Page
 from somlab.ui.tab import Tab
-from somlab.views.snapshot import Display
+from somlab.views.snapshot import Display, Probe
 
 _MOST_SHARED_BYTES = 5_000_000  # a class's copies go over the Wi-Fi at once
 
@@ -34,6 +34,7 @@ class BenchPlace:
     step: int
     display: Display
     active: int
+    probe: Probe | None
     trails: tuple[Trail, ...]
     file: bytes = b""  # for own data: the saved run, for each student's browser to keep
     mark: str = ""  # the same whenever that file holds the same table
@@ -133,7 +134,7 @@ class BenchPage(Page):
         bench = self.bench
         runs = tuple(bench.runs)
         trails = tuple(history.trail() for history in bench.histories)
-        shown = (bench.destination, bench.display, bench.active)
+        shown = (bench.destination, bench.display, bench.active, bench.probe)
         place = BenchPlace(bench.source, runs, *shown, trails)
 
         def with_file(file: bytes) -> None:
@@ -151,7 +152,7 @@ class BenchPage(Page):
         data = place.runs[0].data
         upload = self.adopt(data.title, place.file, data, place.mark) if place.file else ""
         self.bench.load(place.source, place.runs, place.step, place.display, upload)
-        self.bench.active = place.active
+        self.bench.param.update(active=place.active, probe=place.probe)
         for history, trail in zip(self.bench.histories, place.trails, strict=True):
             history.borrow(trail)
 

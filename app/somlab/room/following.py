@@ -1,6 +1,8 @@
 """Going to the teacher's place, with the student's own work set aside for their return."""
 
+import copy
 from collections.abc import Callable
+from functools import partial
 from typing import Any, Protocol
 
 from somlab.room.room import Place
@@ -19,6 +21,11 @@ class Pages(Protocol):
     def open(self, name: str) -> Page: ...
 
 
+def _made(parts: dict[str, dict[str, Any]]) -> list[str]:
+    """The names of those parts that hold something of the student's making."""
+    return [part["about"] for page in parts.values() for part in page.values() if part["about"]]
+
+
 class Following:
     def __init__(self, work: Work, shell: Pages) -> None:
         self._work, self._shell = work, shell
@@ -31,13 +38,26 @@ class Following:
     @property
     def ways_back(self) -> list[str]:
         """What was set aside each time, oldest first, in words."""
-        return [aside["about"] for aside in self._work.get(_ASIDE, [])]
+        return [
+            "; ".join([aside["page"].capitalize(), *_made(aside["parts"])])
+            for aside in self._work.get(_ASIDE, [])
+        ]
 
     def follow(self, place: Place) -> None:
         left = self._shell.current
         brought, displaced = self._change(place.page, lambda page: page.go_to(place.within))
-        if displaced or left != self._work.get(_FOLLOWED, {}).get("page"):
-            self._set_aside(left, place.page, displaced)
+        asides = copy.deepcopy(self._work.get(_ASIDE, []))
+        parts = {place.page: displaced} if displaced else {}
+        if left != self._work.get(_FOLLOWED, {}).get("page"):
+            asides.append({"page": left, "parts": parts})
+        elif displaced:  # the student may have been fetched from this very page before
+            for aside in reversed(asides):
+                if aside["page"] == place.page and place.page not in aside["parts"]:
+                    aside["parts"] |= parts
+                    break
+            else:
+                asides.append({"page": place.page, "parts": parts})
+        self._keep(asides)
         self._note(id=place.id, page=place.page, brought=brought)
 
     def decline(self, place: Place) -> None:
@@ -48,15 +68,17 @@ class Following:
         asides = list(self._work.get(_ASIDE, []))
         aside = asides.pop(position)
 
-        def restore(page: Page) -> None:
-            for key, part in aside["parts"].items():
+        def restore(name: str, page: Page) -> None:
+            for key, part in aside["parts"][name].items():
                 self._work.put(key, **part)
             page.recall()
 
-        _, displaced = self._change(aside["parts of"], restore)
+        self._shell.pages[self._shell.current].pause()
+        for name in aside["parts"]:
+            _, displaced = self._change(name, partial(restore, name))
+            if _made({name: displaced}):
+                asides.append({"page": name, "parts": {name: displaced}})
         self._keep(asides)
-        if any(part["about"] for part in displaced.values()):
-            self._set_aside(aside["parts of"], aside["parts of"], displaced)
         self._note(page=None)
         self._shell.open(aside["page"])
 
@@ -78,15 +100,9 @@ class Following:
         }
         return teachers | written, displaced
 
-    def _set_aside(self, left: str, owner: str, parts: dict[str, Any]) -> None:
-        about = "; ".join(
-            [left.capitalize(), *(it["about"] for it in parts.values() if it["about"])]
-        )
-        aside = {"page": left, "parts of": owner, "parts": parts, "about": about}
-        self._keep([*self._work.get(_ASIDE, []), aside])
-
     def _keep(self, asides: list[dict[str, Any]]) -> None:
-        made = any(part["about"] for aside in asides for part in aside["parts"].values())
+        """Each has the page to go back to, and by page the parts that were written over."""
+        made = any(_made(aside["parts"]) for aside in asides)
         self._work.put(_ASIDE, asides, "What you had before following the teacher" if made else "")
 
     def _note(self, **facts: Any) -> None:

@@ -2,6 +2,7 @@
 
 import secrets
 from collections.abc import Callable
+from functools import partial
 
 from somcore import Refusal, checks
 from somlab.bench.page import BenchPage
@@ -84,7 +85,7 @@ class RoomPanel:
             return
         page = self._shell.pages[poll.place.page]
         assert isinstance(page, BenchPage)
-        self._guessing = Guessing(page, poll, self._vote, self._draw)
+        self._guessing = Guessing(page, poll, partial(self._vote, poll), self._draw)
         self._guessing.show(self._my_vote)
 
     def page_turned(self) -> None:
@@ -120,16 +121,16 @@ class RoomPanel:
         poll = self._room.poll
         return poll.votes.get(self._tab.work.get(_VOTER)) if poll else None
 
-    def _vote(self, choice: int) -> None:
-        poll = self._room.poll
-        if poll and not poll.revealed and not self._is_teacher and choice != self._my_vote:
+    def _vote(self, poll: Poll, choice: int) -> None:
+        """In the poll that was shown, or a guess left on the map would count in the next."""
+        if not poll.revealed and not self._is_teacher and choice != self._my_vote:
             poll.votes[self._tab.work.get(_VOTER)] = choice
             self._room.tell_teachers()
             self._draw()
 
     def _vote_for_option(self, option: int) -> None:
         if (poll := self._room.poll) and poll.options:
-            self._vote(checks.whole("The option", option, 0, len(poll.options) - 1))
+            self._vote(poll, checks.whole("The option", option, 0, len(poll.options) - 1))
 
     def predicted(self, question: str, option: int) -> None:
         """The experiment's own buttons vote too, if the room is asked the same."""

@@ -10,7 +10,7 @@ from somlab.templating import number
 from somlab.views import VIEWS, palette
 from somlab.views.heat import heat_map
 from somlab.views.lettering import fitting
-from somlab.views.marks import Texts, arrows
+from somlab.views.marks import Dots, Texts, arrows
 from somlab.views.overlay import input_mark, ring, winner_mark, with_marks
 from somlab.views.palette import ACCENT, FAINT, INK
 from somlab.views.scene import Scene
@@ -41,7 +41,16 @@ def draw_stage(view: str, snapshot: Snapshot, record: Step, stage: int) -> list[
 def draw_votes(view: str, snapshot: Snapshot, record: Step, votes: np.ndarray) -> Scene:
     scene = _values(view, snapshot, votes.astype(float), "The room's guesses")
     scene.caption = "How many expect each unit to win."
-    if view != "space" and isinstance(numbers := scene.marks[-1], Texts):
+    if view == "space":  # where units crowd, those with no vote would cover the others
+        voted = np.flatnonzero(votes)
+        places, words = scene.units[voted], tuple(map(str, votes[voted]))
+        fill = _paler(palette.heat(votes[voted], 0, votes.max()))
+        if words:
+            scene = with_marks(
+                scene, Dots(places, 13, fill, INK), Texts(places, words, scene.extent / 32)
+            )
+        scene.ramp = ()
+    elif isinstance(numbers := scene.marks[-1], Texts):
         words = tuple(str(count or "") for count in votes)
         counts = replace(numbers, words=words, size=fitting(words, 0.6, 0.95))
         scene.marks = (*scene.marks[:-1], counts)
@@ -105,12 +114,17 @@ def _values(
         space = input_space(snapshot, fill, _net_color(snapshot))
         scene = replace(space, caption=scene.caption, ramp=scene.ramp, text=scene.text, legend=())
     elif board.extent <= _WIDEST_NUMBERED_BOARD and span is None:
-        pale = 255 - (255 - palette.heat(values, values.min(), values.max())) // 2
+        pale = _paler(palette.heat(values, values.min(), values.max()))
         scene = replace(scene, marks=(*board.paint(pale), *board.seams), ramp=())
         words = tuple(number(round(value, 2)) for value in values.tolist())
         size = min(board.extent / 34, 0.3)
         scene = with_marks(scene, Texts(board.xy, words, fitting(words, size, 0.95)))
     return replace(scene, title=title)
+
+
+def _paler(colors: np.ndarray) -> np.ndarray:
+    """For numbers to be read on."""
+    return 255 - (255 - colors) // 2
 
 
 def _net_color(snapshot: Snapshot) -> str:
