@@ -52,8 +52,9 @@ class Following:
             asides.append({"page": left, "parts": parts})
         elif displaced:  # the student may have been fetched from this very page before
             for aside in reversed(asides):
-                if aside["page"] == place.page and place.page not in aside["parts"]:
-                    aside["parts"] |= parts
+                earlier = aside["parts"].get(place.page, {})
+                if aside["page"] == place.page and earlier.keys().isdisjoint(displaced):
+                    aside["parts"][place.page] = earlier | displaced
                     break
             else:
                 asides.append({"page": place.page, "parts": parts})
