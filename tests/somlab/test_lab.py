@@ -98,3 +98,14 @@ def test_the_rows_of_a_tour_say_in_which_order_it_stops(session):
     stop = {row["city"]: int(row["stop on the tour"]) for row in rows}
     assert sorted(stop.values()) == list(range(1, 34))
     assert abs(stop["Lisbon"] - stop["Madrid"]) in (1, 32)
+
+
+def test_edges_with_a_slip_stay_in_their_box_to_be_mended(session):
+    tab = session("page=lab&net=triangle&lattice=graph&edges=A-B&step=20")
+    box = tab.widget("edges")
+    tab.set("edges", "A-B-C, C-")
+    tab.press("Step")
+    assert (box.value, tab.bench.settings.edges, tab.bench.step) == ("A-B-C, C-", "A-B", 21)
+    assert "not in use" in box.label
+    tab.set("edges", "A-B-C, C-D")
+    assert (box.label, tab.bench.history.map.lattice.size) == ("Edges", 4)

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from panel.viewable import Viewable
 
+from somcore import Refusal
 from somcore.runs import SETTINGS
 from somlab.bench.state import SPEEDS, Bench
 from somlab.bench.tuning import Tuner
@@ -30,6 +31,7 @@ SLIDERS = {
         "",
     ),
 }
+_LISTS = ("edges", "table")
 
 
 class Controls:
@@ -130,6 +132,8 @@ class Controls:
         if setting.choices:
             menu = widgets.select(setting.label, setting.choices, setting.help)
             self.bind(name, menu, read, lambda value: apply(**{name: setting.check(value)}))
+        elif name in _LISTS:
+            self._list(name, lambda text: apply(**{name: setting.parse(text.strip())}))
         else:
             self.bind(
                 name,
@@ -137,6 +141,31 @@ class Controls:
                 lambda: setting.spell(read()),
                 lambda text: apply(**{name: setting.parse(text.strip())}),
             )
+
+    def _list(self, name: str, change: Callable[[str], object]) -> None:
+        """A list with a slip in it stays in its box to be mended, marked as not in use."""
+        setting = SETTINGS[name]
+        box = widgets.text(setting.label, setting.help)
+        refused: dict[str, str] = {}  # by the text that it was to replace
+
+        def in_force() -> str:
+            return setting.spell(getattr(self._bench.settings, name))
+
+        def enter(text: str) -> None:
+            refused.clear()
+            try:
+                change(text)
+            except Refusal:
+                refused[in_force()] = text
+                raise
+
+        def read() -> str:
+            if in_force() not in refused:
+                refused.clear()
+            box.label = f"{setting.label} (not in use: check this)" if refused else setting.label
+            return refused.get(in_force(), in_force())
+
+        self.bind(name, box, read, enter)
 
     def sliders(self, tuner: Tuner) -> None:
         """The three sliders, and the choice of where they take hold."""
