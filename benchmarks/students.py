@@ -60,16 +60,23 @@ class LightTab:
         models = [*_models((await self._document)["doc"]["roots"])]
         named = {it["attributes"].get("label") or it["attributes"].get("class_name"): it["id"]
                  for it in models if "attributes" in it}  # fmt: skip
-        for it in models:  # a component that keeps what it sends has a name for that
-            if data := it.get("attributes", {}).get("data"):
-                named[data.get("attributes", {}).get("journal")] = it["id"]
+        for it in models:  # files go to a component's data model
+            if (data := it.get("attributes", {}).get("data")) and "id" in data:
+                name = data.get("attributes", {}).get("journal") or it["attributes"]["class_name"]
+                named[f"files for {name}"] = data["id"]
         self._ids = named
         self._event("document_ready")
         if "Channel" in named:
             self._tell("Tab", "ready")
             nothing = b'{"parts": {}, "journal": []}'
             self._tell(
-                "Work", "piece", "open", "", len(nothing), base64.b64encode(nothing).decode()
+                "Tab",
+                "piece",
+                named["files for Work"],
+                "open",
+                "",
+                len(nothing),
+                *in_pieces(nothing),
             )
             self._tell("Channel", "hello")
             await self._cut.wait()
@@ -98,7 +105,14 @@ class LightTab:
     async def upload(self, name: str, pieces: list[str], size: int) -> bool:
         """Send a table as script.js does. Says whether it opened, once its run has been stored."""
         entry = {"id": "1", "from": "own data", "action": "file", "args": [name], "isFile": True}
-        first = ("own data", "piece", "journaled file", json.dumps(entry), size)
+        first = (
+            "Tab",
+            "piece",
+            self._ids["files for own data"],
+            "journaled file",
+            json.dumps(entry),
+            size,
+        )
         for index, piece in enumerate(pieces):
             if not await self._ask(*(("Tab", "more") if index else first), piece):
                 return False

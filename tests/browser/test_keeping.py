@@ -152,3 +152,18 @@ def test_a_row_that_is_half_typed_outlives_a_redraw_and_can_be_sent(bench):
     expect(tab.page.get_by_text("The map names it")).to_have_count(0)
     row.press("Enter")
     tab.says("The map names it")
+
+
+def test_a_file_that_is_chosen_as_its_page_is_left_still_arrives(bench):
+    tab = bench("page=lab")
+    tab.press("Own data")
+    expect(tab.button("Done")).to_be_visible()
+    tab.page.evaluate(SLOW_NETWORK + "hold()")
+    tab.page.get_by_role("link", name="Worksheet").click()
+    file = {"name": "mine.csv", "mimeType": "text/plain", "buffer": TABLE}
+    tab.page.get_by_label("Upload a table").set_input_files(file)
+    expect(tab.page.get_by_role("progressbar", name="Sending mine.csv")).to_be_visible()
+    tab.page.evaluate("release()")
+    tab.says("so C wins")
+    tab.page.get_by_role("link", name="Lab").click()
+    tab.says("30 rows")

@@ -1,11 +1,11 @@
 // The browser's side of line.py: the waits for the server's jobs.
 
-import {connection, hear, listen, send} from "./script.js"
+import {hear, listen, send, setLine} from "./script.js"
 import {Wait} from "./waits.js"
 
 export function openLine(model) {
   const shown = new Map()
-  connection.line = model
+  setLine(model)
   listen(model, {
     answer: ({question, done}) => hear(question, done),
     waits({waits}) {

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from weakref import WeakValueDictionary
 
 import param
 
@@ -24,11 +25,14 @@ class Line(Script):
     def __init__(self, host: Host, warn: Callable[[str], object]) -> None:
         super().__init__(shared=host.shared)
         self.line, self.host, self._warn = self, host, warn
+        #: By the id of each model that they have had. A file may come for one that has left the page.
+        self.scripts: WeakValueDictionary[str, Script] = WeakValueDictionary()
         self.allowance = Allowance(host)
         self.jobs = Jobs(host, self.allowance.spend, warn, lambda it: self.send("waits", waits=it))
         self._upload: Upload | None = None
         self.memory = Memory(is_arriving=lambda: bool(self._upload) or self.jobs.busy)
         self.handlers |= {
+            "piece": self._receive_first_piece,
             "more": self._add_piece,
             "cancel upload": self._drop_upload,
             "cancel job": self.guarded(self.jobs.cancel),
@@ -53,6 +57,9 @@ class Line(Script):
             self._warn(explain(error))
             return False
         return True
+
+    def _receive_first_piece(self, model: str, do: str, name: str, size: int, piece: str) -> None:
+        self.begin_upload(size, piece, partial(self.scripts[model].handlers[do], name))
 
     def begin_upload(self, size: int, piece: str, deliver: Callable[[bytes], object]) -> None:
         self._drop_upload()

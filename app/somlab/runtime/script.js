@@ -6,7 +6,11 @@ const PIECE_BYTES = 3 * 2 ** 16
 const PATIENCE_SECONDS = 12 // with the server's silence; see connection.js
 
 // Bokeh logs an error for anything sent after the connection has ended.
-export const connection = {open: true, line: null, patience: PATIENCE_SECONDS}
+export const connection = {open: true, patience: PATIENCE_SECONDS}
+
+// Files go by the tab's line, which stays when the component that they are for leaves the page.
+export let setLine
+const lineIsOpen = new Promise((resolve) => (setLine = resolve))
 
 // Panel loses changes to its components that the server makes before the page has loaded. So until
 // Bokeh has reported that, the server is given no reason to make any.
@@ -95,11 +99,12 @@ function toBase64(blob) {
 let sending = Promise.resolve()
 
 async function sendPieces(model, action, name, blob, wait) {
+  const line = await lineIsOpen
   for (let start = 0; start === 0 || start < blob.size; start += PIECE_BYTES) {
     const piece = await toBase64(blob.slice(start, start + PIECE_BYTES))
-    const answer = start ? ask(connection.line, "more", piece) : ask(model, "piece", action, name, blob.size, piece)
+    const answer = start ? ask(line, "more", piece) : ask(line, "piece", model.data.id, action, name, blob.size, piece)
     if (!(await Promise.race([answer, wait.canceled]))) {
-      send(connection.line, "cancel upload")
+      send(line, "cancel upload")
       throw new DOMException("The user canceled it, or the server has said why not.", "AbortError")
     }
     wait.show(Math.min((start + PIECE_BYTES) / blob.size, 1)) // an empty file gives Infinity

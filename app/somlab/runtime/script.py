@@ -37,7 +37,7 @@ class Script(Component):
     def __init__(self, **params: Any) -> None:
         stylesheets = [STYLESHEET, *params.pop("stylesheets", ())]
         super().__init__(stylesheets=stylesheets, **params)
-        self.handlers: dict[str, Callable[..., object]] = {"piece": self._receive_piece}
+        self.handlers: dict[str, Callable[..., object]] = {}
         self.heard = 0  # the number of the last message that the module has sent with `send`
         self._outbox: list[Message] = []
 
@@ -60,6 +60,12 @@ class Script(Component):
             for message in messages:
                 model.document.callbacks.send_event(ESMEvent(model, data=message))
 
+    def _get_model(self, *place: Any, **options: Any) -> Any:
+        model = super()._get_model(*place, **options)
+        if hasattr(self, "line"):
+            self.line.scripts[model.data.id] = self
+        return model
+
     def _shown_models(self) -> list[Any]:
         return [model for model, _ in self._models.values() if model.document]
 
@@ -77,7 +83,3 @@ class Script(Component):
                 self.line.answer(data["question"], partial(handler, *data["args"]))
             else:
                 handler(*data["args"])
-
-    def _receive_piece(self, do: str, name: str, size: int, piece: str) -> None:
-        """A file's first. The rest goes to the line, which stays when this leaves the page."""
-        self.line.begin_upload(size, piece, partial(self.handlers[do], name))
