@@ -57,6 +57,8 @@ def checked_archive(content: bytes, limited: bool) -> bytes:
 def _check_kind(names: list[str]) -> None:
     if any(name.lower().endswith("workbook.bin") for name in names):
         raise Refusal("Binary workbooks (.xlsb) cannot be read. Save it as .xlsx or CSV.")
+    if "run.json" in names:
+        raise Refusal("This is a saved run, not a table. In the page, Open run takes it.")
     others = [shown(name) for name in names if not name.lower().endswith((".xml", ".rels", "/"))]
     has_sheets = any(name.lower().endswith(("workbook.xml", "content.xml")) for name in names)
     if others and not has_sheets:

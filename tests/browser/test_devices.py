@@ -53,8 +53,9 @@ def test_a_link_is_copied_from_a_selection_as_safari_demands(scripts):
         const {value, selectionStart, selectionEnd} = document.activeElement
         return Boolean((selected = value.slice(selectionStart, selectionEnd)))
       }
-      ;(await import("./address.js")).copyLink(["seed"])
+      const {copyLink, setAddress} = await import("./address.js")
+      setAddress("net=space", 40)
+      copyLink(["seed"], "", true)
       return selected
     }""")
-    assert copied.startswith(scripts.url)
-    assert copied.endswith("hide=seed")
+    assert copied == "http://teacher.test/ui/dom.js?net=space&hide=seed"

@@ -162,6 +162,7 @@ def test_ods_repeats_expand_and_empty_ones_cost_nothing():
         pytest.param(xlsx(S=ROWS)[:-200], "cut short", id="truncated"),
         pytest.param(zipped({"letter.xml": "<a/>"}), "not a workbook", id="other zip"),
         pytest.param(zipped({"data.csv": "a,b"}), "ZIP archive of 'data.csv'", id="zipped CSV"),
+        pytest.param(zipped({"run.json": "{}"}), "a saved run, not a table", id="saved run"),
         pytest.param(xls(stream="EncryptedPackage"), "password", id="xlsx with a password"),
         pytest.param(zipped(LOCKED_ODS), "password", id="ods with a password"),
         pytest.param(b"\xd0\xcf\x11\xe0" + bytes(600), "not a workbook", id="damaged xls"),

@@ -16,9 +16,9 @@ const hiddenBy = (url) => url.searchParams.get("hide")?.split(",") ?? []
 // Pages write their own addresses and know nothing of the header.
 const hiddenForGood = hiddenBy(new URL(location.href)).filter((part) => part === "header")
 
-function link(alsoHidden = []) {
+function link(alsoHidden = [], atStep = step) {
   const url = new URL(location.href)
-  if (query !== null) url.search = step ? `${query}&step=${step}` : query
+  if (query !== null) url.search = atStep ? `${query}&step=${atStep}` : query
   const parts = new Set([...hiddenBy(url), ...hiddenForGood, ...alsoHidden])
   if (parts.size === hiddenBy(url).length) return url
   const others = url.search.slice(1).split("&").filter((pair) => !pair.startsWith("hide="))
@@ -67,8 +67,9 @@ function copy(text) {
 }
 
 // Copies the address, which then also hides the named controls. With a `site`, the link leads there.
-export function copyLink(hidden, site) {
-  const url = site ? Object.assign(new URL(site), {search: link(hidden).search}) : link(hidden)
+export function copyLink(hidden, site, atStepZero) {
+  const here = link(hidden, atStepZero ? 0 : step)
+  const url = site ? Object.assign(new URL(site), {search: here.search}) : here
   const copied = copy(url.href)
   const local = ["localhost", "127.0.0.1"].includes(url.hostname)
   const reach = local ? " It works on this computer only; for a class, see “somlab serve --classroom”." : ""

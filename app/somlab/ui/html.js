@@ -46,7 +46,8 @@ function forwardEvents(model, el) {
     how(model, dataset.do, ...("value" in dataset ? [dataset.value] : []), ...values)
   el.addEventListener("click", (event) => {
     if (event.target.matches("[data-copy-link]")) {
-      copyLink([...el.querySelectorAll("[name=hide]:checked")].map((box) => box.value), event.target.dataset.copyLink)
+      const hidden = [...el.querySelectorAll("[name=hide]:checked")].map((box) => box.value)
+      copyLink(hidden, event.target.dataset.copyLink, "atStepZero" in event.target.dataset)
     }
     const target = event.target.closest("button[data-do], a[data-do]")
     if (!target || event.ctrlKey || event.metaKey) return

@@ -60,7 +60,7 @@ def distance(snapshot: Snapshot) -> Scene:
     data = snapshot.side_by_side[0].backdrop.data
     probe = snapshot.probe or Probe(data.row_name(0), data.inputs[0])
     caption = f"Each unit's distance to {shortened(probe.name, 40)}."
-    caption += "" if snapshot.probe else " Choose another input under Probe."
+    caption += "" if snapshot.probe else " Set a probe for another input."
     return _distance_map(snapshot, lambda som: som.distances(probe.vector), caption)
 
 
