@@ -109,3 +109,16 @@ def test_edges_with_a_slip_stay_in_their_box_to_be_mended(session):
     assert "not in use" in box.label
     tab.set("edges", "A-B-C, C-D")
     assert (box.label, tab.bench.history.map.lattice.size) == ("Edges", 4)
+
+
+def test_labels_come_apart_in_a_zoomed_guess(session):
+    tab = session("page=lab&net=all-animals&seed=1&step=500&views=labels&rows=3&columns=3")
+    tab.press("Explain this step")
+
+    def letter_size():
+        marks = tab.page.console.reporter.frame()["scenes"][0]["marks"]
+        return min(mark["text_font_size"] for mark in marks if mark["kind"] == "texts")
+
+    whole = letter_size()
+    tab.send(tab.page.console.channel, "zoom", 0, 4, [0, 0, 0.25, 0.25])
+    assert letter_size() < whole

@@ -14,7 +14,7 @@ from somlab.views.marks import Dots, Texts, arrows
 from somlab.views.overlay import input_mark, ring, winner_mark, with_marks
 from somlab.views.palette import ACCENT, FAINT, INK
 from somlab.views.scene import Scene
-from somlab.views.snapshot import Snapshot
+from somlab.views.snapshot import WHOLE, Snapshot, Zoom
 from somlab.views.space import input_space
 
 INPUT, WINNER, INFLUENCE, MOVE = range(4)
@@ -23,10 +23,13 @@ _MOST_UNITS_IN_INK = 400
 _TELLING_VIEWS = ("labels", "nearest", "classes", "hits", "distance")
 
 
-def draw_stage(view: str, snapshot: Snapshot, record: Step, stage: int) -> list[Scene]:
-    """The scenes that show one stage in the style of the named view."""
+def draw_stage(
+    view: str, snapshot: Snapshot, record: Step, stage: int, zoom: Zoom = WHOLE
+) -> list[Scene]:
+    """The scenes that show one stage in the style of the named view. `zoom` is the first one's."""
     if stage == INPUT:
-        scenes = [replace(_riddle(view, snapshot, record), title="Which unit will win?")]
+        riddle = _riddle(view, replace(snapshot, zoom=zoom), record)
+        scenes = [replace(riddle, title="Which unit will win?")]
         if view == "space":
             scenes.append(_plain_lattice(snapshot))
     elif stage == MOVE:

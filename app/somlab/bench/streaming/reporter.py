@@ -46,7 +46,8 @@ class Reporter:
             row, record = bench.history.replay.preview()
             snapshot = bench.snapshots()[bench.active]
             snapshot.record = snapshot.probe = None
-            scenes = draw_stage(bench.display.views[0], snapshot, record, bench.stage)
+            zoom = self.zooms.get(0, WHOLE)
+            scenes = draw_stage(bench.display.views[0], snapshot, record, bench.stage, zoom)
             if (
                 bench.votes is not None
                 and bench.stage == INPUT
