@@ -25,7 +25,7 @@ class Line(Script):
     def __init__(self, host: Host, warn: Callable[[str], object]) -> None:
         super().__init__(shared=host.shared)
         self.line, self.host, self._warn = self, host, warn
-        #: By the id of each model that they have had. A file may come for one that has left the page.
+        #: By the id of each model that they have had, for a file may outlast its page.
         self.scripts: WeakValueDictionary[str, Script] = WeakValueDictionary()
         self.allowance = Allowance(host)
         self.jobs = Jobs(host, self.allowance.spend, warn, lambda it: self.send("waits", waits=it))
