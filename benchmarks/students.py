@@ -61,9 +61,9 @@ class LightTab:
         named = {it["attributes"].get("label") or it["attributes"].get("class_name"): it["id"]
                  for it in models if "attributes" in it}  # fmt: skip
         for it in models:  # files go to a component's data model
-            if (data := it.get("attributes", {}).get("data")) and "id" in data:
-                name = data.get("attributes", {}).get("journal") or it["attributes"]["class_name"]
-                named[f"files for {name}"] = data["id"]
+            if kind := it.get("attributes", {}).get("class_name"):
+                data = it["attributes"]["data"]
+                named[f"files for {data.get('attributes', {}).get('journal') or kind}"] = data["id"]
         self._ids = named
         self._event("document_ready")
         if "Channel" in named:

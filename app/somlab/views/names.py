@@ -89,13 +89,22 @@ def nearest(snapshot: Snapshot) -> Scene:
     backdrop = snapshot.backdrop
     board = backdrop.board
     rows = somcore.nearest_inputs(snapshot.som, backdrop.rows).ravel()
-    words = tuple(shortened(backdrop.labels[row], 8) for row in rows)
-    regions = np.unique(words, return_inverse=True)[1]
+    names, name_of_row = backdrop.remember(_short_names)
+    regions = name_of_row[rows]
+    words = tuple(names[region] for region in regions.tolist())
     texts = Texts(board.xy, words, fitting(words, min(board.extent / 34, 0.3), 1))
     marks = (*_shaded(snapshot), *board.seams, board.borders(regions, MUTED, 1.5), texts)
     text = ", ".join(f"{word}: {count} units" for word, count in Counter(words).most_common(20))
     caption = "Every unit is named after the input nearest to its weights."
     return Scene(board.box, marks, board.xy, caption, text=text)
+
+
+def _short_names(backdrop: Backdrop) -> tuple[list[str], np.ndarray]:
+    """The different names that fit on a unit, and which of them each row has."""
+    names, name_of_row = np.unique(
+        [shortened(it, 8) for it in backdrop.labels], return_inverse=True
+    )
+    return names.tolist(), name_of_row
 
 
 def _shaded(snapshot: Snapshot) -> tuple[Mark, ...]:
