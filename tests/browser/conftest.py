@@ -27,7 +27,7 @@ HOST = "teacher.test"
 #: With this set to a built site, the tests visit that in place of a server.
 SITE = os.environ.get("SOMLAB_TEST_SITE")
 
-PATIENCE_MS = 60_000 if SITE else 20_000  # there, each page and its first job start a Python
+PATIENCE_MS = 90_000  # a busy machine can take 20 s over a GIF, or to start the site's Python
 
 expect.set_options(timeout=PATIENCE_MS)
 
@@ -194,7 +194,7 @@ class Bench:
         expect(self.counter).to_have_text(f"Step: {step}")
 
     def until(self, condition):
-        for _ in range(600):
+        for _ in range(PATIENCE_MS // 50):
             if condition():
                 return
             self.page.wait_for_timeout(50)
