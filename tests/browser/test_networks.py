@@ -109,7 +109,7 @@ def test_both_sides_notice_a_silent_link_and_an_idle_one_stays(bench, relayed):
     tab.wait_for_step(50)
     relay.linked.clear()
     expect(tab.page.get_by_text("The connection to the server was lost")).to_be_visible(
-        timeout=25_000  # due in 12 s, counted in ticks that a busy machine stretches
+        timeout=15_000
     )
     tab.until(lambda: "WebSocket connection closed" in server.log.read_text())
     relay.linked.set()
