@@ -94,7 +94,9 @@ def floats(name: str, values: ArrayLike, missing: bool = False) -> Floats:
 
 def _check_columns(name: str, table: Any) -> None:
     """Name a column that holds something other than numbers."""
-    for column in containers.column_keys(table) if containers.column_names(table) else ():
+    if not containers.column_names(table):
+        return
+    for column in containers.column_keys(table):
         try:
             cells = containers.as_array(table[column])
             if cells.dtype.kind in "mM":

@@ -72,7 +72,9 @@ def _flatten(draft: Draft, grid: Grid) -> None:
 
 def _ask_about_sums(columns: list[Floats], grid: Grid) -> None:
     """A total under any name. In a single column it may well be chance, so that goes unasked."""
-    for at in (0, -1) if len(columns) > 1 else ():
+    if len(columns) < 2:
+        return
+    for at in (0, -1):
         line = grid.lines[at]
         if line not in grid.kept and all(_is_sum(values, at) for values in columns):
             ask_if_summary(grid, [line], f"Row {line} holds the sum of each column.")

@@ -113,9 +113,10 @@ def _why_a_label(draft: Draft, is_index: bool, numeric: int) -> str:
 def _weigh_outer_columns(numeric: list[Draft], grid: Grid, choices: Choices) -> None:
     """An id or a class stands first or last. Where no name gives it away, the user must."""
     for draft in (numeric[0], numeric[-1]):
+        if draft.role != "feature" or draft.name in choices.roles:
+            continue
         others = [other.known for other in numeric if other is not draft and other.known.size]
-        is_open = draft.role == "feature" and draft.name not in choices.roles
-        if not (is_open and draft.known.size and others):
+        if not draft.known.size or not others:
             continue
         if not draft.heading and _is_like_a_class(draft.known, others):
             side = math.isqrt(len(others))

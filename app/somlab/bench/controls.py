@@ -129,18 +129,17 @@ class Controls:
         def read() -> Any:
             return getattr(bench.settings, name)
 
+        def enter(text: str) -> None:
+            apply(**{name: setting.parse(text.strip())})
+
         if setting.choices:
             menu = widgets.select(setting.label, setting.choices, setting.help)
             self.bind(name, menu, read, lambda value: apply(**{name: setting.check(value)}))
         elif name in _LISTS:
-            self._list(name, lambda text: apply(**{name: setting.parse(text.strip())}))
+            self._list(name, enter)
         else:
-            self.bind(
-                name,
-                widgets.text(setting.label, setting.help),
-                lambda: setting.spell(read()),
-                lambda text: apply(**{name: setting.parse(text.strip())}),
-            )
+            box = widgets.text(setting.label, setting.help)
+            self.bind(name, box, lambda: setting.spell(read()), enter)
 
     def _list(self, name: str, change: Callable[[str], object]) -> None:
         """A list with a slip in it stays in its box to be mended, marked as not in use."""
