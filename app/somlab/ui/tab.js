@@ -36,6 +36,8 @@ export function render({model, el}) {
   })
   watchConnection(model, {lost, back})
   addEventListener("pagehide", write)
+  // A page that Back takes from the browser's cache knows nothing of the work done since.
+  addEventListener("pageshow", ({persisted}) => persisted && location.reload())
   addEventListener("beforeunload", write)
   if (history.state?.reconnected) {
     history.replaceState(null, "")

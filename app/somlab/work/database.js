@@ -18,7 +18,8 @@ function open() {
 async function transact(name, mode, use) {
   const transaction = (await open()).transaction(name, mode)
   const request = use(transaction.objectStore(name))
-  transaction.commit?.() // at once, in case the page is closing
+  // At once, in case the page is closing. A read must wait: Chromium fetches a large value later.
+  if (mode === "readwrite") transaction.commit?.()
   return new Promise((resolve, reject) => {
     transaction.oncomplete = () => resolve(request.result)
     transaction.onabort = () => reject(transaction.error)

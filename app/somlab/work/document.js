@@ -45,7 +45,10 @@ export async function load(format) {
     if (kept) await save()
     sessionStorage.setItem(ID, work.id)
     sessionStorage.removeItem(LEFT)
-    addEventListener("pagehide", () => saving && sessionStorage.setItem(LEFT, "yes"))
+    addEventListener("pagehide", () => {
+      if (saving) sessionStorage.setItem(LEFT, "yes")
+      saving = false
+    })
     addEventListener("visibilitychange", save) // for the address, which has the step of a running map
     return Boolean(id)
   } catch (error) {
