@@ -9,7 +9,7 @@ sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
 from somlab.course.options import site_url
 from somlab.experiments.experiment import course_experiments
 from somlab.room.announcing import open_room_for_panel_serve
-from somlab.runtime import routes
+from somlab.runtime.server import routes
 
 routes.add()
 # Mistakes in the teacher's options and files are named now, and not at the first visit.

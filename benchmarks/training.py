@@ -26,7 +26,8 @@ from minisom import MiniSom
 from xpysom import XPySom
 
 import somcore
-from somcore import Exponential, Map, Parameters, compiled
+from somcore import Exponential, Map, Parameters
+from somcore.fast import compiled
 
 EPOCHS = 4
 

@@ -15,13 +15,13 @@ from somcore.analysis import (
     winners,
 )
 from somcore.checks import Refusal
-from somcore.clustering import clusters
+from somcore.fast.training import Diverged
 from somcore.lattice import Graph
 from somcore.map import Map
+from somcore.measures.clustering import clusters
 from somcore.parameters import Parameters
 from somcore.rule import Step
 from somcore.schedules import Constant, Exponential, InverseTime, Linear, PerEpoch
-from somcore.training import Diverged
 
 __all__ = [
     "Constant",

@@ -7,10 +7,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from somcore import checks, metrics, search
+from somcore import checks, metrics
 from somcore.checks import Floats, Indices, Refusal
+from somcore.fast import search
+from somcore.helpers.legs import TourDistance, legs
 from somcore.lattice import Rectangular
-from somcore.legs import TourDistance, legs
 from somcore.map import Coords, Data, Map
 
 

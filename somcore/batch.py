@@ -4,11 +4,13 @@ import math
 
 import numpy as np
 
-from somcore import limits, neighborhoods, search
+from somcore import neighborhoods
 from somcore.checks import Floats, Indices
+from somcore.fast import search
+from somcore.fast.training import check_bounded
+from somcore.helpers import limits
 from somcore.lattice import Rectangular
 from somcore.parameters import Parameters
-from somcore.training import check_bounded
 
 _FAINT = 1e-290  # below this, floats soon have too few digits to weigh a mean
 _LONGEST_AXIS = 500

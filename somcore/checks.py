@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from somcore import containers
+from somcore.helpers import containers
 
 Floats = NDArray[np.float64]
 Indices = NDArray[np.intp]

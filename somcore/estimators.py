@@ -18,8 +18,8 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from somcore import analysis, checks, scoring
 from somcore.checks import Floats, Indices, Refusal
-from somcore.containers import column_names
 from somcore.data.space import InputSpace
+from somcore.helpers.containers import column_names
 from somcore.lattice import Graph
 from somcore.map import Map
 from somcore.metrics import MetricChoice

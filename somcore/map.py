@@ -7,15 +7,16 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from somcore import batch, checks, metrics, rule, starts, training
+from somcore import batch, checks, metrics, rule, starts
 from somcore.checks import Floats, Indices, Refusal
-from somcore.containers import column_names
 from somcore.data import Dataset
 from somcore.data.space import InputSpace
-from somcore.heatmaps import heatmap
+from somcore.fast import training
+from somcore.helpers.containers import column_names
+from somcore.helpers.heatmaps import heatmap
+from somcore.helpers.randomness import Stream, generator
 from somcore.lattice import Graph, Lattice
 from somcore.parameters import Parameters
-from somcore.randomness import Stream, generator
 
 if TYPE_CHECKING:
     from PIL.Image import Image

@@ -8,8 +8,8 @@ import numpy as np
 
 from somcore import checks, metrics, neighborhoods, schedules
 from somcore.checks import Floats, Refusal
+from somcore.helpers.randomness import ORDERS
 from somcore.lattice import TOPOLOGIES, Graph, Lattice
-from somcore.randomness import ORDERS
 from somcore.schedules import Exponential, Schedule, ScheduleChoice
 
 TIME_CONSTANT = 1000

@@ -7,8 +7,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from somcore import metrics, neighborhoods, randomness
+from somcore import metrics, neighborhoods
 from somcore.checks import Floats
+from somcore.helpers import randomness
 from somcore.parameters import Parameters
 
 

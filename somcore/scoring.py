@@ -6,9 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from somcore import analysis, limits, search
+from somcore import analysis
 from somcore.checks import Floats, Indices
 from somcore.data import Dataset
+from somcore.fast import search
+from somcore.helpers import limits
 from somcore.map import Map
 
 _MOST_CLASSES = 1000

@@ -3,9 +3,9 @@
 import numpy as np
 
 from somcore.checks import Floats
+from somcore.helpers.randomness import Stream, generator
 from somcore.lattice import Graph
 from somcore.parameters import Parameters
-from somcore.randomness import Stream, generator
 
 
 def random(parameters: Parameters) -> Floats:

@@ -9,8 +9,8 @@ import numpy as np
 import pytest
 
 from somlab.runtime.host import Host, Ticket
-from somlab.runtime.pacing import Account
-from somlab.runtime.script import Script
+from somlab.runtime.messaging.script import Script
+from somlab.runtime.rationing.pacing import Account
 from somlab.shell.session import Shell
 from somlab.ui.tab import Tab
 

@@ -9,6 +9,6 @@ def __getattr__(name: str) -> Any:
     """Bokeh is loaded on first use, so that the commands do not wait for it."""
     if name not in __all__:
         raise AttributeError(f"module 'somlab' has no attribute {name!r}")
-    from somlab.views import notebook
+    from somlab.views.output import notebook
 
     return getattr(notebook, name)

@@ -9,11 +9,11 @@ import numpy as np
 
 from somcore import checks
 from somcore.checks import Floats, Indices, Refusal
-from somcore.containers import column_names
 from somcore.data.scaling import Scaling
 from somcore.data.space import InputSpace, Unscaled
-from somcore.legs import TourDistance, checked_distance
-from somcore.randomness import Stream, generator
+from somcore.helpers.containers import column_names
+from somcore.helpers.legs import TourDistance, checked_distance
+from somcore.helpers.randomness import Stream, generator
 
 #: What a row stands for, which decides how it can be drawn.
 KINDS = ("table", "colors", "points", "attributes", "pictures")

@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 
 from somcore.checks import Refusal
 from somcore.data.dataset import Dataset
-from somcore.randomness import Stream, generator
+from somcore.helpers.randomness import Stream, generator
 
 _PRIMARIES = {
     "red": (1, 0, 0),

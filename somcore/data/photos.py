@@ -9,9 +9,9 @@ from importlib.resources import files
 
 import numpy as np
 
-from somcore import limits
 from somcore.checks import Refusal
 from somcore.data.dataset import Dataset
+from somcore.helpers import limits
 
 PNG = b"\x89PNG\r\n\x1a\n"
 _JPEG = b"\xff\xd8\xff"

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from somcore import checks
 from somcore.checks import Floats, Refusal
-from somcore.containers import column_names
+from somcore.helpers.containers import column_names
 
 SCALINGS = {
     "standard": "Each to mean 0, deviation 1",

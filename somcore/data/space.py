@@ -7,8 +7,8 @@ import numpy as np
 
 from somcore import checks
 from somcore.checks import Floats, Refusal
-from somcore.containers import column_names
 from somcore.data.scaling import Scaling
+from somcore.helpers.containers import column_names
 
 _ROWS_LOOKED_AT = 100
 

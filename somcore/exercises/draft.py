@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any
 
-from somcore import checks, limits
+from somcore import checks
 from somcore.checks import Refusal
 from somcore.exercises.exercise import Exercise, FieldError, blaming, plain
+from somcore.helpers import limits
 from somcore.notation.edges import (
     QUOTED,
     not_an_edge,

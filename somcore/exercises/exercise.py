@@ -9,8 +9,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from somcore import checks, limits
+from somcore import checks
 from somcore.checks import Refusal
+from somcore.helpers import limits
 from somcore.lattice import Graph, Lattice
 from somcore.parameters import Parameters
 from somcore.schedules import PerEpoch

@@ -7,10 +7,11 @@ from functools import cache
 from importlib import resources
 from typing import Any
 
-from somcore import checks, limits
+from somcore import checks
 from somcore.checks import Refusal
 from somcore.exercises.exercise import Exercise, FieldError
-from somcore.text import encoding_of
+from somcore.helpers import limits
+from somcore.helpers.text import encoding_of
 
 FORMAT = 1
 PRESETS = (

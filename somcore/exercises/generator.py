@@ -10,9 +10,9 @@ import numpy as np
 
 from somcore import checks
 from somcore.checks import Refusal
-from somcore.draws import Draws
 from somcore.exercises.exercise import Exercise, plain
 from somcore.exercises.solution import records
+from somcore.helpers.draws import Draws
 
 LEVELS = {
     "easy": "a chain of four nodes and one input",

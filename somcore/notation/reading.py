@@ -3,8 +3,9 @@
 import re
 from decimal import Decimal
 
-from somcore import checks, limits
+from somcore import checks
 from somcore.checks import Refusal
+from somcore.helpers import limits
 
 DASHES = "-−–—‐‑‒－"
 #: Room for any float in full, with its separator.

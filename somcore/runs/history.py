@@ -10,8 +10,8 @@ import numpy as np
 from somcore import analysis
 from somcore.checks import Floats, Indices
 from somcore.data import Dataset
+from somcore.helpers.randomness import Stream, generator
 from somcore.map import Map
-from somcore.randomness import Stream, generator
 from somcore.runs.checkpoints import Checkpoints
 from somcore.runs.replay import Replay
 from somcore.runs.run import Run

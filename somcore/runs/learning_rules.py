@@ -5,8 +5,8 @@ from collections.abc import Mapping
 
 from somcore.batch import BatchTrainer
 from somcore.checks import Floats
+from somcore.fast.training import OnlineTrainer, Trainer
 from somcore.parameters import Parameters
-from somcore.training import OnlineTrainer, Trainer
 
 _STEPS_AHEAD = 100
 

@@ -4,9 +4,9 @@ from bisect import bisect_right
 
 from somcore import rule
 from somcore.checks import Floats, Refusal
+from somcore.fast.training import OnlineTrainer
 from somcore.map import Map
 from somcore.runs.run import Run
-from somcore.training import OnlineTrainer
 
 
 class Replay:

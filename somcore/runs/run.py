@@ -7,9 +7,10 @@ from functools import cached_property
 
 import numpy as np
 
-from somcore import checks, limits, metrics
+from somcore import checks, metrics
 from somcore.checks import Refusal
 from somcore.data.dataset import Dataset
+from somcore.helpers import limits
 from somcore.map import Map
 from somcore.runs.settings import SETTINGS, Settings, Value
 

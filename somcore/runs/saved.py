@@ -9,9 +9,10 @@ from typing import Any
 
 import numpy as np
 
-from somcore import checks, limits
+from somcore import checks
 from somcore.checks import Refusal
 from somcore.data.dataset import Dataset
+from somcore.helpers import limits
 from somcore.runs.run import Edit, Run
 from somcore.runs.settings import Settings
 

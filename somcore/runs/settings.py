@@ -7,9 +7,10 @@ from dataclasses import dataclass, field, fields
 from functools import lru_cache
 from typing import Any
 
-from somcore import checks, limits
+from somcore import checks
 from somcore.checks import Refusal
 from somcore.data.dataset import Dataset
+from somcore.helpers import limits
 from somcore.lattice import Graph
 from somcore.notation.edges import read_paths
 from somcore.notation.reading import read_list

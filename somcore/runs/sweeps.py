@@ -5,8 +5,9 @@ from copy import copy
 from dataclasses import dataclass, replace
 from typing import Any
 
-from somcore import checks, limits
+from somcore import checks
 from somcore.checks import Refusal
+from somcore.helpers import limits
 from somcore.map import Map
 from somcore.runs.replay import Replay, map_at
 from somcore.runs.run import Run

@@ -9,12 +9,12 @@
 A doubt at any stage becomes a `Remark`, whose readings are changes to the user's `Choices`.
 """
 
+from somcore.tables.cells.signatures import SUFFIXES
 from somcore.tables.choices import ROLES, Choices
-from somcore.tables.columns import Column
+from somcore.tables.columns.column import Column
 from somcore.tables.downloads import codebook_cod, codebook_csv, rows_csv, rows_dat
 from somcore.tables.reading import read_table
 from somcore.tables.remarks import Reading, Remark
-from somcore.tables.signatures import SUFFIXES
 from somcore.tables.suggestions import suggest_settings
 from somcore.tables.table import Table
 

@@ -5,9 +5,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from somcore import checks, limits
+from somcore import checks
 from somcore.checks import Refusal
 from somcore.data import SCALINGS
+from somcore.helpers import limits
 
 ROLES = ("feature", "label", "ignore")
 DECIMAL_MARKS = (".", ",", "both")

@@ -13,7 +13,7 @@ from somcore.data import Dataset
 from somcore.lattice import Graph, Hexagonal
 from somcore.map import Map
 from somcore.scoring import Confusion, Placement
-from somcore.tables.grid import unique
+from somcore.tables.cells.grid import unique
 
 NamedColumn = tuple[str, Iterable[object]]
 

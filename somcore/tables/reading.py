@@ -8,25 +8,26 @@ from pathlib import PurePath
 
 import numpy as np
 
-from somcore import limits
 from somcore.checks import Refusal, counted, shown
-from somcore.tables import features, shape
+from somcore.helpers import limits
+from somcore.tables.cells.delimited import read_delimited
+from somcore.tables.cells.formats import read_declared
+from somcore.tables.cells.formats.orange import take_orange_header
+from somcore.tables.cells.formats.tsplib import tour_distance
+from somcore.tables.cells.grid import CELLS, SAMPLE, Grid, Row, extent
+from somcore.tables.cells.lines import decoded
+from somcore.tables.cells.signatures import OLD_EXCEL, ZIP
 from somcore.tables.choices import Choices
-from somcore.tables.columns import finished
-from somcore.tables.delimited import read_delimited
-from somcore.tables.formats import read_declared
-from somcore.tables.formats.orange import take_orange_header
-from somcore.tables.formats.tsplib import tour_distance
-from somcore.tables.grid import CELLS, SAMPLE, Grid, Row, extent
-from somcore.tables.header import take_header
-from somcore.tables.lines import decoded
-from somcore.tables.margins import leave_out_margins
-from somcore.tables.pattern import Pattern
+from somcore.tables.columns import features
+from somcore.tables.columns.column import finished
+from somcore.tables.columns.roles import assign_roles
+from somcore.tables.columns.values import Draft, draft_columns, read_values
 from somcore.tables.remarks import places
-from somcore.tables.roles import assign_roles
-from somcore.tables.signatures import OLD_EXCEL, ZIP
+from somcore.tables.rows import shape
+from somcore.tables.rows.header import take_header
+from somcore.tables.rows.margins import leave_out_margins
+from somcore.tables.rows.pattern import Pattern
 from somcore.tables.table import Table
-from somcore.tables.values import Draft, draft_columns, read_values
 
 LabelFile = tuple[bytes, str]  # its content and its name
 
@@ -73,7 +74,9 @@ def _cells(content: bytes, choices: Choices, limited: bool) -> Grid:
     if limited:
         limits.check("bytes", len(content), limits.UPLOAD_BYTES)
     if content.startswith((ZIP, OLD_EXCEL)):
-        from somcore.tables.workbooks import read_workbook  # the static site fetches it on demand
+        from somcore.tables.cells.workbooks import (
+            read_workbook,  # the static site fetches it on demand
+        )
 
         grid = read_workbook(content, choices.sheet, limited)
     else:

@@ -4,8 +4,8 @@ import math
 from dataclasses import replace
 from typing import Any
 
-from somcore import limits
 from somcore.data import Dataset
+from somcore.helpers import limits
 from somcore.runs.settings import TIME_CONSTANTS_PER_RUN, Settings
 
 _MOST_CITIES = 300

@@ -7,11 +7,11 @@ import numpy as np
 
 from somcore.checks import Refusal, shown
 from somcore.data import Dataset
-from somcore.legs import TourDistance
-from somcore.tables.columns import Column
-from somcore.tables.grid import SAMPLE, unique
+from somcore.helpers.legs import TourDistance
+from somcore.tables.cells.grid import SAMPLE, unique
+from somcore.tables.columns.column import Column
+from somcore.tables.columns.roles import UP
 from somcore.tables.remarks import Remark, some
-from somcore.tables.roles import UP
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 from somcore.catalog import CATALOG
 from somcore.runs import map_at
-from somlab.views.projection import Projection
+from somlab.views.drawing.projection import Projection
 
 
 def test_dragging_turns_the_cube_and_the_link_keeps_the_turn(bench):

@@ -1,7 +1,8 @@
 import numpy as np
 import pytest
 
-from somcore import Map, Parameters, compiled
+from somcore import Map, Parameters
+from somcore.fast import compiled
 
 
 @pytest.fixture

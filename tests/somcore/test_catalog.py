@@ -5,7 +5,7 @@ import pytest
 
 import somcore
 from somcore.catalog import CATALOG
-from somcore.diagnosis import dead_share, diagnose, folded_share
+from somcore.measures.diagnosis import dead_share, diagnose, folded_share
 from somcore.runs import Replay, Run, map_at
 
 

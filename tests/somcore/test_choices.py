@@ -5,7 +5,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 from somcore import Constant, Exponential, InverseTime, Linear, Map, Parameters, PerEpoch
-from somcore.randomness import input_rows
+from somcore.helpers.randomness import input_rows
 
 
 @pytest.mark.parametrize(

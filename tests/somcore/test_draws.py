@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 from numpy.testing import assert_array_equal
 
 from somcore.catalog import CATALOG
-from somcore.draws import Draws
 from somcore.exercises import generate
+from somcore.helpers.draws import Draws
 from somcore.runs.history import History
 
 

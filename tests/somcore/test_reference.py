@@ -10,7 +10,8 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
-from somcore import Exponential, Map, Parameters, compiled, nearest_inputs, winners
+from somcore import Exponential, Map, Parameters, nearest_inputs, winners
+from somcore.fast import compiled
 
 THREE_NETS = ["color", "space", "animals"]
 ALL_RUNS = [*THREE_NETS, "oblong"]

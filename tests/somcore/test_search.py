@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 from numpy.testing import assert_array_equal
 
 from somcore import Map, Parameters, errors, hits, nearest_inputs, winners
+from somcore.fast.search import best_units
 from somcore.metrics import METRICS
-from somcore.search import best_units
 
 
 @settings(derandomize=True, deadline=None, max_examples=60)

@@ -9,7 +9,8 @@ import numpy as np
 import pytest
 from numpy.testing import assert_array_equal
 
-from somcore import Refusal, limits
+from somcore import Refusal
+from somcore.helpers import limits
 from somcore.tables import Choices, read_table
 
 SAMPLES = Path(__file__).parent / "tables"

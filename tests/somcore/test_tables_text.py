@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from numpy.testing import assert_array_equal
 
-from somcore import limits
+from somcore.helpers import limits
 from somcore.tables import Choices, read_table
 
 NAN = np.nan

@@ -20,11 +20,11 @@ from somcore import (
     Parameters,
     PerEpoch,
     Refusal,
-    compiled,
 )
+from somcore.fast import compiled
+from somcore.helpers.randomness import ORDERS, input_rows
 from somcore.metrics import METRICS
 from somcore.neighborhoods import KERNELS
-from somcore.randomness import ORDERS, input_rows
 
 quick = settings(
     derandomize=True,
@@ -193,7 +193,7 @@ def test_any_array_will_do_and_is_left_alone(each_loop):
 def test_a_long_training_loads_numba_by_itself(switch, steps, loaded, numba_loop):
     code = (
         f"import somcore; somcore.Map(somcore.Parameters((2,), 1)).train([1], {steps});"
-        "print(somcore.compiled.loop is not None)"
+        "print(somcore.fast.compiled.loop is not None)"
     )
     environment = os.environ | {"SOMCORE_NUMBA": switch}
     printed = subprocess.check_output([sys.executable, "-c", code], env=environment, text=True)

@@ -12,9 +12,10 @@ from sklearn.metrics import confusion_matrix, v_measure_score
 from sklearn.neighbors import KNeighborsClassifier
 
 import somcore
-from somcore import Refusal, repainting, scoring, tables, voronoi
+from somcore import Refusal, scoring, tables
 from somcore.catalog import CATALOG
 from somcore.data import photos
+from somcore.measures import repainting, voronoi
 from somcore.runs import Edit, Run, map_at, saved
 from somcore.runs.script import script
 from somcore.runs.sweeps import Grid

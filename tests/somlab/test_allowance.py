@@ -5,8 +5,8 @@ import itertools
 
 import pytest
 
-from somlab.runtime import allowance, pacing
-from somlab.runtime.allowance import Allowance
+from somlab.runtime.rationing import allowance, pacing
+from somlab.runtime.rationing.allowance import Allowance
 
 
 class Loop:

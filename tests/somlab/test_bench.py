@@ -7,7 +7,8 @@ import pytest
 
 from somcore.runs import Edit, map_at
 from somlab.bench.streaming import player
-from somlab.runtime import pacing, server
+from somlab.runtime.rationing import pacing
+from somlab.runtime.server import host as server
 
 
 @pytest.fixture
@@ -78,7 +79,7 @@ def test_an_error_in_a_frame_stops_that_run_with_a_message(session, clock):
 
 
 def test_a_run_ends_at_its_limit(session, clock, monkeypatch):
-    monkeypatch.setattr("somcore.limits.STEPS", 30)
+    monkeypatch.setattr("somcore.helpers.limits.STEPS", 30)
     tab = session()
     tab.press("Start")
     run_for(tab, clock, 5)

@@ -6,7 +6,7 @@ from weakref import WeakSet
 import pytest
 
 from somcore import Refusal
-from somlab.runtime import memory
+from somlab.runtime.rationing import memory
 
 TABLE = b"a,b\n" + b"".join(b"%d.5,%d.25\n" % (row % 7, row % 11) for row in range(1000))
 

@@ -8,8 +8,8 @@ from bokeh.models import ImportedStyleSheet
 from panel.custom import JSComponent
 
 from somlab.bench.streaming.channel import Channel
-from somlab.runtime.component import Component
-from somlab.runtime.server import ServerHost
+from somlab.runtime.messaging.component import Component
+from somlab.runtime.server.host import ServerHost
 from somlab.ui import widgets
 
 

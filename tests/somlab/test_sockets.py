@@ -85,7 +85,7 @@ def test_a_full_server_says_so_and_recovers(command, tmp_path):
 def test_the_files_that_macos_starts_with_are_raised_but_windows_limit_is_kept():
     program = (
         "from resource import *; setrlimit(RLIMIT_NOFILE, (256, 1024));"
-        "from somlab.runtime import sockets; print(sockets.SEATS.count, sockets.budget());"
+        "from somlab.runtime.server import sockets; print(sockets.SEATS.count, sockets.budget());"
         "print(getrlimit(RLIMIT_NOFILE)[0])"
     )
     seats, sockets, files = map(

@@ -11,7 +11,7 @@ import somcore
 from somcore.catalog import CATALOG
 from somcore.runs import Run, Settings, map_at
 from somlab.cli import main
-from somlab.views.projection import Projection
+from somlab.views.drawing.projection import Projection
 
 # One flower of each species, in other columns than Iris has, and one that is misnamed.
 FLOWERS = """{3},species,{2},{1},{0}

@@ -7,7 +7,7 @@ import pytest
 from somcore.catalog import CATALOG
 from somcore.runs import Edit, map_at
 from somlab.bench import tuning
-from somlab.runtime.pacing import Account
+from somlab.runtime.rationing.pacing import Account
 
 
 def begun_with(net, step, **settings):

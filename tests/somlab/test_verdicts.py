@@ -7,7 +7,7 @@ import pytest
 
 from somcore.catalog import CATALOG
 from somcore.data import Dataset, examples
-from somcore.diagnosis import diagnose
+from somcore.measures.diagnosis import diagnose
 from somcore.runs import SETTINGS, Run, map_at
 from somcore.tables import suggest_settings
 from somlab import views

@@ -15,9 +15,9 @@ from somlab.bench.explaining import formulas
 from somlab.bench.explaining.scenes import draw_stage
 from somlab.bench.streaming.encoding import Encoder
 from somlab.templating import number
-from somlab.views import painting
-from somlab.views.board import Board
-from somlab.views.marks import Texts
+from somlab.views.drawing.board import Board
+from somlab.views.drawing.marks import Texts
+from somlab.views.output import painting
 from somlab.views.snapshot import Backdrop, Display, Snapshot
 
 

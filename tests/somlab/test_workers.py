@@ -8,8 +8,9 @@ import pytest
 from bokeh.document import Document
 
 from somcore import Refusal
-from somlab.runtime import progress, workers
-from somlab.runtime.server import ServerHost
+from somlab.runtime import progress
+from somlab.runtime.server import workers
+from somlab.runtime.server.host import ServerHost
 
 FOREVER = "import time\nwhile True: time.time()"
 LARGE = {"ballast": bytes(2_000_000)}

@@ -5,8 +5,8 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any, ClassVar
 
-from somcore import limits
 from somcore.data import Dataset
+from somcore.helpers import limits
 from somcore.runs import Run, Settings, saved
 from somcore.runs.history import Trail
 from somlab.bench.console import STYLESHEETS, Console

@@ -22,7 +22,7 @@ from somcore import checks
 from somlab.commands import course_option
 from somlab.course.options import SITE_URL, site_url
 from somlab.room.announcing import open_room
-from somlab.runtime import process, routes
+from somlab.runtime.server import process, routes
 from somlab.runtime.static import STATIC_URL
 from somlab.shell.on_server import open_session
 from somlab.templating import render

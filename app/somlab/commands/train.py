@@ -11,9 +11,12 @@ from pathlib import Path
 from typing import Any, TextIO
 
 import somcore
-from somcore import checks, compiled, limits, repainting, scoring, tables
+from somcore import checks, scoring, tables
 from somcore.checks import Indices, Refusal
 from somcore.data import Dataset
+from somcore.fast import compiled
+from somcore.helpers import limits
+from somcore.measures import repainting
 from somcore.runs import SETTINGS, Replay, Run, saved
 from somcore.runs.settings import Settings, time_constant_for
 from somcore.tables.downloads import placed_csv, renamed_columns
@@ -180,7 +183,7 @@ def _write(
     more: dict[str, bytes],
 ) -> list[str]:
     """Write the outputs, and return notes on them."""
-    from somlab.views import picture
+    from somlab.views.output import picture
 
     training = kept.runs[0]
     data, packed = training.data, saved.pack(kept)

@@ -9,7 +9,7 @@ from somcore import scoring
 from somcore.checks import Indices
 from somcore.runs import Run
 from somcore.tables.remarks import some
-from somlab.lab import stops
+from somlab.lab.tasks import stops
 
 _WORST_LISTED, _FEATURES_LISTED = 5, 30
 

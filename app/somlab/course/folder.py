@@ -6,9 +6,10 @@ from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 
-from somcore import Refusal, limits, tables
+from somcore import Refusal, tables
 from somcore.catalog import CATALOG, Example
 from somcore.exercises import Exercise, loads
+from somcore.helpers import limits
 from somcore.runs import Run, saved
 from somlab.course.options import course_folder
 

@@ -11,7 +11,7 @@ from typing import Any
 from somcore import Map, checks
 from somcore.catalog import CATALOG
 from somcore.checks import Refusal
-from somcore.diagnosis import folded_share
+from somcore.measures.diagnosis import folded_share
 from somcore.runs import SETTINGS, Run, map_at
 from somcore.runs.sweeps import varied
 from somcore.runs.yardstick import on_yardstick

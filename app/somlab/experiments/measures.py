@@ -7,8 +7,9 @@ from dataclasses import dataclass
 import numpy as np
 
 import somcore
-from somcore import Map, diagnosis
+from somcore import Map
 from somcore.data import Dataset
+from somcore.measures import diagnosis
 from somlab.templating import number
 
 

@@ -12,7 +12,7 @@ from somlab.experiments.experiment import Sweep, untwisted
 from somlab.templating import render
 from somlab.ui.html import Html
 from somlab.ui.tab import Tab
-from somlab.views.palette import ACCENT, FAINT
+from somlab.views.drawing.palette import ACCENT, FAINT
 
 _SEEDS_PER_JOB = 5
 

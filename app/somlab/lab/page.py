@@ -18,10 +18,10 @@ from somlab.bench.sharing import links, origin
 from somlab.course import folder
 from somlab.lab.fitting import Fitting
 from somlab.lab.handmade import Handmade
-from somlab.lab.own_data import OwnData
+from somlab.lab.own_data.panel import OwnData
 from somlab.lab.probe import ProbePanel
-from somlab.lab.results import UnitRows, download_actions
-from somlab.lab.tasks import Tasks
+from somlab.lab.tasks.panel import Tasks
+from somlab.lab.tasks.results import UnitRows, download_actions
 from somlab.templating import render
 from somlab.ui import widgets
 from somlab.ui.folds import Folds

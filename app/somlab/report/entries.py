@@ -2,7 +2,8 @@
 
 from typing import Any
 
-from somcore import Refusal, limits
+from somcore import Refusal
+from somcore.helpers import limits
 from somlab.work.work import Work
 
 EXPERIMENT, PRACTICE, FIGURE = "experiment", "practice", "figure"

@@ -1,6 +1,6 @@
 // The browser's side of gathering.py. Nothing of another tab's is sent until it is asked for.
 
-import {sendFile} from "../runtime/script.js"
+import {sendFile} from "../runtime/messaging/script.js"
 import {element} from "../ui/dom.js"
 import {readAll} from "../work/database.js"
 import {work} from "../work/document.js"

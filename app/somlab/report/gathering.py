@@ -4,7 +4,7 @@ import json
 from collections.abc import Callable
 
 from somlab.report.entries import Entries
-from somlab.runtime.script import Script
+from somlab.runtime.messaging.script import Script
 from somlab.ui.tab import Tab
 
 

@@ -1,7 +1,7 @@
 // As any Html. It also shows the server the teacher's secret, which shell/document.html has put
 // away, and brings the teacher's news into sight.
 
-import {listen, send} from "../runtime/script.js"
+import {listen, send} from "../runtime/messaging/script.js"
 import {render as renderHtml} from "../ui/html.js"
 
 const SECRET = "somlab teacher"

@@ -1,6 +1,6 @@
 // Bokeh plots that live in the browser alone, and what we use of BokehJS beyond its public API.
 
-// `declared` comes from `serialized` in views/figure.py. The plot can be changed once it is `ready`.
+// `declared` comes from `serialized` in views/output/figure.py. The plot can be changed once it is `ready`.
 export function embed(declared, el) {
   const bokehDocument = Bokeh.require("document").Document.from_json(JSON.parse(declared))
   const [plot] = bokehDocument.roots()

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 from urllib.parse import parse_qsl
 
-from somlab.lab import reading
+from somlab.lab.own_data import reading
 from somlab.runtime.browser.document import WorkerDocument
 from somlab.runtime.browser.host import BrowserHost
 from somlab.shell.session import Shell

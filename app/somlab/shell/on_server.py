@@ -5,8 +5,8 @@ from bokeh.core.property.validation import validate
 from bokeh.document import Document
 from panel.io.state import set_curdoc
 
-from somlab.runtime import process
-from somlab.runtime.server import ServerHost
+from somlab.runtime.server import process
+from somlab.runtime.server.host import ServerHost
 from somlab.runtime.static import STATIC_URL
 from somlab.shell.session import Shell
 from somlab.templating import render

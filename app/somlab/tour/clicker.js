@@ -1,6 +1,6 @@
 // A presenter's remote sends Page Up and Page Down. The arrow keys come through the map's channel.
 
-import {send} from "../runtime/script.js"
+import {send} from "../runtime/messaging/script.js"
 
 const TURNS = {PageDown: 1, PageUp: -1}
 

@@ -6,8 +6,8 @@ from functools import cached_property
 
 import numpy as np
 
-from somlab.views.marks import Dots, Mark, Properties, Texts, Tiles, segments
-from somlab.views.palette import FAINT, INK, MUTED, WHITE
+from somlab.views.drawing.marks import Dots, Mark, Properties, Texts, Tiles, segments
+from somlab.views.drawing.palette import FAINT, INK, MUTED, WHITE
 
 SIDE = 10  # input space runs from 0 to this, on both axes
 SPACE_BOX = (-0.9, -0.3, SIDE + 0.3, SIDE + 0.9)

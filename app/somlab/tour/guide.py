@@ -11,8 +11,8 @@ from somlab.tour import scenes
 from somlab.tour.choices import Choices
 from somlab.tour.drawing import label
 from somlab.tour.network import network
+from somlab.views.drawing.palette import ACCENT
 from somlab.views.overlay import with_marks
-from somlab.views.palette import ACCENT
 from somlab.views.scene import Scene
 
 

@@ -5,8 +5,8 @@ import numpy as np
 from somcore import Step
 from somcore.lattice import Lattice
 from somlab.tour.drawing import Labels, colors, discs, label, pair
-from somlab.views.marks import Lines, Mark, Tiles
-from somlab.views.palette import ACCENT, FAINT, INK, MUTED, WHITE
+from somlab.views.drawing.marks import Lines, Mark, Tiles
+from somlab.views.drawing.palette import ACCENT, FAINT, INK, MUTED, WHITE
 from somlab.views.scene import Scene
 
 _BOX = (0, 0, 7.7, 4.7)

@@ -7,12 +7,13 @@ from typing import Any
 import numpy as np
 import param
 
-from somcore import checks, limits
+from somcore import checks
+from somcore.helpers import limits
 from somlab.bench.console import Console
 from somlab.bench.screen.pointing import Pointer
 from somlab.bench.sharing import links
 from somlab.bench.state import Bench, new_seed
-from somlab.runtime.script import Script
+from somlab.runtime.messaging.script import Script
 from somlab.runtime.static import STATIC_URL
 from somlab.templating import render
 from somlab.tour.choices import NEW_ANIMALS, TRAINING_STEPS, WHOLE_NUMBERS, Choices

@@ -8,8 +8,8 @@ from somcore import Step
 from somcore.lattice import Lattice
 from somlab.tour import drawing
 from somlab.tour.drawing import SPACE_BOX, Labels, discs, halo, in_space, input_diamond, pair
-from somlab.views.marks import Lines, Mark, arrows, segments
-from somlab.views.palette import ACCENT, FAINT, INK
+from somlab.views.drawing.marks import Lines, Mark, arrows, segments
+from somlab.views.drawing.palette import ACCENT, FAINT, INK
 from somlab.views.scene import Scene
 from somlab.views.snapshot import Snapshot
 

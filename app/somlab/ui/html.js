@@ -2,7 +2,7 @@
 
 import {copyLink} from "./address.js"
 import {setText} from "./dom.js"
-import {send} from "../runtime/script.js"
+import {send} from "../runtime/messaging/script.js"
 import {keptFile, save, sendKept, sendKeptFile, work} from "../work/document.js"
 import {loaded} from "../work/work.js"
 import {dismiss, notify} from "./notices.js"

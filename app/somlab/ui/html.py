@@ -8,7 +8,7 @@ import param
 from panel.custom import Children
 from panel.viewable import Viewable
 
-from somlab.runtime.script import Script
+from somlab.runtime.messaging.script import Script
 from somlab.ui.tab import Tab
 
 Actions = dict[str, Callable[..., object]]

@@ -2,8 +2,8 @@
 
 import {setAddress, write} from "./address.js"
 import {download} from "./downloads.js"
-import {watchConnection} from "../runtime/connection.js"
-import {listen, send} from "../runtime/script.js"
+import {watchConnection} from "../runtime/messaging/connection.js"
+import {listen, send} from "../runtime/messaging/script.js"
 import {area, dismissOnNextAttempt, notify} from "./notices.js"
 import {status} from "../work/document.js"
 import {loaded} from "../work/work.js"

@@ -4,9 +4,9 @@ from typing import Any
 
 import param
 
-from somcore import limits
+from somcore.helpers import limits
 from somlab.runtime.host import Host
-from somlab.runtime.line import Line
+from somlab.runtime.messaging.line import Line
 from somlab.work.work import Work
 
 

@@ -7,7 +7,7 @@ from typing import Any
 import panel as pn
 import param
 
-from somlab.runtime.script import STYLESHEET, Script
+from somlab.runtime.messaging.script import STYLESHEET, Script
 from somlab.ui.tab import Tab
 
 

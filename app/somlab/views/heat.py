@@ -9,9 +9,9 @@ import somcore
 from somcore import Map
 from somcore.data import Dataset
 from somlab.templating import number
-from somlab.views import palette
-from somlab.views.lettering import fitting, shortened
-from somlab.views.marks import Mark, Texts
+from somlab.views.drawing import palette
+from somlab.views.drawing.lettering import fitting, shortened
+from somlab.views.drawing.marks import Mark, Texts
 from somlab.views.scene import Scene
 from somlab.views.snapshot import Backdrop, Probe, Snapshot
 

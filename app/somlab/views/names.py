@@ -5,10 +5,10 @@ from collections import Counter, defaultdict
 import numpy as np
 
 import somcore
-from somlab.views import palette
-from somlab.views.lettering import fitting, lettered, shortened
-from somlab.views.marks import Mark, Texts, within
-from somlab.views.palette import MUTED
+from somlab.views.drawing import palette
+from somlab.views.drawing.lettering import fitting, lettered, shortened
+from somlab.views.drawing.marks import Mark, Texts, within
+from somlab.views.drawing.palette import MUTED
 from somlab.views.scene import Scene
 from somlab.views.snapshot import Backdrop, Snapshot, Zoom
 

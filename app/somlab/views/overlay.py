@@ -5,9 +5,9 @@ from dataclasses import replace
 import numpy as np
 
 from somcore import winners
-from somlab.views import palette
-from somlab.views.marks import Dots, Mark, Texts, rings
-from somlab.views.palette import ACCENT, INK, WHITE
+from somlab.views.drawing import palette
+from somlab.views.drawing.marks import Dots, Mark, Texts, rings
+from somlab.views.drawing.palette import ACCENT, INK, WHITE
 from somlab.views.scene import Scene
 from somlab.views.snapshot import Snapshot
 from somlab.views.space import unit_radius

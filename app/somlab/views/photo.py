@@ -5,9 +5,9 @@ import math
 import numpy as np
 
 from somcore.data import photos
-from somcore.repainting import Repainted, repaint
-from somlab.views import palette
-from somlab.views.marks import Raster
+from somcore.measures.repainting import Repainted, repaint
+from somlab.views.drawing import palette
+from somlab.views.drawing.marks import Raster
 from somlab.views.scene import Scene
 from somlab.views.snapshot import Backdrop, Snapshot
 

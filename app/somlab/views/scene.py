@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from somlab.views.marks import Box, Mark, coordinates
+from somlab.views.drawing.marks import Box, Mark, coordinates
 
 
 @dataclass

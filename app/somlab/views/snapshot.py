@@ -8,14 +8,15 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from somcore import Map, Step, clusters, scoring, search
+from somcore import Map, Step, clusters, scoring
 from somcore.data import Dataset
+from somcore.fast import search
 from somcore.lattice import Lattice
 from somcore.runs.yardstick import on_yardstick
-from somlab.views import palette
-from somlab.views.board import Board
-from somlab.views.marks import Box
-from somlab.views.projection import Projection, Turn
+from somlab.views.drawing import palette
+from somlab.views.drawing.board import Board
+from somlab.views.drawing.marks import Box
+from somlab.views.drawing.projection import Projection, Turn
 
 Result = TypeVar("Result")
 MOST_CLUSTERS = 12

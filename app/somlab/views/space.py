@@ -3,15 +3,15 @@
 import numpy as np
 
 import somcore
-from somcore import voronoi
+from somcore.helpers.legs import distance_name
 from somcore.lattice import Rectangular
-from somcore.legs import distance_name
+from somcore.measures import voronoi
 from somlab.templating import number
-from somlab.views import palette
-from somlab.views.lettering import lettered, shortened
-from somlab.views.marks import Dots, Lines, Mark, Paint, Texts, segments, within
-from somlab.views.palette import ACCENT, FAINT, INK, MUTED, WHITE
-from somlab.views.projection import Projection
+from somlab.views.drawing import palette
+from somlab.views.drawing.lettering import lettered, shortened
+from somlab.views.drawing.marks import Dots, Lines, Mark, Paint, Texts, segments, within
+from somlab.views.drawing.palette import ACCENT, FAINT, INK, MUTED, WHITE
+from somlab.views.drawing.projection import Projection
 from somlab.views.scene import Scene
 from somlab.views.snapshot import Backdrop, Snapshot, Zoom
 

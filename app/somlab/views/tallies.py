@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from somlab.views import palette
-from somlab.views.lettering import fitting
-from somlab.views.marks import Texts, Tiles, Wedges, within
+from somlab.views.drawing import palette
+from somlab.views.drawing.lettering import fitting
+from somlab.views.drawing.marks import Texts, Tiles, Wedges, within
 from somlab.views.scene import Scene
 from somlab.views.snapshot import Snapshot
 

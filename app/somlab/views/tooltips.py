@@ -8,7 +8,7 @@ import numpy as np
 from somcore.checks import counted
 from somcore.data import Dataset
 from somlab.templating import number
-from somlab.views.lettering import shortened
+from somlab.views.drawing.lettering import shortened
 from somlab.views.snapshot import Backdrop
 
 _MOST_FEATURES = 14

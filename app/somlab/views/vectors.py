@@ -4,9 +4,9 @@ import math
 
 import numpy as np
 
-from somlab.views import palette
-from somlab.views.lettering import shortened
-from somlab.views.marks import Raster
+from somlab.views.drawing import palette
+from somlab.views.drawing.lettering import shortened
+from somlab.views.drawing.marks import Raster
 from somlab.views.scene import Scene
 from somlab.views.snapshot import Backdrop, Snapshot
 

@@ -7,7 +7,7 @@ from somcore.checks import counted
 from somcore.data import SCALINGS
 from somcore.runs import SETTINGS, Run, Settings
 from somlab.templating import number
-from somlab.views.lettering import shortened
+from somlab.views.drawing.lettering import shortened
 
 _ALWAYS_NAMED = ("learning_factor", "distance_factor", "time_constant", "seed")
 _SIZE = ("lattice", "rows", "columns", "length")

@@ -1,6 +1,6 @@
 // This tab's document of work; work.py says what is in it. No other tab ever writes to it.
 
-import {send, sendFile} from "../runtime/script.js"
+import {send, sendFile} from "../runtime/messaging/script.js"
 import {notify} from "../ui/notices.js"
 import {erase, read, readAll, write} from "./database.js"
 

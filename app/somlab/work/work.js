@@ -1,6 +1,6 @@
 // The browser's side of work.py.
 
-import {listen, send, sendFile} from "../runtime/script.js"
+import {listen, send, sendFile} from "../runtime/messaging/script.js"
 import {keepFile, keptFile, load, store, work} from "./document.js"
 import {Offer} from "./offer.js"
 

@@ -15,7 +15,7 @@ from typing import Any
 
 from somcore import Refusal
 from somlab.runtime.host import Host
-from somlab.runtime.script import Script
+from somlab.runtime.messaging.script import Script
 from somlab.runtime.static import STATIC_URL
 
 FORMAT = 1

@@ -6,9 +6,10 @@ from hashlib import sha256
 from itertools import count
 from typing import Any
 
-from somcore import checks, limits
+from somcore import checks
 from somcore.checks import Refusal
 from somcore.exercises import PRESETS, Draft, Exercise, dumps
+from somcore.helpers import limits
 from somlab.worksheet import links
 
 _MOST_QUESTIONS = 100

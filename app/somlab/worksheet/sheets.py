@@ -2,9 +2,10 @@
 
 from markupsafe import Markup
 
-from somcore import checks, limits
+from somcore import checks
 from somcore.exercises import Exercise, Solution, variants
 from somcore.exercises.generator import STEPS_BY_HAND
+from somcore.helpers import limits
 from somlab.runtime import progress
 from somlab.templating import PACKAGE
 from somlab.worksheet import paper

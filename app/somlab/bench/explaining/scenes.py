@@ -7,12 +7,13 @@ import numpy as np
 
 from somcore import Step, metrics
 from somlab.templating import number
-from somlab.views import VIEWS, palette
+from somlab.views import VIEWS
+from somlab.views.drawing import palette
+from somlab.views.drawing.lettering import fitting
+from somlab.views.drawing.marks import Dots, Texts, arrows
+from somlab.views.drawing.palette import ACCENT, FAINT, INK
 from somlab.views.heat import heat_map
-from somlab.views.lettering import fitting
-from somlab.views.marks import Dots, Texts, arrows
 from somlab.views.overlay import input_mark, ring, winner_mark, with_marks
-from somlab.views.palette import ACCENT, FAINT, INK
 from somlab.views.scene import Scene
 from somlab.views.snapshot import WHOLE, Snapshot, Zoom
 from somlab.views.space import input_space

@@ -12,9 +12,9 @@ from bokeh.models import (
     Span,
 )
 
-from somlab.runtime.script import Script
-from somlab.views.figure import serialized
-from somlab.views.palette import ACCENT, FAINT, INK, MUTED
+from somlab.runtime.messaging.script import Script
+from somlab.views.drawing.palette import ACCENT, FAINT, INK, MUTED
+from somlab.views.output.figure import serialized
 
 
 def _declared(right_format: str) -> str:

@@ -4,8 +4,9 @@ from typing import Any
 
 import numpy as np
 
-from somlab.views import figure, palette
-from somlab.views.marks import Dots, rings
+from somlab.views.drawing import palette
+from somlab.views.drawing.marks import Dots, rings
+from somlab.views.output import figure
 
 _NOWHERE = np.empty((0, 2))
 

@@ -1,7 +1,7 @@
 // One Bokeh figure with its title and its key, and what the pointer or the keyboard is on.
 
 import {element, setText} from "../../ui/dom.js"
-import {Figure, fit, WHOLE} from "../../views/figure.js"
+import {Figure, fit, WHOLE} from "../../views/output/figure.js"
 import {Turn} from "./turn.js"
 import {Zoom} from "./zoom.js"
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from somlab.bench.state import Bench
 from somlab.views import tooltips
-from somlab.views.lettering import shortened
+from somlab.views.drawing.lettering import shortened
 
 
 @dataclass(frozen=True)

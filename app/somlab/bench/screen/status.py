@@ -6,13 +6,13 @@ import numpy as np
 
 from somcore import Step
 from somcore.data import Dataset
-from somcore.diagnosis import diagnose, is_in_order
 from somcore.lattice import Lattice
+from somcore.measures.diagnosis import diagnose, is_in_order
 from somcore.runs.history import History
 from somlab.bench.screen import remedies
 from somlab.templating import number
 from somlab.views import wording
-from somlab.views.lettering import shortened
+from somlab.views.drawing.lettering import shortened
 from somlab.views.snapshot import Backdrop, Snapshot
 
 _FAULTS = {

@@ -1,7 +1,7 @@
 // Zooming and panning a pane. The plain wheel, and a swipe over a whole map, still scroll the page.
 
 import {element} from "../../ui/dom.js"
-import {WHOLE} from "../../views/figure.js"
+import {WHOLE} from "../../views/output/figure.js"
 
 const BUTTON_FACTOR = 2
 const CLICK_SLACK_PX = 4

@@ -9,10 +9,11 @@ from urllib.parse import quote, unquote, urlencode
 
 import numpy as np
 
-from somcore import checks, limits
+from somcore import checks
 from somcore.catalog import CATALOG
 from somcore.checks import Refusal
 from somcore.data import Dataset, examples
+from somcore.helpers import limits
 from somcore.runs import SETTINGS, Edit, Run, Settings
 from somcore.runs.run import EDITABLE, INPUT
 from somcore.runs.settings import Value

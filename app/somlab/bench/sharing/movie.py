@@ -6,7 +6,8 @@ from importlib.util import find_spec
 
 import numpy as np
 
-from somcore import Refusal, limits
+from somcore import Refusal
+from somcore.helpers import limits
 from somcore.runs import Replay, Run
 from somcore.runs.history import sample_rows
 from somlab import views

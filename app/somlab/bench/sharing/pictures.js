@@ -1,7 +1,7 @@
 // The browser's side of the PNG and the GIF: it paints, since it has the fonts for every alphabet.
 
-import {sendFile} from "../../runtime/script.js"
-import {Wait} from "../../runtime/waits.js"
+import {sendFile} from "../../runtime/messaging/script.js"
+import {Wait} from "../../runtime/messaging/waits.js"
 import {download} from "../../ui/downloads.js"
 import {decode} from "../streaming/decoding.js"
 import {Poster} from "./poster.js"

@@ -5,8 +5,9 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from somcore import checks, limits
+from somcore import checks
 from somcore.checks import Refusal
+from somcore.helpers import limits
 from somcore.runs import saved
 from somcore.runs.script import script
 from somlab.bench.sharing import links, movie

@@ -7,7 +7,7 @@ import param
 
 from somlab.bench.screen.look import LOOK
 from somlab.bench.streaming.encoding import Encoder
-from somlab.runtime.script import Script
+from somlab.runtime.messaging.script import Script
 
 
 class Channel(Script):

@@ -1,7 +1,7 @@
 // The browser's side of channel.py: plays frames in turn and acknowledges them.
 
 import {decode} from "./decoding.js"
-import {send} from "../../runtime/script.js"
+import {send} from "../../runtime/messaging/script.js"
 
 export class Playback {
   #waiting = []

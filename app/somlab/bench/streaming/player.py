@@ -9,7 +9,7 @@ from somlab.bench.streaming.channel import Channel
 from somlab.bench.streaming.reporter import Reporter
 from somlab.runtime.failures import explain
 from somlab.runtime.host import Callback
-from somlab.runtime.pacing import FRAME_SECONDS, PACER
+from somlab.runtime.rationing.pacing import FRAME_SECONDS, PACER
 from somlab.ui.tab import Tab
 
 _MOST_IN_FLIGHT = 2  # messages; a tab that has stopped answering gets no more

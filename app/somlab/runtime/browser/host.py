@@ -8,7 +8,7 @@ from typing import Any
 
 from somlab.runtime.browser.workers import Worker, load
 from somlab.runtime.host import Callback, Host, Ticket
-from somlab.runtime.pacing import PACER
+from somlab.runtime.rationing.pacing import PACER
 
 _QUIET_SECONDS = 4
 

@@ -1,0 +1,321 @@
+"""A user's own table: reading it off the event loop, and showing what was understood."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from somcore import Refusal, tables
+from somcore.data import SCALINGS, Dataset, photos
+from somcore.helpers import limits
+from somlab import views
+from somlab.bench.sharing import links
+from somlab.bench.shelf import Shelf
+from somlab.bench.state import Bench
+from somlab.lab import probe
+from somlab.lab.own_data import preview_clicks, second_file
+from somlab.lab.own_data.reading import File, Upload, read
+from somlab.lab.own_data.uploads import MOST_LABEL_FILES, Uploads
+from somlab.templating import render
+from somlab.ui.html import Actions, Html
+from somlab.ui.tab import Tab
+
+_COLUMNS_AT_ONCE = 50
+_Reading = tuple[tables.Table, Dataset | None]
+
+
+class OwnData:
+    def __init__(
+        self, tab: Tab, bench: Bench, shelf: Shelf, show: Callable[[bool], object]
+    ) -> None:
+        """`show` opens or closes the panel."""
+        self._tab, self._bench, self._shelf, self._show_panel = tab, bench, shelf, show
+        self.uploads = Uploads(tab.work)
+        self._usable: Upload | None = None  # the last one that gave data
+        self._attempt: Upload | None = None  # one that is being read, or that gave none
+        self._error, self._reading, self._first_column = "", False, 0
+        actions: Actions = {
+            "file": self._open,
+            "labels": self._attach,
+            "as labels": self._use_as_labels,
+            "no labels": self._detach,
+            **{name: partial(self._click, click) for name, click in preview_clicks.CLICKS.items()},
+            "columns": self._turn_page,
+            "back": self._go_back,
+            "remove": self._remove,
+            "close": lambda: show(False),
+        }
+        self.preview = Html(tab, actions=actions)
+        html = render("lab/own_data/panel.html", limits=limits, has_server=tab.host.shared)
+        self._heading, self._reveals = Html(tab, "<h2>Own data</h2>"), 0
+        slots = {"heading": self._heading, "preview": self.preview}
+        self.panel = Html(tab, html, slots, actions, journal="own data")
+        shelf.read_upload = self._read_kept
+        bench.param.watch(self._follow_bench, "histories")
+        bench.param.watch(self._close_if_empty, ["source", "upload"])
+
+    @property
+    def _in_use(self) -> Upload | None:
+        usable = self._usable
+        return usable if usable and usable.file.id == self._bench.upload else None
+
+    @property
+    def _shown(self) -> Upload | None:
+        return self._attempt or self._in_use
+
+    def choices(self) -> tables.Choices:
+        """Those with which the table in use was read."""
+        return self._in_use.choices if self._in_use else tables.Choices()
+
+    def photo(self) -> bytes | None:
+        """The file in use, if it is a photo."""
+        content = self._in_use.file.content if self._in_use else b""
+        return content if photos.is_photo(content) else None
+
+    def take(self, file: str) -> None:
+        """Go back to an upload that has no run yet."""
+
+        def fetched(upload: Upload | None) -> None:
+            if upload:
+                self._show_panel(True)
+                self._read(upload)
+
+        self.uploads.fetch(file, fetched)
+
+    def adopt(self, name: str, content: bytes, data: Dataset, mark: str = "") -> str:
+        """Keep a saved run as the source of its data, and return the upload's id.
+
+        A table that a teacher brings again has the same `mark`, and is kept only once.
+        """
+        if self._usable and self._usable.data is data:
+            return self._usable.file.id
+        if known := self.uploads.marked(mark):
+            file = File(known, name, content)
+        else:
+            self.uploads.check_room()
+            file = self.uploads.new_file(name, content)
+        upload = Upload(file, is_saved_run=True, data=data)
+        self._tab.memory.check(upload.memory)
+        self.uploads.keep(upload, mark)
+        self._usable = upload
+        return upload.file.id
+
+    def reveal(self) -> None:
+        """Take the focus, which scrolls here. The count makes the HTML new each time."""
+        self._reveals += 1
+        self._heading.html = (
+            f'<h2 tabindex="-1" autofocus data-count="{self._reveals}">Own data</h2>'
+        )
+
+    def prepare_preview(self) -> None:
+        """A saved run's data is read as a table only when somebody looks."""
+        if (upload := self._shown) and not upload.table and not self._attempt:
+            self._read(upload)
+
+    def _read_kept(self, file: str, then: Callable[[Dataset | None], None]) -> None:
+        def fetched(upload: Upload | None) -> None:
+            if not upload:
+                fail(self._tab.memory.refusal or "The browser did not send your table.")
+                return
+
+            def finish(reading: _Reading) -> None:
+                if not reading[1]:
+                    fail(reading[0].problem)
+                    self._read(upload)
+                    return
+                if self._shelf.waiting == f"{links.OWN} {file}":
+                    self._usable = replace(upload, table=reading[0], data=reading[1])
+                then(reading[1])
+
+            self._start_reading(upload, finish, fail)
+
+        def fail(why: str) -> None:
+            self._tab.warn(f"{why} To try again, choose the table under Data.")
+            then(None)
+
+        if self._usable and self._usable.file.id == file:
+            then(self._usable.data)
+        else:
+            self.uploads.fetch(file, fetched)
+
+    def _open(self, name: str, content: bytes) -> None:
+        self.uploads.check_room()
+        self._first_column = 0
+        self._show_panel(True)
+        self._read(Upload(self.uploads.new_file(name, content)))
+
+    def _attach(self, name: str, content: bytes) -> None:
+        if shown := self._shown:
+            self._read_with_labels(shown, self.uploads.new_file(name, content))
+
+    def _read_with_labels(self, upload: Upload, labels: File) -> None:
+        others = [file for file in upload.labels if file.name != labels.name]
+        limits.check("files of labels", len(others) + 1, MOST_LABEL_FILES)
+        self._read(replace(upload, labels=(*others, labels)))
+
+    def _could_label(self) -> bool:
+        """Whether the file that gave no data has a row for each row of the table in use."""
+        tried, used = self._attempt, self._in_use
+        if not (tried and tried.table and used and used.data) or tried.file.id == used.file.id:
+            return False
+        # The first of a list of names passes for its header.
+        return bool(tried.table.columns) and len(used.data) - tried.table.row_count in (0, 1)
+
+    def _use_as_labels(self) -> None:
+        if self._attempt and self._in_use and self._could_label():
+            self.uploads.unlist(self._attempt.file.id)
+            self._read_with_labels(self._in_use, self._attempt.file)
+
+    def _detach(self, name: str) -> None:
+        if shown := self._shown:
+            self._read_again(labels=tuple(it for it in shown.labels if it.name != name))
+
+    def _click(self, click: Callable[..., tables.Choices], *values: object) -> None:
+        if shown := self._shown:
+            self._read_again(choices=click(shown.choices, shown.table, *values))
+
+    def _turn_page(self, first: str) -> None:
+        self._first_column = max(int(first), 0)
+        self._show()
+
+    def _go_back(self) -> None:
+        self._attempt, self._reading, self._error = None, False, ""
+        self._show()
+
+    def _remove(self) -> None:
+        if not (upload := self._shown):
+            return
+        if upload.file.id == self._bench.upload and not self._shelf.take("iris"):
+            self._bench.open_example("iris")
+        self._shelf.forget(f"{links.OWN} {upload.file.id}")
+        for prefix in (second_file.PREFIX, probe.DISPLACED):
+            self._tab.work.remove(f"{prefix}{links.OWN} {upload.file.id}")
+        self.uploads.remove(upload.file.id)
+        self._go_back()
+        self._show_panel(True)
+        self._bench.changed = True
+
+    def _follow_bench(self, event: Any) -> None:
+        """The preview is of the table in use, whose scaling the Lab's own menu changes too."""
+        upload, data = self._in_use, self._bench.data
+        if upload and upload.data and upload.data.scaling != data.scaling:
+            table = upload.table and replace(upload.table, scaling=data.scaling)
+            choices = replace(upload.choices, scaling=data.scaling)
+            self._usable = replace(upload, choices=choices, table=table, data=data)
+            self.uploads.keep(self._usable)
+        if not self._reading and event.old[0].run.data is not data:
+            self._attempt, self._error = None, ""
+        self._show()
+
+    def _close_if_empty(self, *_: Any) -> None:
+        """Other data has come to the bench, whose controls the panel would push out of sight."""
+        if not self._attempt and not (self._in_use and self._in_use.table):
+            self._show_panel(False)
+
+    def _read_again(self, **changes: Any) -> None:
+        if self._shown:
+            self._read(replace(self._shown, **changes))
+
+    def _read(self, upload: Upload) -> None:
+        is_in_use = upload.file.id == self._bench.upload
+
+        def finish(reading: _Reading) -> None:
+            if self._attempt is not upload:
+                return  # the user has moved on
+            table, data = reading
+            self._attempt, self._reading = replace(upload, table=table, data=data), False
+            if self._first_column >= len(table.columns):
+                self._first_column = 0
+            try:
+                if data is not None:
+                    self._use(self._attempt, data)
+            finally:
+                self._show()
+
+        def fail(why: str) -> None:
+            if not upload.table and not is_in_use:
+                self.uploads.unlist(upload.file.id)
+            if self._attempt is upload:
+                self._reading, self._error = False, why
+                self._show()
+            self._bench.changed = True
+
+        if not is_in_use:  # a run's own choices stay until new ones are known to give data
+            self.uploads.keep(upload)
+        self._attempt, self._reading, self._error = upload, True, ""
+        self._show()
+        bare = replace(upload, table=None, data=None)
+        self._start_reading(bare, finish, fail)
+
+    def _start_reading(
+        self, upload: Upload, then: Callable[[_Reading], None], otherwise: Callable[[str], None]
+    ) -> None:
+        def keep_if_it_fits(reading: _Reading) -> None:
+            try:
+                self._tab.memory.check(replace(upload, table=reading[0], data=reading[1]).memory)
+            except Refusal as refusal:
+                otherwise(str(refusal))
+            else:
+                then(reading)
+
+        self._tab.jobs.run(
+            read,
+            upload,
+            then=keep_if_it_fits,
+            otherwise=otherwise,
+            title=f"Reading {upload.name}",
+            replaces=True,
+        )
+
+    def _use(self, upload: Upload, data: Dataset) -> None:
+        bench, old, earlier = self._bench, self._bench.data, self._usable
+        same_file = upload.file.id == bench.upload
+        alike = same_file and (len(old), old.kind) == (len(data), data.kind)
+        if alike:
+            data = data.holding_out(old.held_out)
+        fits = bench.history.map.lattice.size * len(data.features) <= limits.WEIGHTS
+        self._usable = upload
+        try:
+            if alike and np.array_equal(old.inputs, data.inputs, equal_nan=True):
+                self._relabel(data)
+            elif alike and fits:
+                bench.restart(data)  # the lattice and the factors may have been chosen with care
+            else:
+                bench.open_data(links.OWN, data, tables.suggest_settings(data), upload.file.id)
+        except Exception:
+            self._usable = earlier
+            raise
+        self._attempt = None
+        self.uploads.keep(upload)
+        bench.changed = True
+
+    def _relabel(self, data: Dataset) -> None:
+        """Names get the views that show them, unless the user has chosen views."""
+        bench = self._bench
+        has_usual_views = bench.display.views == views.first_choice(bench.backdrops[0])
+        bench.relabel(data)
+        if has_usual_views:
+            bench.show(views=views.first_choice(bench.backdrops[0]))
+
+    def _show(self) -> None:
+        self._tab.memory.held = sum(it.memory for it in (self._usable, self._attempt) if it)
+        if not self._shown or not (self._attempt or self._shown.table):
+            self.preview.html = ""
+            return
+        if self._shown.data and self._shown.data.photo_width:
+            self.preview.html = render("lab/own_data/photo.html", upload=self._shown)
+            return
+        self.preview.html = render(
+            "lab/own_data/preview.html",
+            upload=self._shown,
+            earlier=self._in_use if self._attempt else None,
+            could_label=self._could_label(),
+            error=self._error,
+            reading=self._reading,
+            first=self._first_column,
+            at_once=_COLUMNS_AT_ONCE,
+            scalings=SCALINGS,
+            **preview_clicks.FOR_THE_TEMPLATE,
+        )

@@ -1,0 +1,115 @@
+"""A second file, whose rows are placed on the map and never learned. Each data set keeps one."""
+
+from collections.abc import Callable
+from dataclasses import asdict
+from functools import partial
+from typing import Any
+
+from somcore import Refusal, tables
+from somcore.data import Dataset
+from somcore.tables.new_rows import alike
+from somlab.bench.state import Bench
+from somlab.lab.own_data.preview_clicks import with_reading
+from somlab.lab.tasks import reports
+from somlab.ui.tab import Tab
+
+PREFIX = "second file "
+_COPIES = 3  # of its numbers: as read, as a data set scales them, and as they are placed
+
+
+class SecondFile:
+    def __init__(
+        self,
+        tab: Tab,
+        bench: Bench,
+        first_choices: Callable[[], tables.Choices],
+        changed: Callable[[], object],
+    ) -> None:
+        """`first_choices` gives those with which the map's own table was read."""
+        self._tab, self._bench = tab, bench
+        self._first_choices, self._changed = first_choices, changed
+        self.table: tables.Table | None = None
+        self.error = ""
+        self._wanted: object = None  # the file and the features that are being matched, or were
+        self._rows: Dataset | None = None
+        bench.param.watch(self.follow, "histories")
+
+    @property
+    def kept(self) -> dict[str, Any] | None:
+        return self._tab.work.get(PREFIX + self._bench.key)
+
+    def open(self, name: str, content: bytes, is_saved_run: bool = False) -> None:
+        file, choices = self._tab.work.keep_file(content), asdict(alike(self._first_choices()))
+        self._keep({"file": file, "name": name, "choices": choices, "is_saved_run": is_saved_run})
+        self.follow(content=content)
+
+    def attach(self, name: str, content: bytes) -> None:
+        """A file with a label for each row. It takes the place of an earlier one."""
+        if kept := self.kept:
+            self._keep(kept | {"labels": {"file": self._tab.work.keep_file(content), "name": name}})
+            self.follow()
+
+    def detach(self) -> None:
+        if kept := self.kept:
+            self._keep(kept | {"labels": None})
+            self.follow()
+
+    def answer(self, reading: str) -> None:
+        if kept := self.kept:
+            choices = with_reading(tables.Choices(**kept["choices"]), self.table, reading)
+            self._keep(kept | {"choices": asdict(choices)})
+            self.follow()
+
+    def remove(self) -> None:
+        self._tab.work.remove(PREFIX + self._bench.key)
+        self.follow()
+
+    def _keep(self, kept: dict[str, Any]) -> None:
+        files = [it["file"] for it in (kept, kept.get("labels")) if it]
+        self._tab.work.put(PREFIX + self._bench.key, kept, files=files)
+
+    def follow(self, *_: object, content: bytes | None = None) -> None:
+        kept, data = self.kept, self._bench.data
+        wanted = (kept, data.features, tuple(data.labels))
+        if wanted == self._wanted:
+            self._bench.new_rows = self._rows
+            return
+        self._wanted = wanted
+
+        def show(table: tables.Table | None, rows: Dataset | None, error: str = "") -> None:
+            if self._wanted is not wanted:
+                return
+            memory, size = self._tab.memory, _COPIES * rows.values.nbytes if rows else 0
+            try:
+                memory.check(memory.held + size)
+            except Refusal as refusal:
+                rows, size, error = None, 0, str(refusal)
+            self.table, self._rows, self.error, memory.beside = table, rows, error, size
+            self._bench.new_rows = rows
+            self._changed()
+
+        def fetch_labels(content: bytes | None) -> None:
+            if content is not None and kept and (labels := kept.get("labels")):
+                self._tab.work.fetch_file(labels["file"], partial(read, content))
+            else:
+                read(content)
+
+        def read(content: bytes | None, labels: bytes | None = b"") -> None:
+            if content is None or labels is None or kept is None:
+                show(None, None, self._tab.memory.refusal or "The browser did not send this file.")
+                return
+            self._tab.jobs.run(
+                reports.second_file,
+                *(data, kept["name"], content, tables.Choices(**kept["choices"])),
+                [(labels, kept["labels"]["name"])] if kept.get("labels") else [],
+                kept["is_saved_run"],
+                then=lambda reading: show(*reading),
+                otherwise=lambda why: show(None, None, why),
+                title=f"Reading {kept['name']}",
+            )
+
+        show(None, None)
+        if content is not None:
+            read(content)
+        elif kept:
+            self._tab.work.fetch_file(kept["file"], fetch_labels)

@@ -1,0 +1,93 @@
+"""A student's files in their work: each with its files of labels and the choices made for it."""
+
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import asdict, replace
+
+from somcore import Refusal, tables
+from somlab.lab.own_data.reading import File, Upload
+from somlab.views.drawing.lettering import shortened
+from somlab.work.work import Work
+
+_MOST_UPLOADS = 20
+MOST_LABEL_FILES = 10
+_PREFIX = "upload "
+_UNREAD = "unread file"  # holds on to files until they are known to be of use
+
+
+class Uploads:
+    """The browser holds the files. The server asks for one when it is to be read."""
+
+    def __init__(self, work: Work) -> None:
+        self._work = work
+
+    def titles(self) -> dict[str, str]:
+        titles, seen = {}, Counter[str]()
+        for file, kept in self._work.under(_PREFIX).items():
+            name = shortened(kept["name"], 30)
+            seen[name] += 1
+            titles[file] = name if seen[name] == 1 else f"{name} ({seen[name]})"
+        return titles
+
+    def new_file(self, name: str, content: bytes) -> File:
+        file = self._work.keep_file(content)
+        unread = [*(self._work.get(_UNREAD) or [])[-MOST_LABEL_FILES:], file]
+        self._work.put(_UNREAD, unread, files=unread)
+        return File(file, name, content)
+
+    def check_room(self) -> None:
+        if len(self.titles()) >= _MOST_UPLOADS:
+            raise Refusal(
+                f"This tab holds {_MOST_UPLOADS} tables. Remove one under Own data first."
+            )
+
+    def marked(self, mark: str) -> str | None:
+        """The upload that was kept with this mark, and has not been changed since."""
+        kept = self._work.under(_PREFIX)
+        return next((file for file in kept if mark and kept[file].get("mark") == mark), None)
+
+    def keep(self, upload: Upload, mark: str = "") -> None:
+        labels = upload.labels
+        kept = {
+            "name": upload.name,
+            "choices": asdict(upload.choices),
+            "labels": [{"id": file.id, "name": file.name} for file in labels],
+            "is_saved_run": upload.is_saved_run,
+            "mark": mark,
+        }
+        files = [file.id for file in (upload.file, *labels)]
+        self._work.put(_PREFIX + upload.file.id, kept, shortened(upload.name, 30), files)
+        self._work.remove(_UNREAD)
+
+    def remove(self, file: str) -> None:
+        self._work.remove(_PREFIX + file)
+        self._work.remove(_UNREAD)
+
+    def unlist(self, file: str) -> None:
+        """Take it off the menu. Other choices may yet make it readable."""
+        self.remove(file)
+        self._work.put(_UNREAD, [file], files=[file])
+
+    def fetch(self, file: str, then: Callable[[Upload | None], object]) -> None:
+        """`then` gets None if the browser does not send it."""
+        kept = self._work.get(_PREFIX + file)
+
+        def with_content(content: bytes | None) -> None:
+            if content is None or kept is None:
+                then(None)
+                return
+            choices = tables.Choices(**kept["choices"])
+            upload = Upload(File(file, kept["name"], content), choices, (), kept["is_saved_run"])
+            with_labels(upload, kept["labels"])
+
+        def with_labels(upload: Upload, wanted: list[dict[str, str]]) -> None:
+            def with_next(content: bytes | None) -> None:
+                more = [] if content is None else [File(**wanted[0], content=content)]
+                with_labels(replace(upload, labels=(*upload.labels, *more)), wanted[1:])
+
+            if wanted:
+                self._work.fetch_file(wanted[0]["id"], with_next)
+            else:
+                then(upload)
+
+        self._work.fetch_file(file, with_content)

@@ -1,0 +1,1 @@
+"""What a user wants to know of a map: its score, its order, a grid of results, its files."""

@@ -1,0 +1,53 @@
+"""The order in which a chain or a ring passes the rows, written out."""
+
+from somcore.runs.history import History
+from somlab.bench.sharing.figures import Row
+from somlab.bench.state import Bench
+from somlab.lab.tasks import stops
+from somlab.lab.tasks.styles import STYLESHEETS
+from somlab.templating import number, render
+from somlab.ui.html import Html
+from somlab.ui.tab import Tab
+from somlab.views.drawing.lettering import shortened
+
+
+def has_order(bench: Bench) -> bool:
+    # Where the views can afford only a sample of the rows, placing them all would be slow.
+    is_quick = len(bench.history.sample) == len(bench.data.training)
+    if not is_quick or len(bench.data) > stops.MOST_WRITTEN:
+        return False
+    return all(stops.names(run.data, run.settings, bench.display.label) for run in bench.runs)
+
+
+class OrderPanel:
+    def __init__(self, tab: Tab, bench: Bench) -> None:
+        self._bench, self.panel = bench, Html(tab, stylesheets=STYLESHEETS)
+        bench.param.watch(self.refresh, ["histories", "changed", "running", "display"])
+
+    def measures(self) -> list[Row]:
+        """For the report."""
+        if not has_order(self._bench):
+            return []
+        histories = self._bench.histories
+        rows = [("Order", [", ".join(self._stops(it)) for it in histories])]
+        lengths = [_length(it) for it in histories]
+        return [("Length of the tour", lengths), *rows] if any(lengths) else rows
+
+    def refresh(self, *_: object) -> None:
+        bench = self._bench
+        if not has_order(bench):
+            self.panel.html = ""
+            return
+        histories = bench.histories if bench.step and not bench.moving else []
+        orders = [(it.map.parameters.wrap, self._stops(it), _length(it)) for it in histories]
+        self.panel.html = render("lab/tasks/order.html", orders=orders, step=bench.step)
+
+    def _stops(self, history: History) -> list[str]:
+        run = history.run
+        names = stops.names(run.data, run.settings, self._bench.display.label)
+        return [shortened(name, 40) for name in stops.in_order(names, history.map, run.data)]
+
+
+def _length(history: History) -> str:
+    length = stops.length(history.map, history.run.data)
+    return "" if length is None else number(length, 5)

@@ -1,0 +1,105 @@
+"""A map's results as tables: one unit's rows on the page, and everything as downloads."""
+
+from collections.abc import Callable
+from copy import copy
+from functools import partial
+
+import numpy as np
+
+import somcore
+from somcore import Map, tables
+from somcore.checks import Indices
+from somcore.data import Dataset
+from somcore.tables.downloads import table_csv
+from somlab.bench.sharing.takeaway import Takeaway
+from somlab.bench.state import Bench
+from somlab.templating import render
+from somlab.ui.html import Actions, Html
+from somlab.ui.tab import Tab
+from somlab.views.snapshot import unit_clusters
+
+_MOST_ROWS, _MOST_LABELS, _MOST_FEATURES = 200, 4, 12
+_ERRORS = ("step", "quantization error", "topographic error")
+
+
+class UnitRows:
+    """The rows that the clicked unit wins, among all rows."""
+
+    def __init__(self, tab: Tab, bench: Bench) -> None:
+        self._tab, self._bench = tab, bench
+        self.panel = Html(tab, actions={"close": lambda: setattr(bench, "selected", None)})
+        bench.param.watch(self._refresh, ["selected", "changed", "stage", "active"])
+
+    def _refresh(self, *_: object) -> None:
+        bench = self._bench
+        if bench.selected is None or bench.stage is not None:
+            self.panel.html = ""
+            return
+        snapshot = bench.snapshots()[bench.active]
+        show = partial(self._show, bench.data, bench.selected, bench.step)
+        if snapshot.backdrop.sample_note:
+            self._tab.jobs.run(
+                somcore.winners,
+                copy(snapshot.som),
+                bench.data.inputs,
+                then=show,
+                title="Finding the unit’s rows",
+            )
+        else:
+            show(snapshot.winners)
+
+    def _show(self, data: Dataset, unit: int, step: int, winners: Indices) -> None:
+        bench = self._bench
+        if bench.data is not data or bench.selected != unit:
+            return
+        rows = np.flatnonzero(winners == unit)
+        self.panel.html = render(
+            "lab/tasks/unit_rows.html",
+            unit=bench.history.map.lattice.name(unit),
+            step=step,
+            count=len(rows),
+            rows=rows[:_MOST_ROWS],
+            labels=[*data.labels.items()][:_MOST_LABELS],
+            features=data.features[:_MOST_FEATURES],
+            values=data.values,
+        )
+
+
+def download_actions(bench: Bench, takeaway: Takeaway) -> Actions:
+    def download(ending: str, job: Callable[[Dataset, Map, int], bytes]) -> None:
+        # A copy, since the run may move on before the job is handed over.
+        takeaway.download(ending, job, bench.data, copy(bench.history.map), bench.display.clusters)
+
+    jobs = {
+        "-rows.csv": _rows,
+        "-codebook.csv": _codebook,
+        "-codebook.cod": _som_pak,
+        "-rows.dat": _som_pak_rows,
+    }
+    actions: Actions = {ending[1:]: partial(download, ending, job) for ending, job in jobs.items()}
+    return actions | {
+        "errors.csv": lambda: takeaway.download("-errors.csv", table_csv, _ERRORS, _curve(bench))
+    }
+
+
+def _curve(bench: Bench) -> list[list[object]]:
+    """The points of the error chart, up to the present step."""
+    history = bench.history
+    points = [*history.errors[history.errors[:, 0] < history.step], history.measured()]
+    return [[int(point[0]), *(float(f"{it:.6g}") for it in point[1:3])] for point in points]
+
+
+def _rows(data: Dataset, som: Map, k: int) -> bytes:
+    return tables.rows_csv(data, som, unit_clusters(som, k))
+
+
+def _codebook(data: Dataset, som: Map, k: int) -> bytes:
+    return tables.codebook_csv(data, som, unit_clusters(som, k))
+
+
+def _som_pak(data: Dataset, som: Map, k: int) -> bytes:
+    return tables.codebook_cod(data, som)
+
+
+def _som_pak_rows(data: Dataset, som: Map, k: int) -> bytes:
+    return tables.rows_dat(data)

@@ -1,0 +1,1 @@
+"""Messages and files between a Python component and its script in the browser."""

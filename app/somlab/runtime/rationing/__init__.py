@@ -1,0 +1,1 @@
+"""Sharing a server's time and memory fairly among its tabs."""

@@ -1,0 +1,82 @@
+"""A tab's websocket, on which each side notices within 15 s that the other has gone silent."""
+
+import asyncio
+import contextlib
+from typing import Any
+
+from bokeh.protocol.message import Message
+from bokeh.protocol.messages.patch_doc import patch_doc
+from panel.io.server import WSHandler
+from tornado.ioloop import IOLoop, PeriodicCallback
+from tornado.websocket import WebSocketClosedError
+
+from somlab.runtime.server.sockets import SEATS
+
+_BEAT_SECONDS = 2
+_PATIENCE_SECONDS = 10
+_SLOWEST_LINK = 25_000  # bytes a second
+
+
+class WatchedSocket(WSHandler):
+    """The browser answers pings by itself, even for a hidden tab. Scripts cannot see those, so
+    connection.js gets a beat of its own, which says how long to wait for the next. While frames
+    flow, they and their acknowledgements do both jobs.
+    """
+
+    def open(self, *arguments: Any, **options: Any) -> None:
+        SEATS.take(self)
+        self._in_order = asyncio.Lock()
+        self._long_messages = 0
+        self._sent_frames = self._heard = False  # since the last check
+        # Counted down by beats and not by the clock: a pause of the server's is no tab's fault.
+        self._patience: float = _PATIENCE_SECONDS
+        self._timer = PeriodicCallback(self._check, 1000 * _BEAT_SECONDS)
+        self._timer.start()
+        super().open(*arguments, **options)
+
+    def on_close(self) -> None:
+        if self in SEATS.connected:
+            SEATS.connected.remove(self)
+            self._timer.stop()
+        super().on_close()
+
+    @property
+    def _ping_data(self) -> bytes:
+        return b"after %d" % self._long_messages
+
+    def on_pong(self, data: bytes) -> None:
+        if data == self._ping_data:  # an earlier one may come while a long message is on its way
+            self._patience = _PATIENCE_SECONDS
+
+    async def on_message(self, fragment: str | bytes) -> None:
+        self._heard = True
+        await super().on_message(fragment)
+
+    async def send_message(self, message: Message) -> None:
+        self._sent_frames |= bool(message.buffers)
+        size = len(message.content_json) + sum(len(buffer.data) for buffer in message.buffers)
+        async with self._in_order:
+            if size > _SLOWEST_LINK * _PATIENCE_SECONDS:  # beats and pings will wait behind it
+                self._patience = _PATIENCE_SECONDS + size / _SLOWEST_LINK
+                await super().send_message(_beat(self._patience))
+                self._long_messages += 1
+            await super().send_message(message)
+
+    def _check(self) -> None:
+        flowing = self._sent_frames and self._heard
+        self._sent_frames = self._heard = False
+        if flowing:
+            self._patience = max(self._patience, _PATIENCE_SECONDS)
+            return
+        self._patience -= _BEAT_SECONDS
+        if self._patience < 0:
+            self.ws_connection.stream.close()  # a polite close would wait for an answer
+        elif self.connection:
+            with contextlib.suppress(WebSocketClosedError):
+                self.ping(self._ping_data)
+            IOLoop.current().add_callback(self.send_message, _beat(_PATIENCE_SECONDS))
+
+
+def _beat(patience: float) -> Message:
+    event = {"kind": "MessageSent", "msg_type": "heartbeat", "msg_data": patience}
+    return patch_doc(patch_doc.create_header(), {}, {"events": [event]})

@@ -1,0 +1,99 @@
+"""The host for a tab that is connected to a Bokeh server, whose one event loop all tabs share."""
+
+import asyncio
+from collections.abc import Callable
+from concurrent.futures import Future
+from functools import partial
+from typing import Any
+from weakref import WeakSet
+
+import deflate
+from bokeh.document import Document, without_document_lock
+from panel.io.resources import LOCAL_DIST
+from panel.io.state import set_curdoc
+
+from somlab.runtime.host import Callback, Host, Ticket
+from somlab.runtime.server import workers
+
+_MOST_ROUNDS = 200  # of the event loop, between two turns
+_BLIND_ROUNDS = 20  # as many as to wait on a loop that does not tell whether it is idle
+_queue = asyncio.Lock()
+
+
+async def wait_for_turn() -> None:
+    """Long work goes one piece at a time, in order, when the loop has nothing else to do.
+
+    Answering a click takes dozens of rounds of the event loop. If each round ran every timer
+    that is due, Stop would wait for the whole class.
+    """
+    due = getattr(asyncio.get_running_loop(), "_ready", None)  # private, and absent in uvloop
+    async with _queue:
+        for _ in range(_BLIND_ROUNDS if due is None else _MOST_ROUNDS):
+            await asyncio.sleep(0)
+            if due is not None and not due:
+                break
+
+
+class ServerHost(Host):
+    """It uses Bokeh's own timers: Panel's would tell every tab that the server is busy."""
+
+    shared = True
+
+    def __init__(self, document: Document) -> None:
+        self._document = document
+        self._tickets: WeakSet[Ticket] = WeakSet()
+        self._open = True
+        # Bokeh's own way back gets a new session, which the page's models know nothing of.
+        document.config.reconnect_session = False
+        # Or a session that began with its websocket, as under --num-procs, gets styles from a CDN.
+        document.template_variables["dist_url"] = LOCAL_DIST
+
+    def compress(self, content: bytes, level: int) -> bytes:
+        """libdeflate packs frames tighter than zlib, in half the time."""
+        return bytes(deflate.zlib_compress(content, level))
+
+    def call_later(self, callback: Callback, seconds: float = 0) -> None:
+        if not self._open:
+            return
+        if seconds:
+            self._document.add_timeout_callback(callback, round(1000 * seconds))
+        else:
+            self._document.add_next_tick_callback(callback)
+
+    def call_in_turn(self, callback: Callback) -> None:
+        self.call_later(self._queued(callback))
+
+    def repeat(self, callback: Callback, seconds: float) -> Callback:
+        timer = self._document.add_periodic_callback(self._queued(callback), round(1000 * seconds))
+        return partial(self._document.remove_periodic_callback, timer)
+
+    def _queued(self, callback: Callback) -> Callback:
+        @without_document_lock
+        async def queue_up() -> None:
+            await wait_for_turn()
+            self.call_later(callback)
+
+        return queue_up
+
+    def submit(
+        self,
+        job: Callable[..., Any],
+        arguments: tuple[Any, ...],
+        done: Callable[[Future], object],
+        lengthy: bool,
+    ) -> Ticket:
+        def finish(future: Future) -> None:
+            with set_curdoc(self._document):
+                done(future)
+
+        def hand_back(future: Future) -> None:  # called in the worker's thread
+            self.call_in_turn(partial(finish, future))
+
+        ticket = workers.submit(job, arguments, hand_back, lengthy)
+        self._tickets.add(ticket)
+        return ticket
+
+    def close(self) -> None:
+        self._open = False
+        for ticket in self._tickets:
+            ticket.cancel()

@@ -1,0 +1,159 @@
+"""Jobs too slow for the event loop, queued by size so that none waits behind a much larger one."""
+
+import contextlib
+import pickle
+import threading
+from collections.abc import Callable
+from concurrent.futures import Future
+from typing import Any
+
+from somcore import Refusal
+from somlab.runtime.host import Ticket
+from somlab.runtime.server.worker import Worker, load
+
+_SMALL_BYTES = 4**9  # about 260 kB
+_LOOK_SECONDS = 0.1
+_GRACE_SECONDS = 0.3  # of CPU; a canceled job this short may finish, which saves a new process
+_OVERDUE_SECONDS = 4  # of CPU; past these a job makes way for those that wait
+_DIED = "The server's process for this task stopped, perhaps for lack of memory. Try again."
+
+_Done = Callable[[Future], object]
+
+
+class Job(Ticket):
+    def __init__(
+        self, function: Callable[..., Any], arguments: tuple[Any, ...], done: _Done
+    ) -> None:
+        self.function, self.arguments, self._done = function, arguments, done
+        self.size = _size(arguments)
+        self.canceled = False
+        self.lane: _Lane | None = None
+
+    @property
+    def ahead(self) -> int:  # type: ignore[override]
+        waiting = list(self.lane.waiting) if self.lane else []
+        if not self.lane or self not in waiting:
+            return 0
+        return waiting.index(self) + self.lane.busy
+
+    def finish(self, result: Any, error: Exception | None) -> None:
+        future: Future = Future()
+        if error:
+            future.set_exception(error)
+        else:
+            future.set_result(result)
+        if not self.canceled:
+            self._done(future)
+
+    def cancel(self) -> None:
+        self.canceled = True
+        if self.lane:
+            self.lane.remove(self)
+
+
+class _Lane:
+    """A queue with workers of its own, which start when needed and end when idle."""
+
+    def __init__(
+        self, width: int, niceness: int, idle_seconds: float, overdue: "_Lane | None" = None
+    ) -> None:
+        self._width, self._niceness, self._idle_seconds = width, niceness, idle_seconds
+        self._overdue = overdue
+        self._changed = threading.Condition()
+        self.waiting: list[Job] = []
+        self.staff = self.busy = 0
+
+    def add(self, job: Job) -> None:
+        with self._changed:
+            job.lane, job.share = self, None
+            self.waiting = sorted([*self.waiting, job], key=lambda it: it.size)
+            if len(self.waiting) > self.staff - self.busy and self.staff < self._width:
+                self.staff += 1
+                threading.Thread(target=self._serve, daemon=True).start()
+            self._changed.notify()
+
+    def remove(self, job: Job) -> None:
+        with self._changed:
+            self.waiting = [other for other in self.waiting if other is not job]
+
+    def _next(self) -> Job | None:
+        with self._changed:
+            if not self._changed.wait_for(lambda: self.waiting, self._idle_seconds):
+                self.staff -= 1
+                return None
+            self.busy += 1
+            return self.waiting.pop(0)
+
+    def _serve(self) -> None:
+        worker = None
+        while job := self._next():
+            try:
+                if not (worker and worker.alive):
+                    worker = Worker(self._niceness)
+                self._run(job, worker)
+            except Exception as error:
+                if worker:
+                    worker.end()
+                died = isinstance(error, EOFError | ConnectionError)
+                job.finish(None, Refusal(_DIED) if died else error)
+            del job  # or an idle thread would hold on to its data
+            with self._changed:
+                self.busy -= 1
+        if worker:
+            worker.end()
+
+    def _run(self, job: Job, worker: Worker) -> None:
+        worker.begin(job.function, job.arguments)
+        while not worker.has_finished(_LOOK_SECONDS):
+            job.share = worker.share
+            if job.canceled and worker.cpu_seconds > _GRACE_SECONDS:
+                worker.end()
+                return
+            if self._overdue and self.waiting and worker.cpu_seconds > _OVERDUE_SECONDS:
+                worker.end()
+                self._overdue.add(job)  # jobs change nothing, so it can begin again
+                return
+        job.finish(*worker.outcome())
+
+
+_OVERDUE = _Lane(width=1, niceness=15, idle_seconds=5)
+_LARGE = _Lane(width=2, niceness=10, idle_seconds=20)
+_LENGTHY = _Lane(width=2, niceness=10, idle_seconds=60, overdue=_OVERDUE)
+_SMALL = _Lane(width=3, niceness=1, idle_seconds=3 * 3600, overdue=_OVERDUE)
+
+
+def submit(
+    function: Callable[..., Any], arguments: tuple[Any, ...], done: _Done, lengthy: bool
+) -> Job:
+    """`done` is called in another thread."""
+    job = Job(function, arguments, done)
+    lane = _LENGTHY if lengthy else _LARGE if job.size > _SMALL_BYTES else _SMALL
+    lane.add(job)
+    return job
+
+
+def warm_up() -> None:
+    """Have a worker ready for the first small file: on a busy server a new one takes seconds."""
+    _SMALL.add(Job(load, ("somcore.tables",), lambda _: None))
+
+
+class _Scale:
+    """A file that only counts, and gives up on what is clearly large."""
+
+    size = 0
+
+    def write(self, piece: Any) -> None:
+        self.size += memoryview(piece).nbytes
+        if self.size > _SMALL_BYTES:
+            raise OverflowError
+
+
+def _size(arguments: tuple[Any, ...]) -> int:
+    """In bytes, rounded up to a power of 4: jobs of much the same size keep their order."""
+    scale = _Scale()
+    with contextlib.suppress(OverflowError):
+        pickle.dump(arguments, scale, protocol=5)
+    size = 4096
+    while size < scale.size:
+        size *= 4
+    return size

@@ -1,0 +1,1 @@
+"""What views draw with: marks, colors, lettering and layouts."""

@@ -1,0 +1,28 @@
+"""A map as a PNG file, where there is no browser to paint it."""
+
+import io
+from dataclasses import replace
+
+from somcore import Map
+from somcore.runs import Run
+from somcore.runs.history import sample_rows
+from somlab import views
+from somlab.views import wording
+from somlab.views.output.painting import paint
+from somlab.views.snapshot import Backdrop, Display, Snapshot
+
+_SIDE = 1000
+
+
+def png(snapshot: Snapshot, names: tuple[str, ...], heading: str) -> bytes:
+    snapshot = replace(snapshot, backdrop=replace(snapshot.backdrop, fine_print=True))
+    buffer = io.BytesIO()
+    paint(views.draw_all(names, [snapshot]), heading, _SIDE).save(buffer, "PNG")
+    return buffer.getvalue()
+
+
+def run_png(run: Run, som: Map, clusters: int = 0) -> bytes:
+    """The views that suit the data best."""
+    backdrop = Backdrop(run.data, som.lattice, sample_rows(run), Display(clusters=clusters))
+    heading = f"{wording.about([run])} Step {som.step:,}. {backdrop.sample_note}"
+    return png(Snapshot(backdrop, som), views.first_choice(backdrop), heading)

@@ -1,0 +1,1 @@
+"""The third stage: the values and the role of each column."""

@@ -1,0 +1,195 @@
+"""Turning each column's cells into values: decimal marks, units, and codes for "missing"."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from somcore.checks import Floats, shown
+from somcore.tables.cells import numbers
+from somcore.tables.cells.grid import Grid, Row, unique
+from somcore.tables.choices import Choices
+from somcore.tables.remarks import Reading, Remark, some, with_role
+
+Cells = Sequence[str]
+
+_OTHER_MARK = {".": ",", ",": "."}
+_NINES = [999, 9999, 99999, 999999, 9999999, 999.9, 9999.9, 999.99, 9999.99]
+_MISSING_CODES = [*_NINES, *(-code for code in _NINES), -99, -99.9, -99.99]
+_FAR = 10  # times the column's largest value
+
+
+@dataclass
+class Draft:
+    """A column while it is being read."""
+
+    name: str
+    heading: str  # "" if the file gives it none
+    position: int
+    cells: Cells
+    values: Floats = field(default_factory=lambda: np.empty(0))  # NaN where a cell holds none
+    strays: list[int] = field(default_factory=list)  # the rows that hold a word instead
+    kind: str = "text"  # or "numbers", "truths" or "empty"
+    role: str = "label"
+    reason: str = ""
+    categories: tuple[str, ...] = ()  # if it holds a few different texts
+    # These two matter only if the column becomes a feature.
+    notes: list[Remark] = field(default_factory=list)
+    questions: list[Remark] = field(default_factory=list)
+
+    @property
+    def known(self) -> Floats:
+        return self.values[~np.isnan(self.values)]
+
+
+def tidy(text: str) -> str:
+    return " ".join(text.split())
+
+
+def draft_columns(grid: Grid, headings: Row, unnamed: str, taken: Cells = ()) -> list[Draft]:
+    """The columns of a squared-up grid, under names that are not `taken`."""
+    width = len(headings)
+    rows = (row if len(row) == width else (row + [""] * width)[:width] for row in grid.rows)
+    drafts = [
+        Draft("", tidy(headings[position]), position, cells)
+        for position, cells in enumerate(zip(*rows, strict=True))
+        if headings[position] or any(cells)
+    ]
+    wanted = [draft.heading or f"{unnamed} {i}" for i, draft in enumerate(drafts, 1)]
+    if taken and len(drafts) == 1:
+        wanted = [drafts[0].heading or unnamed]
+    for draft, name in zip(drafts, unique([*taken, *wanted])[len(taken) :], strict=True):
+        draft.name = name
+    return drafts
+
+
+def read_values(drafts: list[Draft], grid: Grid, choices: Choices) -> None:
+    splits = [_without_units(draft.cells) for draft in drafts]
+    evidence = [{it: numbers.evident_marks(cells, it) for it in ".,"} for cells, _ in splits]
+    marks_in_file = {mark for by_sign in evidence for found in by_sign.values() for mark in found}
+    for draft, (cells, units), by_sign in zip(drafts, splits, evidence, strict=True):
+        if numbers.are_truths(cells):
+            draft.values = np.array([numbers.TRUTHS.get(cell.lower(), np.nan) for cell in cells])
+            draft.kind = "truths"
+            continue
+        mark = choices.decimal or _decimal_mark(draft, cells, by_sign, marks_in_file, grid)
+        draft.values = numbers.numbers(cells, mark)
+        _find_strays(draft, choices.missing_code.strip(), mark)
+        if draft.kind == "numbers":
+            _weigh_units(draft, units, choices)
+            if not choices.keep_codes:
+                _drop_missing_codes(draft)
+
+
+def _find_strays(draft: Draft, missing_code: str, mark: str) -> None:
+    cells, others = draft.cells, np.flatnonzero(np.isnan(draft.values)).tolist()
+    draft.values[draft.values == numbers.number(missing_code, mark)] = np.nan
+    words = {it for it in {cells[i] for i in others} - {missing_code} if not numbers.is_missing(it)}
+    draft.strays = [i for i in others if cells[i] in words]
+    if len(draft.known) > len(draft.strays):
+        draft.kind = "numbers"
+    elif not draft.strays:
+        draft.kind = "empty"
+
+
+def _decimal_mark(
+    draft: Draft, cells: Cells, by_sign: dict[str, set[str]], in_file: set[str], grid: Grid
+) -> str:
+    """The mark that the column or the file gives away. If a value hangs on a guess, ask."""
+    own = by_sign["."] | by_sign[","]
+    marks = own or in_file
+    if len(marks) == 1:
+        (mark,) = marks
+        other = _OTHER_MARK[mark]
+        # Thousands are certain where a cell such as 1.234,5 groups them with the other mark.
+        at = None if by_sign[other] else numbers.ambiguous(cells, other)
+        is_doubtful = bool(own) and grid.separator != other
+    else:
+        mark, at = ".", numbers.ambiguous(cells, ",")
+        is_doubtful = bool(marks) or grid.separator == ";"
+        if at is not None:
+            # Quoted between commas, it is as doubtful, unless it is an amount such as $1,200.
+            is_doubtful = is_doubtful or grid.separator != "," or not {*cells[at]} & {*"$£"}
+        elif is_doubtful or grid.separator not in (",", " "):
+            at = numbers.ambiguous(cells, ".")
+    if at is None:
+        return mark
+
+    cell = cells[at]
+    sign = "," if "," in cell else "."
+    small, large = numbers.number(cell, sign), numbers.number(cell, _OTHER_MARK[sign])
+    as_decimal = Reading(f"It is {small:g}", {"decimal": "both" if in_file - {sign} else sign})
+    as_thousands = Reading(f"It is {large:g}", {"decimal": _OTHER_MARK[sign]})
+    where = f"{shown(cell)} in row {grid.lines[at]} of {shown(draft.name)}"
+    if is_doubtful:
+        text = f"{where} may mean {small:g} or {large:g}."
+        draft.questions.append(Remark(text, (as_decimal, as_thousands)))
+    elif mark == sign:
+        draft.notes.append(Remark(f"Read {where} as {small:g}.", (as_thousands,)))
+    else:
+        draft.notes.append(Remark(f"Read {where} as {large:g}.", (as_decimal,)))
+    return mark
+
+
+def _without_units(cells: Cells) -> tuple[Cells, set[str]]:
+    """The cells with "60" for "60 kg", and their units and symbols; "" for a bare number."""
+    odd = numbers.not_plain(cells)
+    symbols: set[str] = set()
+    for cell in odd:
+        symbol = numbers.SYMBOL.search(cell)
+        if symbol and symbol[0] not in symbols and numbers.is_number(cell):
+            symbols.add(symbol[0])
+    measures = {cell: found for cell in odd if (found := numbers.measure(cell)) and found[1]}
+    units = {unit for _, unit in measures.values()}
+    if units and any(cell not in measures and numbers.is_number(cell) for cell in cells):
+        units.add("")
+    has_words = any(unit.isalpha() and not numbers.UNIT.fullmatch(unit) for unit in units)
+    if not units or (has_words and len(units) > 1):  # such as "3 May" and "1 June"
+        return cells, symbols
+    return [measures[cell][0] if cell in measures else cell for cell in cells], units | symbols
+
+
+def _weigh_units(draft: Draft, units: set[str], choices: Choices) -> None:
+    """One unit changes nothing. Numbers in several cannot be compared."""
+    name = shown(draft.name)
+    if "%" in units:
+        _weigh_percents(draft, choices.percent)
+    if len(units) > 1 and draft.name not in choices.roles:
+        kinds = some([shown(unit) if unit else "bare numbers" for unit in sorted(units)])
+        readings = (
+            with_role(draft.name, "label", "No, it is a label"),
+            with_role(draft.name, "feature", "Yes, use the numbers as they stand"),
+        )
+        draft.questions.append(Remark(f"{name} mixes {kinds}. Can they be compared?", readings))
+    elif len(units) == 1 and not numbers.SYMBOL.fullmatch(unit := min(units)):
+        draft.notes.append(Remark(f"Read {name} as numbers, without {shown(unit)}."))
+
+
+def _weigh_percents(draft: Draft, percent: str | None) -> None:
+    are_percents = np.array(["%" in cell for cell in draft.cells])
+    bare = np.abs(draft.values[~are_percents])
+    if percent == "fraction":
+        draft.values[are_percents] /= 100
+    elif percent is None and ((bare > 0) & (bare < 2)).any():
+        readings = (
+            Reading("40% is 0.4", {"percent": "fraction"}),
+            Reading("40% is 40", {"percent": "number"}),
+        )
+        text = f"{shown(draft.name)} mixes percents with numbers that may be fractions."
+        draft.questions.append(Remark(text, readings))
+
+
+def _drop_missing_codes(draft: Draft) -> None:
+    """-9999 and its kin mean "missing" where they lie far outside the column's range."""
+    known = draft.known
+    are_codes = np.isin(known, _MISSING_CODES)
+    others = known[~are_codes]
+    for code in np.unique(known[are_codes]).tolist():
+        if others.size:
+            is_far = abs(code) > _FAR * np.abs(others).max() or code < 0 <= others.min()
+        else:
+            is_far = code <= -999
+        if is_far:
+            draft.values[draft.values == code] = np.nan
+            text = f"{code:.10g} is far outside the range of {shown(draft.name)}, so it is missing."
+            draft.notes.append(Remark(text, (Reading("It is a value", {"keep_codes": True}),)))
