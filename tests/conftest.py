@@ -90,6 +90,10 @@ class Session:
         return self.page.bench
 
     @property
+    def overlays(self):
+        return self.page.console.overlays
+
+    @property
     def timers(self):
         return list(self.host.timers)
 
@@ -153,9 +157,8 @@ class Session:
         """Run what is due at once, and any replay to its end, answering as a browser would."""
         Session.active = self
         while True:
-            replaying = getattr(self.page, "bench", None) and (
-                self.bench.goal is not None or self.bench.rerun
-            )
+            bench, tuner = getattr(self.page, "bench", None), getattr(self.page, "tuner", None)
+            replaying = (bench and bench.goal is not None) or (tuner and tuner.replaying)
             due, self.host.due = self.host.due, []
             if replaying:
                 if not self.page.console.channel.listening:  # a page that has just been opened

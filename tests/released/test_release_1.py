@@ -31,7 +31,7 @@ def test_a_link_opens_the_same_maps(session, link):
 
 def test_a_saved_comparison_opens_whole(session):
     tab = session()
-    tab.tell("takeaway", "open", "comparison.somrun", (HERE / "comparison.somrun").read_bytes())
+    tab.tell("exports", "open", "comparison.somrun", (HERE / "comparison.somrun").read_bytes())
     tab.show_page()
     bench = tab.bench
     assert_weights([history.map for history in bench.histories], RESULTS["comparison"])

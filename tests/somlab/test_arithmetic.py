@@ -111,7 +111,9 @@ def test_every_line_of_an_answer_key_comes_out():
 
 def explained(tab, stage, unit):
     """The lines and the table's rows of one stage."""
-    tab.bench.param.update(stage=stage, selected=unit)
+    tab.overlays.walkthrough.open()
+    tab.overlays.walkthrough.go_to(stage)
+    tab.overlays.selection.select(unit)
     shown = tab.widget("explanation").html.replace("<wbr>", "")
     lines = re.findall(r'<p class="arithmetic[^>]*>(.*?)</p>', shown)
     rows = re.findall(r'<th scope="row">.*?</th><td>(.*?)</td><td>(.*?)</td><td>(.*?)</td>', shown)

@@ -150,10 +150,10 @@ def test_the_verdict_waits_until_the_map_has_cooled(session):
 
 def test_saved_runs_are_taken_away_and_opened_again(session):
     tab = session("page=lab&net=space&seed=3&compare=1&b.distance_factor=1&step=60")
-    tab.tell("takeaway", "save")
+    tab.tell("exports", "save")
     (run,) = tab.downloads.values()
     other = session()  # Learn hands a comparison over to the Lab
-    other.tell("takeaway", "open", "x.somrun", run)
+    other.tell("exports", "open", "x.somrun", run)
     other.show_page()
     assert (other.shell.current, other.bench.source, other.bench.step) == ("lab", "space", 60)
     for ours, theirs in zip(tab.bench.histories, other.bench.histories, strict=True):

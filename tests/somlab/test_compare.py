@@ -24,13 +24,13 @@ def test_a_change_to_b_leaves_a_alone_and_is_kept_by_links_and_files(session, na
     tab.tell("screen", "seek", 30)
     tab.press("Step")
     tab.tell("screen", "pick", [0, "unit", 89], None)
-    tab.tell("takeaway", "save")
+    tab.tell("exports", "save")
     weights = [history.map.planes for history in tab.bench.histories]
     assert not tab.warnings
 
     linked = session(summary(tab)["address"] + "&step=31")
     opened = session("page=lab")
-    opened.tell("takeaway", "open", *next(iter(tab.downloads.items())))
+    opened.tell("exports", "open", *next(iter(tab.downloads.items())))
     for other in (linked, opened):
         for history, expected in zip(other.bench.histories, weights, strict=True):
             assert np.array_equal(history.map.planes, expected)
@@ -42,7 +42,7 @@ def test_defaults_restores_b_alone_and_the_script_names_it(session):
     tab.press("Defaults")
     found = [(run.settings.lattice, run.settings.learning_factor) for run in tab.bench.runs]
     assert found == [("grid", 0.5), ("hexagons", 0.25)]
-    tab.tell("takeaway", "script")
+    tab.tell("exports", "script")
     ((name, script),) = tab.downloads.items()
     assert "map-B" in name
     assert b"map B of a comparison" in script

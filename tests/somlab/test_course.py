@@ -48,7 +48,7 @@ def test_a_table_is_in_the_menu_and_its_link_gives_the_same_map(course, session)
     for _ in range(3):
         tab.press("Step")
     other = session(tab.address)
-    assert (other.bench.step, other.warnings, tab.page.shelf.obstacle) == (3, [], "")
+    assert (other.bench.step, other.warnings, tab.page.store.obstacle) == (3, [], "")
     assert np.array_equal(other.bench.history.map.neurons, tab.bench.history.map.neurons)
 
 
@@ -62,7 +62,7 @@ def test_a_course_takes_every_format_that_has_a_sample(tmp_path):
 
 def test_the_script_for_a_course_table_runs_without_the_course(course, session):
     tab = session("page=lab&net=course:bakery&step=5")
-    tab.tell("takeaway", "script")
+    tab.tell("exports", "script")
     [script] = tab.downloads.values()
     assert b"CATALOG" not in script
     exec(script, names := {})

@@ -52,7 +52,7 @@ def test_a_zero_probe_gives_way_to_the_cosine(session):
     tab = session("page=lab&net=animals")
     tab.tell("probe", "tick", "0", False)
     tab.set("metric", "cosine")
-    assert (tab.bench.probe, tab.warnings) == (None, [])
+    assert (tab.overlays.probing.probe, tab.warnings) == (None, [])
     tab.tell("probe", "tick", "0", False)
     assert "zero vector" in tab.warnings[0]
 
@@ -65,10 +65,10 @@ def test_compared_maps_keep_the_same_inputs_after_a_branch(session):
 
 def test_saved_picked_colors_get_their_link_back(session):
     tab = session("page=lab&net=picked&colors=ff8000,0080ff")
-    tab.tell("takeaway", "save")
+    tab.tell("exports", "save")
     (content,) = tab.downloads.values()
     other = session("page=lab")
-    other.tell("takeaway", "open", "x.somrun", content)
+    other.tell("exports", "open", "x.somrun", content)
     assert "colors=ff8000,0080ff" in other.page.console.reporter.summary()["address"]
 
 

@@ -62,7 +62,7 @@ def test_own_data_survives_a_reload_but_stays_in_its_tab(session):
     tab = session("page=lab")
     tab.tell("own", "file", "mine.csv", TABLE)
     tab.tell("screen", "seek", 25)
-    assert "cannot hold your own data" in tab.widget("takeaway").html
+    assert "cannot hold your own data" in tab.widget("exports").html
     link = tab.address
     assert np.array_equal(weights(session(link, tab.storage)), weights(tab))
     stranger = session(link)
@@ -87,7 +87,7 @@ def test_too_many_edits_for_a_link_are_said_and_kept_in_the_tab(session, monkeyp
     for step in range(1, 8):
         tab.press("Step")
         tab.set("distance_factor", step)
-    assert "too many edits" in tab.widget("takeaway").html
+    assert "too many edits" in tab.widget("exports").html
     link = tab.address
     assert session(link, tab.storage).bench.runs[0].edits == tab.bench.runs[0].edits
     assert "Ask for the saved run" in session(link).warnings[0]

@@ -121,7 +121,7 @@ def test_guesses_at_the_winner_become_heat_on_everyones_map(session, teacher):
     for student, unit in zip(students, (7, 7, 55), strict=True):
         student.tell("screen", "pick", [0, "unit", unit], None)
     again = session(students[2].address, students[2].storage)
-    assert again.bench.guess == 55
+    assert again.overlays.walkthrough.guess == 55
     act(ours, "reveal")
     hear(again)
     for tab in (ours, again):
@@ -152,7 +152,7 @@ def test_the_tally_on_the_teachers_own_table_outlives_a_reload(session, teacher,
     student.tell("screen", "pick", [0, "unit", 130], None)  # a unit that Iris's map lacks
     act(ours, "reveal")
     again = session(student.address, student.storage)
-    assert again.bench.votes.nonzero()[0].tolist() == [130]
+    assert again.overlays.walkthrough.votes.nonzero()[0].tolist() == [130]
     assert "shown on the map" in bar(again)
     assert "Go to" not in bar(again)
 
@@ -178,7 +178,7 @@ def test_whoever_strays_from_the_question_is_shown_the_way_back(session, teacher
     student.tell("screen", "pick", [0, "unit", 7], None)
     act(ours, "reveal")
     act(ours, "follow")
-    assert (ours.bench.step, ours.bench.votes.nonzero()[0].tolist()) == (40, [7])
+    assert (ours.bench.step, ours.overlays.walkthrough.votes.nonzero()[0].tolist()) == (40, [7])
     assert "Go to the question" not in bar(ours) + bar(student)
 
 
@@ -276,4 +276,4 @@ def test_the_teachers_probe_comes_along(session, teacher):
     ours.tell("probe", "find", "3")
     act(ours, "bring")
     hear(student)
-    assert student.bench.probe.row == 2
+    assert student.overlays.probing.probe.row == 2

@@ -49,8 +49,8 @@ def use_the_map(tab, chance):
 def use_a_panel(tab, chance):
     if tab.shell.current == "experiments":
         return
-    actions = [("explanation", "stage", str(chance.randrange(4))), ("takeaway", "script")]
-    if tab.bench.stage is not None:
+    actions = [("explanation", "stage", str(chance.randrange(4))), ("exports", "script")]
+    if tab.overlays.walkthrough.stage is not None:
         actions += [("explanation", "take"), ("explanation", "input", "2")]
     elif tab.shell.current == "learn":
         actions += [("nets", "data", chance.choice(tab.page.sources))]
@@ -80,7 +80,8 @@ def made(tab):
     bench = tab.bench
     maps = [history.map.planes.tobytes() for history in bench.histories]
     runs = [(run.settings, run.edits) for run in bench.runs]
-    return bench.key, bench.step, runs, maps, bench.data.labels, bench.probe and bench.probe.name
+    probe = tab.overlays.probing.probe
+    return bench.key, bench.step, runs, maps, bench.data.labels, probe and probe.name
 
 
 @pytest.mark.parametrize("seed", range(int(os.environ.get("SHAKE_SEEDS", 4))))

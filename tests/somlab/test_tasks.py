@@ -44,7 +44,7 @@ def test_a_second_file_is_scored_and_outlives_a_reload_and_a_saved_run(session):
     assert score in words(tab, "score")
     assert tab.bench.history.map.planes is weights
     tab.tell("score", "label cell", "2 0")
-    marked = tab.bench.data.scale.undo(tab.bench.spotlight.vectors)
+    marked = tab.bench.data.scale.undo(tab.overlays.marked_rows.spotlight.vectors)
     assert marked == pytest.approx(np.array([[5, 3.4, 1.5, 0.2]]))
     tab.tell("score", "confusion.csv")
     assert downloaded(tab)[3] == ["virginica", "1", "0", "1"]
@@ -52,12 +52,12 @@ def test_a_second_file_is_scored_and_outlives_a_reload_and_a_saved_run(session):
     assert "new.csv" not in words(tab, "score")
     tab.set("source", "iris")
     assert score in words(tab, "score")
-    tab.tell("takeaway", "save")
+    tab.tell("exports", "save")
     (file,) = tab.downloads.items()
 
     assert score in words(scoring(session(tab.address, tab.storage)), "score")
     other = scoring(session("page=lab"))
-    other.tell("takeaway", "open", *file)
+    other.tell("exports", "open", *file)
     assert score in words(other, "score")
     other.tell("score", "no second file")
     assert "150 training rows" in words(other, "score")
@@ -96,7 +96,7 @@ def test_the_score_panels_own_buttons_name_95_of_100_held_out_digits(session):
     assert int(right[1]) >= 0.95 * 359
     assert "larger map" not in words(tab, "score")
     tab.tell("score", "all rows")
-    assert len(tab.bench.spotlight.vectors) == 359
+    assert len(tab.overlays.marked_rows.spotlight.vectors) == 359
 
 
 def test_marks_that_leave_rows_out_say_so_and_cover_every_winner(session):
@@ -104,11 +104,13 @@ def test_marks_that_leave_rows_out_say_so_and_cover_every_winner(session):
     header, first, *others = FLOWERS.splitlines()
     tab.tell("score", "second file", "new.csv", b"\n".join([header, *[first] * 300, *others]))
     tab.tell("score", "label cell", "0 0")
-    assert (len(tab.bench.spotlight.vectors), tab.notices) == (300, [])
+    assert (len(tab.overlays.marked_rows.spotlight.vectors), tab.notices) == (300, [])
     tab.tell("score", "second file", "new.csv", b"\n".join([header, *[first] * 2500, *others]))
     tab.tell("score", "all rows")
     assert tab.notices == ["2,000 of these 2,503 rows are marked."]
-    assert tab.bench.data.scale.undo(tab.bench.spotlight.vectors)[:, 0].max() == pytest.approx(7.7)
+    assert tab.bench.data.scale.undo(tab.overlays.marked_rows.spotlight.vectors)[
+        :, 0
+    ].max() == pytest.approx(7.7)
 
 
 def test_compared_maps_are_scored_on_the_same_rows_as_each_is_alone(session):
@@ -132,11 +134,11 @@ def test_compared_maps_are_scored_on_the_same_rows_as_each_is_alone(session):
 
 def test_ticks_for_a_link_outlive_another_page_and_a_reload(session):
     def ticked(tab):
-        return re.findall(r'data-value="(\w+)" checked', tab.widget("takeaway").html)
+        return re.findall(r'data-value="(\w+)" checked', tab.widget("exports").html)
 
     tab = session(IRIS)
     for message in (("hiding", True), ("hide", "seed", True)):
-        tab.tell("takeaway", *message)
+        tab.tell("exports", *message)
     tab.show_page("report")
     tab.show_page("lab")
     assert ticked(tab) == ticked(session(tab.address, tab.storage)) == ["seed"]
@@ -198,9 +200,9 @@ def test_a_tour_keeps_its_listed_distances_through_a_saved_run_and_new_labels(se
     tab.tell("own", "file", "t.tsp", (head + body).encode())
     tab.tell("screen", "seek", 50)
     assert "Length: 123, in TSPLIB's EXPLICIT" in tab.page.console.reporter.draw()[0].caption
-    tab.tell("takeaway", "save")
+    tab.tell("exports", "save")
     other = session("page=lab")
-    other.tell("takeaway", "open", *tab.downloads.popitem())
+    other.tell("exports", "open", *tab.downloads.popitem())
     other.tell("own", "labels", "towns.txt", b"Ely\nRye\nAyr")
     assert re.search("of length 123: .*Rye", words(other, "row order"))
 
@@ -215,9 +217,9 @@ def test_a_photo_is_kept_saved_and_downloaded_at_its_own_size(session):
     tab.tell("photo", "download")
     image = Image.open(io.BytesIO(tab.downloads.popitem()[1]))
     assert (image.size, len(image.getcolors())) == ((400, 300), 4)
-    tab.tell("takeaway", "save")
+    tab.tell("exports", "save")
     other = session("page=lab")
-    other.tell("takeaway", "open", *tab.downloads.popitem())
+    other.tell("exports", "open", *tab.downloads.popitem())
     assert session(other.address, other.storage).bench.display.views == ("photo", "original")
 
 
@@ -293,7 +295,7 @@ def test_the_page_and_the_command_write_out_the_same_order(
     assert main(["train", str(file), *options, "--out", str(tmp_path / "out")]) == 0
     printed = re.findall("^Order +(.*)", capsys.readouterr().out, re.MULTILINE)
     tab = session("page=lab")
-    tab.tell("takeaway", "open", "run.somrun", (tmp_path / "out/run.somrun").read_bytes())
+    tab.tell("exports", "open", "run.somrun", (tmp_path / "out/run.somrun").read_bytes())
     assert re.findall(r": (.*)\.$", words(tab, "row order")) == printed
     assert bool(printed) == is_listed
 

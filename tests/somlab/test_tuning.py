@@ -103,7 +103,7 @@ def test_a_drag_in_a_crowded_class_still_gets_pictures(session, monkeypatch):
 
 def test_of_two_maps_only_the_active_one_is_replayed(session):
     tab = session("page=lab&net=space&seed=1&compare=1&step=5000")
-    tab.bench.active = 1
+    tab.bench.activate(1)
     tab.set("distance_factor", 1)
     assert np.array_equal(weights(tab, 0), begun_with("space", 5000))
     assert np.array_equal(weights(tab, 1), begun_with("space", 5000, distance_factor=1))

@@ -125,10 +125,10 @@ def test_find_lists_the_best_match_first(labels, text, rows):
 def test_find_offers_other_matches_and_gives_the_second_view_back(session):
     tab = session("page=lab&net=animals&views=labels,hits")
     tab.tell("probe", "find", "h")
-    first = tab.bench.probe.name
+    first = tab.overlays.probing.probe.name
     tab.tell("probe", "match", "1")
-    assert {first, tab.bench.probe.name} <= {"hen", "hawk", "horse"}
-    assert tab.bench.probe.name != first
+    assert {first, tab.overlays.probing.probe.name} <= {"hen", "hawk", "horse"}
+    assert tab.overlays.probing.probe.name != first
     assert tab.bench.display.views == ("labels", "distance")
     tab.tell("probe", "clear")
     assert tab.bench.display.views == ("labels", "hits")
@@ -141,7 +141,10 @@ def test_the_second_view_comes_back_after_a_reload_and_a_look_at_other_data(sess
     tab.tell("probe", "find", "3")
     tab.set("source", "animals")
     tab = session(tab.address, tab.storage)
-    assert (tab.bench.probe.name, tab.bench.display.views) == ("hen", ("labels", "distance"))
+    assert (tab.overlays.probing.probe.name, tab.bench.display.views) == (
+        "hen",
+        ("labels", "distance"),
+    )
     tab.tell("probe", "clear")
     assert tab.bench.display.views == ("labels", "hits")
 

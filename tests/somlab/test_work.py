@@ -57,7 +57,7 @@ def test_the_probe_comes_back(session):
     again = session(tab.address, tab.storage)
     choose_data(again, "Iris")
     choose_data(again, "14 animals")
-    assert np.flatnonzero(again.bench.probe.vector).tolist() == [3]
+    assert np.flatnonzero(again.overlays.probing.probe.vector).tolist() == [3]
 
 
 def test_an_address_opens_the_table_that_it_was_made_with(session, table):
@@ -121,7 +121,7 @@ def test_the_preview_is_of_the_table_in_use_and_a_removed_one_leaves_no_file(ses
 def test_an_opened_run_outlives_a_reload_and_its_columns_can_change_roles(session):
     tab = session("page=lab")
     content = (Path(__file__).parents[1] / "released" / "comparison.somrun").read_bytes()
-    tab.tell("takeaway", "open", "trees.somrun", content)
+    tab.tell("exports", "open", "trees.somrun", content)
     again = session(tab.address, tab.storage)
     assert state(again) == state(tab)
     again.press("Own data")
@@ -150,13 +150,13 @@ def test_a_drawing_starts_empty_can_be_undone_and_goes_on_after_saving(session):
     tab.tell("screen", "draw", STROKE)
     tab.tell("screen", "seek", 80)
     trained = state(tab)
-    assert not tab.bench.drawing
+    assert not tab.overlays.pencil.draws
     tab.tell("handmade", "clear")
     tab.tell("handmade", "undo")
     assert state(tab) == trained
-    tab.tell("takeaway", "save")
+    tab.tell("exports", "save")
     other = session("page=lab")
-    other.tell("takeaway", "open", *tab.downloads.popitem())
+    other.tell("exports", "open", *tab.downloads.popitem())
     other.tell("screen", "draw", [[0.9, 0.9]])
     assert (other.bench.source, len(other.bench.data)) == ("drawn", 4)
 
@@ -203,13 +203,13 @@ def test_undo_brings_back_the_drawing_that_a_saved_one_replaced(session, elsewhe
     tab = session("page=lab")
     tab.set("source", "drawn")
     tab.tell("screen", "draw", [[0.2, 0.2], [0.4, 0.4]])
-    tab.tell("takeaway", "save")
+    tab.tell("exports", "save")
     (file,) = tab.downloads.values()
     tab.tell("screen", "draw", [[0.7, 0.7]])
     tab.tell("screen", "seek", 20)
     if elsewhere:
         tab.set("source", "wine")
-    tab.tell("takeaway", "open", "drawing.somrun", file)
+    tab.tell("exports", "open", "drawing.somrun", file)
     assert len(tab.bench.data) == 2
     tab.tell("handmade", "undo")
     assert (len(tab.bench.data), tab.bench.step) == (3, 20)
@@ -226,7 +226,7 @@ def test_a_trained_drawing_that_is_opened_takes_no_points_from_clicks(session):
     tab.set("source", "drawn")
     tab.tell("screen", "draw", [[0.2, 0.2], [0.4, 0.4]])
     tab.tell("screen", "seek", 20)
-    tab.tell("takeaway", "save")
+    tab.tell("exports", "save")
     tab.tell("handmade", "clear")
-    tab.tell("takeaway", "open", "drawing.somrun", *tab.downloads.values())
-    assert (tab.bench.step, tab.bench.drawing) == (20, False)
+    tab.tell("exports", "open", "drawing.somrun", *tab.downloads.values())
+    assert (tab.bench.step, tab.overlays.pencil.draws) == (20, False)

@@ -4,13 +4,14 @@ from collections.abc import Callable
 
 from somcore import checks
 from somlab.bench.controls import Controls
-from somlab.bench.explaining import scenes
+from somlab.bench.overlays import Overlays
 from somlab.bench.screen.charts import Chart
-from somlab.bench.screen.pointing import Pointer, run_in_pane
+from somlab.bench.screen.pointing import Pointer
 from somlab.bench.state import Bench
 from somlab.bench.streaming.channel import Channel
 from somlab.bench.streaming.player import Player
 from somlab.bench.streaming.reporter import Reporter
+from somlab.bench.tuning import Tuner
 from somlab.runtime.static import STATIC_URL
 from somlab.ui.html import Actions
 from somlab.ui.tab import Tab
@@ -26,24 +27,27 @@ class Console:
         self,
         tab: Tab,
         bench: Bench,
-        address: Callable[[], str],
+        overlays: Overlays,
+        reporter: Reporter,
         reset: Callable[[], object],
-        reporter: Reporter | None = None,
+        *,
+        tuner: Tuner | None = None,
+        on_pick: Callable[[Pointer | None, list[float] | None], None] = lambda *_: None,
+        on_point: Callable[[Pointer], None] = lambda _: None,
     ) -> None:
-        self._bench = bench
+        """`on_pick` gets what a click hit, if anything, and its place in input space, if any."""
+        self._bench, self.overlays, self.reporter = bench, overlays, reporter
+        self._on_pick, self._on_point = on_pick, on_point
         self.channel = Channel(
             zooms=bench.panes > 1, stylesheets=[f"{STATIC_URL}/bench/screen/screen.css"]
         )
         self.channel.line = tab
-        self.reporter = reporter or Reporter(bench, address)
-        self.player = Player(tab, bench, self.channel, self.reporter)
+        self.player = Player(tab, bench, self.channel, reporter, tuner)
+        overlays.watch(self.player.redraw)
         self.controls = Controls(tab, bench)
         self.controls.transport(reset)
         charts = {name: Chart(shows=name, min_height=86) for name in Chart.constants}
         self.controls.slots |= {"screen": self.channel, **charts}
-        #: Called with a click's pointer, if it hit anything, and its place in input space, if any.
-        self.on_pick: Callable[[Pointer | None, list[float] | None], None] = lambda *_: None
-        self.on_point: Callable[[Pointer], None] = lambda _: None
         actions: Actions = {
             "point": self._point,
             "pick": self._pick,
@@ -58,20 +62,21 @@ class Console:
         self.channel.handlers |= {name: tab.guarded(action) for name, action in actions.items()}
 
     def _point(self, target: list | None) -> None:
-        self.reporter.pointer = pointer = Pointer(*target) if target else None
+        pointer = Pointer(*target) if target else None
+        self.reporter.point_at(pointer)
         if pointer and 0 <= pointer.index < self._count(pointer):
-            self.on_point(pointer)
+            self._on_point(pointer)
             self.channel.send("pointed", pointed=self.reporter.pointed())
 
     def _pick(self, target: list | None, place: list[float] | None) -> None:
-        bench, pointer = self._bench, Pointer(*target) if target else None
+        pointer = Pointer(*target) if target else None
         if pointer and not 0 <= pointer.index < self._count(pointer):
             return  # it was meant for a map that has been replaced
-        if bench.stage is None:
-            self.on_pick(pointer, place)
+        if not self.overlays.walkthrough.is_open:
+            self._on_pick(pointer, place)
         elif pointer and pointer.kind == "unit":
-            guess = pointer.index if bench.stage == scenes.INPUT else bench.guess
-            bench.param.update(selected=pointer.index, guess=guess)
+            self.overlays.selection.select(pointer.index)
+            self.overlays.walkthrough.expect(pointer.index)
 
     def _zoom(self, pane: int, factor: float, shares: list[float]) -> None:
         left, top, right, bottom = (checks.number("A share", it, 0, 1) for it in shares)
@@ -80,5 +85,5 @@ class Console:
         self.player.redraw()
 
     def _count(self, pointer: Pointer) -> int:
-        backdrop = self._bench.backdrops[run_in_pane(self._bench, pointer.pane)]
+        backdrop = self._bench.backdrops[self.reporter.run_in_pane(pointer.pane)]
         return backdrop.lattice.size if pointer.kind == "unit" else len(backdrop.sample)

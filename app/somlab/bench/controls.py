@@ -41,17 +41,7 @@ class Controls:
         self._tab, self._bench = tab, bench
         self.slots: dict[str, Viewable] = {}
         self._refreshers: list[Callable[[], object]] = []
-        watched = [
-            "histories",
-            "settings",
-            "display",
-            "running",
-            "goal",
-            "speed",
-            "active",
-            "stage",
-            "rerun",
-        ]
+        watched = ["histories", "settings", "display", "running", "goal", "speed", "active"]
         bench.param.watch(lambda *_: self.refresh(), watched)
 
     def refresh(self) -> None:
@@ -119,7 +109,7 @@ class Controls:
             live=True,
             css_classes=["compact"],
         )
-        self.bind("speed", speed, lambda: bench.speed, lambda it: setattr(bench, "speed", int(it)))
+        self.bind("speed", speed, lambda: bench.speed, bench.set_speed)
 
     def setting(self, name: str, change: Callable[..., object] | None = None) -> None:
         """`change` is called like `Bench.change`, which is its default."""
@@ -171,7 +161,7 @@ class Controls:
         for name in SLIDERS:
             self._slider(tuner, name)
         actions: Actions = {
-            "reach": lambda reach: tuner.param.update(chosen=reach == "start"),
+            "reach": lambda reach: tuner.choose(reach == "start"),
             "cancel": tuner.cancel,
         }
         self.slots["tuning"] = panel = Html(self._tab, actions=actions)
@@ -180,7 +170,7 @@ class Controls:
             panel.html = render("bench/tuning.html", tuner=tuner)
             self.refresh()
 
-        tuner.param.watch(show, ["from_start", "cooled", "percent"])
+        tuner.param.watch(show, ["from_start", "cooled", "percent", "replaying"])
         show()
 
     def _slider(self, tuner: Tuner, name: str) -> None:

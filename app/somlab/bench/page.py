@@ -13,10 +13,14 @@ from somlab.bench.console import STYLESHEETS, Console
 from somlab.bench.controls import SLIDERS
 from somlab.bench.explaining import formulas
 from somlab.bench.explaining.explanation import Explanation
+from somlab.bench.overlays import Overlays
+from somlab.bench.run_store import RunStore
+from somlab.bench.screen.pointing import Pointer
 from somlab.bench.sharing import links, origin
-from somlab.bench.sharing.takeaway import Takeaway
-from somlab.bench.shelf import Shelf
+from somlab.bench.sharing.exports import Exports
+from somlab.bench.sharing.figures import Figures, Row
 from somlab.bench.state import Bench
+from somlab.bench.streaming.reporter import Reporter
 from somlab.bench.tuning import Tuner
 from somlab.templating import render
 from somlab.ui.html import Actions, Html
@@ -44,6 +48,7 @@ class BenchPage(Page):
     name: ClassVar[str]
     sources: tuple[str, ...]  # the data on offer, the default first
     panes: ClassVar[int]
+    folds_link: ClassVar[bool] = False  # whether Copy link waits behind the fold for sharing
     panel: Html
     #: Takes a saved run that this page cannot show. The shell provides it.
     hand_over: Callable[[saved.SavedRun, str, bytes], None]
@@ -51,15 +56,32 @@ class BenchPage(Page):
     def __init__(self, tab: Tab, query: Mapping[str, str]) -> None:
         self.tab, self.bench = tab, Bench(self.panes)
         self.place_keys = (f"run {self.name} ", f"bench {self.name}")
-        self.shelf = Shelf(tab, self.bench, self.name, self.sources, query)
         bench = self.bench
-        self.console = Console(tab, bench, lambda: self.shelf.address, bench.reset)
-        self.controls = controls = self.console.controls
-        self.takeaway = Takeaway(tab, bench, self.console.channel, self.open_saved)
-        self.console.reporter.is_on_page = self._is_on_page
-        explanation = Explanation(tab, bench)
-        self._formulas = Html(tab, stylesheets=STYLESHEETS)
+        self.overlays = overlays = Overlays(bench)
+        self.store = RunStore(
+            tab, bench, overlays.probing, self.name, self.sources, query, self.read_upload
+        )
         self.tuner = Tuner(bench)
+        reporter = Reporter(
+            bench, overlays, lambda: self.store.address, is_on_page=self._is_on_page
+        )
+        self.console = Console(
+            tab, bench, overlays, reporter, bench.reset, tuner=self.tuner, on_pick=self.pick
+        )
+        self.controls = controls = self.console.controls
+        channel = self.console.channel
+        self.exports = Exports(
+            tab,
+            bench,
+            channel,
+            overlays.probing,
+            Figures(tab, bench, channel, self.measures),
+            open_run=self.open_saved,
+            new_rows=self.new_rows,
+            folds_link=self.folds_link,
+        )
+        explanation = Explanation(tab, bench, overlays.walkthrough, overlays.selection)
+        self._formulas = Html(tab, stylesheets=STYLESHEETS)
         controls.sliders(self.tuner)
         controls.setting("seed")
         controls.checkbox(
@@ -67,7 +89,7 @@ class BenchPage(Page):
             "Keep the seed",
             "Reset then gives the same start.",
             lambda: bench.keep_seed,
-            lambda keep: setattr(bench, "keep_seed", keep),
+            bench.set_keep_seed,
         )
         controls.button("Run again", bench.run_again, "quiet")
         controls.button("Defaults", self._restore_defaults, "quiet")
@@ -75,24 +97,26 @@ class BenchPage(Page):
             "Explain this step",
             explanation.open,
             "quiet",
-            enabled=lambda: not bench.moving and bench.stage is None,
+            enabled=lambda: not bench.moving and not overlays.walkthrough.is_open,
         )
         controls.slots |= {
             "explanation": explanation.panel,
-            "takeaway": self.takeaway.panel,
+            "exports": self.exports.panel,
             "formulas": self._formulas,
         }
         html, actions = self.build()
         self.panel = Html(tab, html, controls.slots, actions, stylesheets=STYLESHEETS)
-        self.shelf.param.watch(self.refresh, ["hidden", "obstacle", "waiting"])
-        bench.param.watch(self.refresh, ["histories", "settings", "display", "stage"])
+        self.store.param.watch(self.refresh, ["hidden", "obstacle", "waiting"])
+        bench.param.watch(self.refresh, ["histories", "settings", "display"])
+        overlays.walkthrough.param.watch(self.refresh, "stage")
+        overlays.walkthrough.param.watch(lambda _: controls.refresh(), "stage")
         self.refresh()
-        tab.work.when_open(self.shelf.resume)
+        tab.work.when_open(self.store.resume)
         tab.work.when_open(self._keep_tuning)
 
     def _keep_tuning(self) -> None:
         work, key = self.tab.work, f"from the start {self.name}"
-        self.tuner.chosen = work.get(key)
+        self.tuner.choose(work.get(key))
         self.tuner.param.watch(lambda event: work.put(key, event.new), "chosen")
 
     @abstractmethod
@@ -105,16 +129,16 @@ class BenchPage(Page):
         parts = [name for name in vars(settings) if not settings.matters(name)]
         if not settings.learning_rule.has_one_input:
             parts.append("explain")
-        if SLIDERS.keys() <= {*parts, *self.shelf.hidden}:
+        if SLIDERS.keys() <= {*parts, *self.store.hidden}:
             parts.append("tuning")
-        return [*parts, "explanation" if self.bench.stage is None else "settings"]
+        return [*parts, "settings" if self.overlays.walkthrough.is_open else "explanation"]
 
     def refresh(self, *_: Any) -> None:
         bench = self.bench
-        self.panel.hidden_parts = [*self.shelf.hidden, *self.unneeded_parts()]
-        without_timeline = "timeline" in self.shelf.hidden
+        self.panel.hidden_parts = [*self.store.hidden, *self.unneeded_parts()]
+        without_timeline = "timeline" in self.store.hidden
         self.console.channel.css_classes = ["no-timeline"] if without_timeline else []
-        self.takeaway.show(self.shelf.obstacle)
+        self.exports.show(self.store.obstacle)
         self._formulas.html = render(
             "bench/explaining/formulas.html",
             formulas=formulas,
@@ -125,16 +149,15 @@ class BenchPage(Page):
 
     def leave(self) -> None:
         self.console.player.close()
-        self.bench.changed = True
 
     def pause(self) -> None:
-        self.bench.param.update(running=False, changed=True)
+        self.bench.pause()
 
     def tell_place(self, then: Callable[[BenchPlace], object]) -> None:
         bench = self.bench
         runs = tuple(bench.runs)
         trails = tuple(history.trail() for history in bench.histories)
-        shown = (bench.destination, bench.display, bench.active, bench.probe)
+        shown = (bench.destination, bench.display, bench.active, self.overlays.probing.probe)
         place = BenchPlace(bench.source, runs, *shown, trails)
 
         def with_file(file: bytes) -> None:
@@ -152,12 +175,13 @@ class BenchPage(Page):
         data = place.runs[0].data
         upload = self.adopt(data.title, place.file, data, place.mark) if place.file else ""
         self.bench.load(place.source, place.runs, place.step, place.display, upload)
-        self.bench.param.update(active=place.active, probe=place.probe)
+        self.bench.activate(place.active)
+        self.overlays.probing.place(place.probe)
         for history, trail in zip(self.bench.histories, place.trails, strict=True):
             history.borrow(trail)
 
     def recall(self) -> None:
-        self.shelf.recall()
+        self.store.recall()
 
     def default_settings(self) -> Settings:
         return links.starting_settings(self.bench.source)
@@ -166,10 +190,10 @@ class BenchPage(Page):
         return setting in self.controls.slots
 
     def _is_on_page(self, setting: str) -> bool:
-        return self.has_control(setting) and setting not in links.hidden_names(self.shelf.hidden)
+        return self.has_control(setting) and setting not in links.hidden_names(self.store.hidden)
 
     def _restore_defaults(self) -> None:
-        hidden = {*links.hidden_names(self.shelf.hidden), "seed"}  # these could not be set back
+        hidden = {*links.hidden_names(self.store.hidden), "seed"}  # these could not be set back
         defaults = vars(self.default_settings())
         self.tuner.change(**{name: defaults[name] for name in defaults.keys() - hidden})
 
@@ -189,6 +213,21 @@ class BenchPage(Page):
         """On a page that takes own data: keep a saved run's file, and return the upload's id."""
         return ""
 
+    def read_upload(self, upload: str, then: Callable[[Dataset | None], None]) -> None:
+        """On a page that takes own data: give the data of the kept upload with this id."""
+        then(None)
+
+    def new_rows(self) -> Dataset | None:
+        """A second table, which is placed on the map and never learned."""
+        return None
+
+    def measures(self) -> list[Row]:
+        """Numbers for the report, beside the map's errors."""
+        return []
+
+    def pick(self, pointer: Pointer | None, place: list[float] | None) -> None:
+        """A click on the map."""
+
     def open_example(self, source: str) -> None:
-        if not self.shelf.take(source):
+        if not self.store.take(source):
             self.bench.open_example(source)

@@ -1,4 +1,4 @@
-"""What is on the bench, and everything a user can do to it. No widget and no timer is here."""
+"""The runs on the bench, and their time. Only the bench's own methods change them."""
 
 import math
 import secrets
@@ -19,7 +19,7 @@ from somcore.runs.run import INPUT
 from somcore.runs.settings import Value
 from somlab import views
 from somlab.views.heat import plane_choices
-from somlab.views.snapshot import Backdrop, Display, Probe, Snapshot
+from somlab.views.snapshot import Backdrop, Display, Snapshot
 
 SPEEDS = (1, 2, 3, 5, 10, 20, 30, 60, 100, 200, 300, 500, 1000, 2000, 3000, 5000)
 DEFAULT_SPEED, _BATCH_SPEED = 60, 5
@@ -47,17 +47,9 @@ class Bench(param.Parameterized):
     running = param.Boolean()
     goal = param.Integer(None, doc="The step that a rewind or a replay is heading for.")
     keep_seed = param.Boolean()
-    drawing = param.Boolean(doc="Whether dragging across input space adds points.")
-    probe = param.Parameter(None)
-    spotlight = param.Parameter(None, doc="Rows that are marked on the map.")
-    new_rows = param.Parameter(None, doc="A second table, which is placed and never learned.")
-    selected = param.Integer(None, doc="The unit that was clicked.")
-    stage = param.Integer(None, doc="How far the coming step is explained, if it is.")
-    guess = param.Integer(None, doc="The unit that the user expects to win the coming step.")
-    votes = param.Array(None, doc="How many in the room expect each unit to win it.")
-    rerun = param.Callable(None, doc="Work on a run to replace the active one, until a deadline.")
-    moved = param.Event(doc="The runs have gone on by a message's worth of frames.")
+    moved = param.Event(doc="The runs have gone on.")
     leaving = param.Event(doc="The runs are about to be replaced.")
+    setting_off = param.Event(doc="The runs are about to go to another step.")
     changed = param.Event(doc="A run was edited, or came to rest at another step.")
 
     def __init__(self, panes: int, **params: Any) -> None:
@@ -121,20 +113,31 @@ class Bench(param.Parameterized):
 
     def snapshots(self) -> list[Snapshot]:
         records = [*(record for _, record in self.marked), None, None]
-        sketching = self.drawing and self.step == 0
-        snapshots = [
-            Snapshot(backdrop, history.map, record, self.probe, sketching=sketching)
+        row, fleeting = self.passing_row(), self.fleeting
+        return [
+            Snapshot(backdrop, history.map, record, passing_row=row, fleeting=fleeting)
             for backdrop, history, record in zip(
                 self.backdrops, self.histories, records, strict=False
             )
         ]
-        row = self.passing_row()
-        for snapshot in snapshots:
-            snapshot.spotlight = self.spotlight
-            snapshot.passing_row, snapshot.fleeting = row, self.fleeting
-            if snapshot.som.shape == self.history.map.shape:
-                snapshot.selected = self.selected
-        return snapshots
+
+    # Choices that leave the runs as they are
+
+    def activate(self, position: int) -> None:
+        """Have the controls show and change this one of the runs."""
+        self.active = checks.whole("The map", position, 0, len(self.histories) - 1)
+
+    def set_speed(self, speed: float) -> None:
+        self.speed = int(speed)
+
+    def set_keep_seed(self, keep: bool) -> None:
+        self.keep_seed = keep
+
+    def set_pause_at(self, step: int) -> None:
+        self.pause_at = step
+
+    def pin(self, settings: dict[str, Any]) -> None:
+        self.pinned = settings
 
     # Putting runs on the bench
 
@@ -150,7 +153,6 @@ class Bench(param.Parameterized):
         for run in runs:
             run.check_limits(step)
         histories = [History(run, runs) for run in runs]
-        same_data = bool(self.histories) and runs[0].data is self.data
         if upload is None:
             upload = self.upload if source == self.source else ""
         if self.histories:
@@ -159,14 +161,13 @@ class Bench(param.Parameterized):
         if display is None:
             display = self.display if source == self.source else Display()
         self.marked = []
-        drawing = self.drawing and source == self.source and not step
+        if step:
+            self.setting_off = True
         with param.parameterized.batch_call_watchers(self):
             self.param.update(
                 histories=histories, source=source, upload=upload, running=False, goal=step or None
             )
-            self.param.update(active=min(self.active, len(runs) - 1), selected=None, guess=None)
-            self.param.update(stage=None, drawing=drawing, probe=self.probe if same_data else None)
-            self.param.update(spotlight=None, new_rows=self.new_rows if same_data else None)
+            self.active = min(self.active, len(runs) - 1)
             self._show(display)
             self._note_settings()
 
@@ -184,6 +185,7 @@ class Bench(param.Parameterized):
         with param.parameterized.batch_call_watchers(self):
             self._show(self.display)
             self.param.trigger("histories")
+            self.changed = True
 
     def open_example(self, name: str) -> None:
         self.open_run(name, CATALOG[name].run(self._next_seed()))
@@ -259,7 +261,7 @@ class Bench(param.Parameterized):
         with param.parameterized.batch_call_watchers(self):
             self._show(self.display)
             self._note_settings()
-            self.guess, self.changed = None, True
+            self.changed = True
 
     def take_over(self, history: History) -> None:
         """Put this in place of the active history, whose step and lattice it has."""
@@ -269,7 +271,7 @@ class Bench(param.Parameterized):
             self.histories = histories
             self._show(self.display)
             self._note_settings()
-            self.guess, self.changed = None, True
+            self.changed = True
 
     def show(self, **choices: Any) -> None:
         self._show(replace(self.display, **choices))
@@ -292,22 +294,6 @@ class Bench(param.Parameterized):
         display = replace(display, views=chosen[: self.panes], features=features, label=label)
         self.backdrops = [replace(it, display=display) for it in backdrops]
         self.display = display
-        if self.probe and not self._can_measure(self.probe.vector):
-            self.probe = None
-
-    def set_probe(self, probe: Probe) -> None:
-        if not self._can_measure(probe.vector):
-            raise Refusal("A zero vector has no direction for the cosine metric to compare.")
-        self.probe = probe
-
-    def _can_measure(self, vector: np.ndarray) -> bool:
-        metrics = {period.metric for run in self.runs for period in run.periods.values()}
-        return "cosine" not in metrics or np.nansum(vector**2) > 0
-
-    @param.depends("histories", "stage", watch=True)
-    def _drop_votes(self) -> None:
-        if self.stage is None:
-            self.votes = None
 
     @param.depends("active", watch=True)
     def _note_settings(self) -> None:
@@ -322,11 +308,15 @@ class Bench(param.Parameterized):
             raise Refusal("Draw some points first: drag across the Input space view.")
         for run in self.runs:
             run.check_limits(step)
-        self.drawing = False  # or a click on a unit would add a point, and reset the map
+        self.setting_off = True
 
     def start(self) -> None:
         self._prepare_to_reach(self.step + 1)
-        self.param.update(running=True, stage=None, guess=None)
+        self.running = True
+
+    def pause(self) -> None:
+        """Stop running. A replay goes on."""
+        self.param.update(running=False, changed=True)
 
     def stop(self) -> None:
         """Pause here. That also cancels a replay."""
@@ -341,7 +331,6 @@ class Bench(param.Parameterized):
         try:
             self.advance(self.step + 1, mark=True)
         finally:
-            self.param.update(guess=None, votes=None, stage=None if self.stage is None else 0)
             self.stop()
 
     def step_back(self) -> None:
@@ -350,7 +339,7 @@ class Bench(param.Parameterized):
     def seek(self, step: int) -> None:
         self._prepare_to_reach(step)
         self.marked = []
-        self.param.update(goal=step, running=False, stage=None, guess=None)
+        self.param.update(goal=step, running=False)
 
     def approach_goal(self, deadline: float) -> None:
         """Work on a rewind or a replay until the `time.perf_counter` deadline."""
@@ -373,3 +362,4 @@ class Bench(param.Parameterized):
                 history.move(history.step + 1)
             self.marked = marked
         self._note_settings()
+        self.moved = True

@@ -22,6 +22,7 @@ class Tuner(param.Parameterized):
     chosen = param.Boolean(None, allow_None=True, doc="From the start or not, if the user said.")
     from_start = param.Boolean(doc="Whether a change now applies from step 0.")
     cooled = param.Boolean(doc="Whether a change from the next step would do little.")
+    replaying = param.Boolean(doc="Whether there is `work` to do.")
     percent = param.Integer(None, doc="How far a slow replay has come.")
 
     def __init__(self, bench: Bench) -> None:
@@ -53,18 +54,20 @@ class Tuner(param.Parameterized):
         if not (self.from_start and live and bench.destination):
             bench.change(**changes)
         elif changes:
-            if not bench.rerun and bench.history.run is not self._replayed:
+            if not self.replaying and bench.history.run is not self._replayed:
                 self._original, self._replayed = bench.history, bench.history.run
             self._begun_with(self._wanted | changes).check_limits(bench.destination)
             self._wanted |= changes
             if self._seconds_to_go() > _LONGEST_WAIT:
                 self._replay = None
-            if not bench.rerun:
-                bench.rerun = self._work
+            self.replaying = True
+
+    def choose(self, from_start: bool | None) -> None:
+        self.chosen = from_start
 
     def cancel(self) -> None:
         self._wanted, self._replay = {}, None
-        self._bench.rerun = self.percent = None
+        self.param.update(replaying=False, percent=None)
 
     def _follow_bench(self, *_: Any) -> None:
         bench = self._bench
@@ -96,7 +99,8 @@ class Tuner(param.Parameterized):
         edits = tuple(edit for edit in original.edits if edit.name not in moved)
         return Run(original.data, replace(original.settings, **moved), edits)
 
-    def _work(self, deadline: float) -> None:
+    def work(self, deadline: float) -> None:
+        """Go on with the replay until the `time.perf_counter` deadline."""
         bench = self._bench
         if self._replay is None:
             self._replay, self._began = self._new_history(), perf_counter()

@@ -10,8 +10,10 @@ import numpy as np
 from somcore import checks
 from somcore.runs import SETTINGS
 from somlab.bench.console import STYLESHEETS, Console
+from somlab.bench.overlays import Overlays
 from somlab.bench.sharing import links
 from somlab.bench.state import Bench, new_seed
+from somlab.bench.streaming.reporter import Reporter
 from somlab.course.options import site_url
 from somlab.experiments.experiment import Experiment, experiments
 from somlab.experiments.measures import MEASURES
@@ -45,7 +47,15 @@ class ExperimentsPage(Page):
     def __init__(self, tab: Tab, query: Mapping[str, str]) -> None:
         self._tab, self.bench = tab, Bench(panes=1, speed=_SPEED)
         self._name, self._seed, self._prediction = next(iter(experiments())), 0, Prediction()
-        self.console = Console(tab, self.bench, self._address, reset=self._reseed)
+        overlays = Overlays(self.bench)
+        reporter = Reporter(
+            self.bench,
+            overlays,
+            self._address,
+            judges=False,  # that would give the explanation away
+            captions=lambda: [side.label for side in self.experiment.maps],
+        )
+        self.console = Console(tab, self.bench, overlays, reporter, reset=self._reseed)
         self._sweep, self._report = SweepPanel(tab), Entries(tab.work)
         self._came_by_next = False
         #: Hears of a prediction: the question, and the option counted from 0.
@@ -153,7 +163,7 @@ class ExperimentsPage(Page):
         self._keep()
 
     def pause(self) -> None:
-        self.bench.param.update(running=False, changed=True)
+        self.bench.pause()
 
     def tell_place(self, then: Callable[[tuple[str, int, int]], object]) -> None:
         then((self._name, self._seed, self.bench.destination))
@@ -187,9 +197,7 @@ class ExperimentsPage(Page):
         self._came_by_next = False
         self._outcome.html = ""
         self.panel.hidden_parts = ["maps" if experiment.sweep else "sweep"]
-        self.console.reporter.captions = [side.label for side in experiment.maps]
-        self.console.reporter.judges = False  # that would give the explanation away
-        self.bench.pause_at = experiment.steps
+        self.bench.set_pause_at(experiment.steps)
         runs = experiment.runs(self._seed)[:2]
         self.bench.load(
             experiment.net, runs, 0 if experiment.sweep else step, Display((experiment.view,))

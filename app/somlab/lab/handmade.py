@@ -8,6 +8,7 @@ import numpy as np
 from somcore import checks
 from somcore.data import Dataset, examples
 from somcore.runs import Run
+from somlab.bench.overlays import Pencil
 from somlab.bench.sharing import links
 from somlab.bench.state import Bench
 from somlab.templating import render
@@ -19,21 +20,22 @@ _MOST_UNDONE = 50
 
 
 class Handmade:
-    def __init__(self, tab: Tab, bench: Bench) -> None:
-        self._bench = bench
+    def __init__(self, tab: Tab, bench: Bench, pencil: Pencil) -> None:
+        self._bench, self._pencil = bench, pencil
         #: The runs and the step before each change of the data.
         self._earlier: deque[tuple[list[Run], int]] = deque(maxlen=_MOST_UNDONE)
         actions: Actions = {
             "color": lambda at, code: self._splice(int(at), [code]),
             "remove": lambda at: self._splice(int(at), []),
             "add": lambda: self._splice(len(bench.data), ["808080"]),
-            "pen": lambda pen: setattr(bench, "drawing", pen == "draw"),
+            "pen": lambda pen: pencil.use(pen == "draw"),
             "clear": self._clear,
             "undo": self._undo,
         }
         self.panel = Html(tab, actions=actions)
         bench.param.watch(self._follow_source, "source")
-        bench.param.watch(self.refresh, ["histories", "drawing"])
+        bench.param.watch(self.refresh, "histories")
+        pencil.param.watch(self.refresh, "draws")
 
     def begin(self, source: str) -> None:
         data = (
@@ -43,7 +45,7 @@ class Handmade:
 
     def _follow_source(self, *_: object) -> None:
         self._earlier.clear()
-        self._bench.drawing = self._bench.source == links.DRAWN and not self._bench.destination
+        self._pencil.use(self._bench.source == links.DRAWN and not self._bench.destination)
 
     def _splice(self, at: int, codes: list[str]) -> None:
         if self._bench.source == links.PICKED:
@@ -54,7 +56,7 @@ class Handmade:
     def _clear(self) -> None:
         if self._bench.source == links.DRAWN:
             self._change(links.drawn_points([]))
-            self._bench.drawing = True
+            self._pencil.use(True)
 
     def draw(self, places: list[list[float]]) -> None:
         """Add a stroke, given as places in the view of input space."""
@@ -83,6 +85,7 @@ class Handmade:
         self.panel.html = render(
             "lab/handmade.html",
             bench=self._bench,
+            draws=self._pencil.draws,
             links=links,
             hex_code=examples.hex_code,
             can_undo=bool(self._earlier),

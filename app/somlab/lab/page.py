@@ -1,6 +1,6 @@
 """Lab: the same bench with every data set, setting and view."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Any
 
@@ -13,8 +13,9 @@ from somcore.tables import suggest_settings
 from somlab import views
 from somlab.bench.console import STYLESHEETS
 from somlab.bench.page import BenchPage
-from somlab.bench.screen.pointing import Pointer, run_in_pane
+from somlab.bench.screen.pointing import Pointer
 from somlab.bench.sharing import links, origin
+from somlab.bench.sharing.figures import Row
 from somlab.course import folder
 from somlab.lab.fitting import Fitting
 from somlab.lab.handmade import Handmade
@@ -46,33 +47,37 @@ class LabPage(BenchPage):
         tab.work.when_open(self._catch_up)
 
     def build(self) -> tuple[str, Actions]:
-        tab, bench, controls = self.tab, self.bench, self.controls
+        tab, bench, overlays, controls = self.tab, self.bench, self.overlays, self.controls
         self._importing = False
         self._fitting = Fitting(tab, bench)
-        self._handmade, self._probe = Handmade(tab, bench), ProbePanel(tab, bench)
-        self._own_data = OwnData(tab, bench, self.shelf, self._show_import)
-        self._tasks = Tasks(tab, bench, self.console.channel, self.takeaway, self._own_data)
-        self._about = Html(tab, actions={"edit": lambda run: setattr(bench, "active", int(run))})
+        self._handmade, self._probe = (
+            Handmade(tab, bench, overlays.pencil),
+            ProbePanel(tab, bench, overlays.probing),
+        )
+        self._own_data = OwnData(tab, bench, self.store, self._show_import, controls.refresh)
+        self._tasks = Tasks(
+            tab, bench, overlays, self.console.channel, self.exports, self._own_data
+        )
+        self._about = Html(tab, actions={"edit": lambda run: bench.activate(int(run))})
         self._handmade.refresh()
         self._probe.refresh()
         controls.slots |= {
             "about": self._about,
             "handmade": self._handmade.panel,
             "probe": self._probe.panel,
-            "unit": UnitRows(tab, bench).panel,
+            "unit": UnitRows(tab, bench, overlays).panel,
             "own": self._own_data.panel,
             **self._tasks.slots,
         }
         self._add_data_controls()
         self._add_view_controls()
-        self.console.on_pick = self._pick
         self.console.channel.handlers["draw"] = tab.guarded(self._handmade.draw)
         self.console.channel.journal = "strokes"
         tab.work.follow(self.console.channel)
-        bench.param.watch(self.refresh, ["active", "selected"])
-        bench.param.watch(lambda _: controls.refresh(), "changed")  # the menu lists the uploads
-        self.shelf.param.watch(lambda _: controls.refresh(), "waiting")
-        downloads = download_actions(bench, self.takeaway)
+        bench.param.watch(self.refresh, "active")
+        overlays.selection.param.watch(self.refresh, "unit")
+        self.store.param.watch(lambda _: controls.refresh(), "waiting")
+        downloads = download_actions(bench, self.exports)
         self.folds = Folds(tab, self._widget, downloads, stylesheets=STYLESHEETS)
         html = render("lab/page.html", folds=self.folds)
         controls.slots |= self.folds.insides
@@ -91,7 +96,7 @@ class LabPage(BenchPage):
         bench, controls = self.bench, self.controls
         menu = widgets.select("Data", self._data_choices())
         controls.bind(
-            "source", menu, lambda: self.shelf.waiting or bench.key, self._open, self._data_choices
+            "source", menu, lambda: self.store.waiting or bench.key, self._open, self._data_choices
         )
         controls.bind(
             "scaling",
@@ -172,7 +177,7 @@ class LabPage(BenchPage):
 
     def _open(self, key: str) -> None:
         source, _, upload = key.partition(" ")
-        if self.shelf.take(key):
+        if self.store.take(key):
             return
         if source in _HANDMADE:
             self._handmade.begin(source)
@@ -191,10 +196,19 @@ class LabPage(BenchPage):
     def adopt(self, name: str, content: bytes, data: Dataset, mark: str = "") -> str:
         return self._own_data.adopt(name, content, data, mark)
 
+    def read_upload(self, upload: str, then: Callable[[Dataset | None], None]) -> None:
+        self._own_data.read_kept(upload, then)
+
+    def new_rows(self) -> Dataset | None:
+        return self._tasks.new_rows
+
+    def measures(self) -> list[Row]:
+        return self._tasks.measures()
+
     def open_saved(self, opened: saved.SavedRun, name: str, content: bytes) -> None:
         bench, source = self.bench, origin.source_of(opened.runs[0])
         # There is one drawing and one set of colors, so saved ones replace the user's.
-        displaces = source in _HANDMADE and (source == bench.source or self.shelf.take(source))
+        displaces = source in _HANDMADE and (source == bench.source or self.store.take(source))
         if displaces and not bench.blank:
             self._handmade.undoably(partial(super().open_saved, opened, name, content))
         else:
@@ -209,7 +223,7 @@ class LabPage(BenchPage):
     def _show_import(self, shown: bool) -> None:
         self._importing = shown
         if shown:
-            self.bench.stage = None
+            self.overlays.walkthrough.close()
             self._own_data.prepare_preview()
         self.refresh()
 
@@ -217,11 +231,13 @@ class LabPage(BenchPage):
         self._show_import(True)
         self._own_data.reveal()
 
-    def _pick(self, pointer: Pointer | None, place: list[float] | None) -> None:
-        bench = self.bench
+    def pick(self, pointer: Pointer | None, place: list[float] | None) -> None:
+        bench, selection = self.bench, self.overlays.selection
         if pointer and pointer.kind == "unit":
-            unit = None if pointer.index == bench.selected else pointer.index
-            bench.param.update(selected=unit, active=run_in_pane(bench, pointer.pane))
+            unit = None if pointer.index == selection.unit else pointer.index
+            selection.select(None)  # the other map may not have the unit that was selected
+            bench.activate(self.console.reporter.run_in_pane(pointer.pane))
+            selection.select(unit)
         elif pointer:
             self._probe.choose_row(bench.backdrops[0].sample[pointer.index])
         elif place:
@@ -233,14 +249,14 @@ class LabPage(BenchPage):
         return super().default_settings()
 
     def unneeded_parts(self) -> list[str]:
-        bench = self.bench
-        importing = self._importing and bench.stage is None
+        bench, explaining = self.bench, self.overlays.walkthrough.is_open
+        importing = self._importing and not explaining
         unneeded = {
-            "unit": bench.selected is None or bench.stage is not None,
+            "unit": self.overlays.selection.unit is None or explaining,
             "own": not importing,
-            "settings": self.shelf.waiting,
-            "waiting": not self.shelf.waiting,
-            "run": self.shelf.waiting,
+            "settings": self.store.waiting,
+            "waiting": not self.store.waiting,
+            "run": self.store.waiting,
             "charts": bench.blank,
             "share": bench.blank,
             "explain": bench.blank,

@@ -6,6 +6,7 @@ from param.parameterized import Event
 from somcore import checks
 from somcore.checks import Refusal
 from somcore.data import examples
+from somlab.bench.overlays import Probing
 from somlab.bench.state import Bench
 from somlab.lab.finding import matching_rows
 from somlab.templating import number, render
@@ -19,8 +20,8 @@ DISPLACED = "displaced view "  # in the work: each data set's second view, while
 
 
 class ProbePanel:
-    def __init__(self, tab: Tab, bench: Bench) -> None:
-        self._work, self._bench = tab.work, bench
+    def __init__(self, tab: Tab, bench: Bench, probing: Probing) -> None:
+        self._work, self._bench, self._probing = tab.work, bench, probing
         self._key = bench.key  # of the data that was last on the bench
         self._searched, self._matches = "", list[int]()
         actions: Actions = {
@@ -31,8 +32,10 @@ class ProbePanel:
             "clear": self._clear,
         }
         self.panel = Html(tab, actions=actions)
-        bench.param.watch(self.refresh, ["histories", "probe", "display"])
-        bench.param.watch(self._give_view_back, ["histories", "probe"])
+        bench.param.watch(self.refresh, ["histories", "display"])
+        probing.param.watch(self.refresh, "probe")
+        bench.param.watch(self._give_view_back, "histories")
+        probing.param.watch(self._give_view_back, "probe")
 
     def choose_row(self, row: int) -> None:
         self._place(self._row_probe(row))
@@ -56,7 +59,7 @@ class ProbePanel:
     def _place(self, probe: Probe) -> None:
         """Set the probe, and show how every unit responds to it."""
         bench = self._bench
-        bench.set_probe(probe)
+        self._probing.place(probe)
         if "distance" not in bench.display.views and len(bench.histories) == 1:
             self._work.put(DISPLACED + bench.key, bench.display.views[1:])
             bench.show(views=(bench.display.views[0], "distance"))
@@ -65,14 +68,14 @@ class ProbePanel:
         """Going to other data takes the probe off the bench too, but that one is kept."""
         bench, displaced = self._bench, self._work.get(DISPLACED + self._bench.key)
         is_same_data, self._key = self._key == bench.key, bench.key
-        is_removed = bench.probe is None and any(it.name == "probe" for it in events)
+        is_removed = self._probing.probe is None and any(it.name == "probe" for it in events)
         if is_same_data and is_removed and displaced is not None:
             self._work.remove(DISPLACED + bench.key)
             if bench.display.views[1:] == ("distance",):
                 bench.show(views=(bench.display.views[0], *displaced))
 
     def _values(self) -> np.ndarray:
-        data, probe = self._bench.data, self._bench.probe
+        data, probe = self._bench.data, self._probing.probe
         return data.scale.undo(probe.vector) if probe else np.zeros(len(data.features))
 
     def _tick(self, feature: str, ticked: bool) -> None:
@@ -96,17 +99,17 @@ class ProbePanel:
         self._place(self._row_probe(self._matches[chosen]))
 
     def _clear(self) -> None:
-        self._bench.probe = None
+        self._probing.place(None)
 
     def refresh(self, *_: object) -> None:
         bench, values = self._bench, self._values()
-        if not bench.probe or bench.probe.row not in self._matches:
+        if not self._probing.probe or self._probing.probe.row not in self._matches:
             self._searched, self._matches = "", []
         names = sorted(set(bench.backdrops[0].labels))
         self.panel.html = render(
             "lab/probe.html",
             data=bench.data,
-            probe=bench.probe,
+            probe=self._probing.probe,
             values=values,
             color=examples.hex_code(np.nan_to_num(values[:3])),
             names=names if len(names) <= _MOST_SUGGESTED_NAMES else [],

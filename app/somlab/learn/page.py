@@ -27,6 +27,7 @@ class LearnPage(BenchPage):
     name = "learn"
     sources = tuple(source for net in NETS.values() for source in net.inputs)
     panes = 1
+    folds_link = True
 
     def build(self) -> tuple[str, Actions]:
         actions = {"data": self.open_net, "view": lambda view: self.bench.show(views=(view,))}
@@ -34,7 +35,6 @@ class LearnPage(BenchPage):
         self._inputs = Html(self.tab, actions=actions, stylesheets=STYLESHEETS)
         self._strip = Html(self.tab, stylesheets=STYLESHEETS)
         self.controls.slots |= {"nets": self._nets, "inputs": self._inputs, "strip": self._strip}
-        self.takeaway.folds_link = True
         lessons = {
             name: content(f"learn/lesson/{name}.md")
             for name in ("idea", "rule", "watch", "sources")

@@ -21,15 +21,24 @@ class Guessing:
         assert poll.place and isinstance(poll.place.within, BenchPlace)
         self._bench, self._poll, self._place = page.bench, poll, poll.place.within
         self._vote, self._redraw = vote, redraw
+        self._walkthrough, self._selection = page.overlays.walkthrough, page.overlays.selection
         self._wanted: dict[str, Any] = {}
-        watched = ["guess", "changed", "histories", "running", "stage", "active"]
-        self._watcher = page.bench.param.watch(self._follow_bench, watched)
+        self._watchers = [
+            page.bench.param.watch(
+                self._follow_bench, ["changed", "histories", "running", "active"]
+            ),
+            self._walkthrough.param.watch(self._follow_bench, ["guess", "stage"]),
+        ]
 
     @property
     def is_shown(self) -> bool:
         """Whether the map takes a vote or has the tally, or soon will."""
         bench = self._bench
-        is_ready = bench.votes is not None if self._poll.revealed else bench.stage == INPUT
+        is_ready = (
+            self._walkthrough.votes is not None
+            if self._poll.revealed
+            else self._walkthrough.stage == INPUT
+        )
         is_ready &= bench.active == self._place.active
         return self._is_there and (is_ready or bool(self._wanted))
 
@@ -43,12 +52,13 @@ class Guessing:
         return same_runs and bench.destination == place.step and not bench.running
 
     def show(self, guess: int | None) -> None:
-        self._wanted = {"stage": INPUT, "guess": guess, "selected": guess}
+        self._wanted = {"guess": guess}
         self._follow_bench()
 
     def close(self) -> None:
-        self._bench.param.unwatch(self._watcher)
-        self._bench.votes = None
+        for watcher in self._watchers:
+            watcher.inst.param.unwatch(watcher)
+        self._walkthrough.hide_votes()
 
     def _follow_bench(self, *events: Any) -> None:
         bench, active = self._bench, self._place.active
@@ -57,7 +67,10 @@ class Guessing:
                 self._wanted = {}
                 units = bench.histories[active].map.lattice.size
                 votes = np.array(self._poll.tally(units)) if self._poll.revealed else None
-                bench.param.update(active=active, votes=votes, **wanted)
-            elif bench.guess is not None and bench.active == active:
-                self._vote(bench.guess)
+                self._walkthrough.close()
+                bench.activate(active)
+                self._selection.select(wanted["guess"])
+                self._walkthrough.open(wanted["guess"], votes)
+            elif self._walkthrough.guess is not None and bench.active == active:
+                self._vote(self._walkthrough.guess)
         self._redraw()

@@ -9,12 +9,13 @@ from somlab.bench.state import Bench
 from somlab.templating import render
 from somlab.tour.choices import NEW_ANIMALS, TRAINING_STEPS, Choices
 from somlab.tour.drawing import pair
+from somlab.views.snapshot import Probe
 
 
 def finding(bench: Bench, choices: Choices) -> str:
     values: dict[str, Any]
     if choices.screen == "reading":
-        values = {"animals": NEW_ANIMALS, "neighbor": _nearest_on_the_map(bench)}
+        values = {"animals": NEW_ANIMALS, "neighbor": _nearest_on_the_map(bench, choices.probe())}
     elif choices.screen == "training":
         values = {"running": bench.running, "trained": bench.step >= TRAINING_STEPS}
     else:
@@ -36,11 +37,11 @@ def _one_step(bench: Bench, choices: Choices) -> dict[str, Any]:
     }
 
 
-def _nearest_on_the_map(bench: Bench) -> str:
+def _nearest_on_the_map(bench: Bench, probe: Probe | None) -> str:
     """The known animal whose winner lies nearest, on the lattice, to the new one's."""
-    if bench.probe is None:
+    if probe is None:
         return ""
     snapshot = bench.snapshots()[0]
-    winner = int(snapshot.som.distances(bench.probe.vector).argmin())
+    winner = int(snapshot.som.distances(probe.vector).argmin())
     apart = snapshot.som.lattice.squared_distances(winner)[snapshot.winners]
     return bench.data.row_name(int(apart.argmin()))

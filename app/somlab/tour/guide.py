@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from somlab.bench.overlays import Overlays
 from somlab.bench.state import Bench
 from somlab.bench.streaming.reporter import Reporter
 from somlab.tour import scenes
@@ -17,10 +18,9 @@ from somlab.views.scene import Scene
 
 
 class Guide(Reporter):
-    def __init__(self, bench: Bench, address: Callable[[], str]) -> None:
-        super().__init__(bench, address)
+    def __init__(self, bench: Bench, overlays: Overlays, address: Callable[[], str]) -> None:
+        super().__init__(bench, overlays, address, judges=False)
         self.choices = Choices()
-        self.judges = False
 
     def draw(self) -> list[Scene]:
         bench, choices = self._bench, self.choices
@@ -41,7 +41,7 @@ class Guide(Reporter):
         return nine.cooperation(unit)
 
     def _with_the_probe_named(self, scene: Scene) -> Scene:
-        probe, som = self._bench.probe, self._bench.history.map
+        probe, som = self._overlays.probing.probe, self._bench.history.map
         if probe is None:
             return scene
         x, y = scene.units[som.distances(probe.vector).argmin()]

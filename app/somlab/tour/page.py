@@ -10,6 +10,7 @@ import param
 from somcore import checks
 from somcore.helpers import limits
 from somlab.bench.console import Console
+from somlab.bench.overlays import Overlays
 from somlab.bench.screen.pointing import Pointer
 from somlab.bench.sharing import links
 from somlab.bench.state import Bench, new_seed
@@ -50,9 +51,18 @@ class TourPage(Page):
 
     def __init__(self, tab: Tab, query: Mapping[str, str]) -> None:
         self._tab, self.bench = tab, Bench(panes=1, speed=_SPEED)
-        self.bench.pause_at = TRAINING_STEPS
-        self._guide = Guide(self.bench, self._address)
-        self.console = Console(tab, self.bench, self._address, self._play, self._guide)
+        self.bench.set_pause_at(TRAINING_STEPS)
+        self.overlays = Overlays(self.bench)
+        self._guide = Guide(self.bench, self.overlays, self._address)
+        self.console = Console(
+            tab,
+            self.bench,
+            self.overlays,
+            self._guide,
+            self._play,
+            on_pick=self._pick,
+            on_point=self._point,
+        )
         self._wire_console()
         actions: Actions = {
             "screen": lambda screen: self._open(checks.one_of("screen", screen, SCREENS)),
@@ -87,7 +97,6 @@ class TourPage(Page):
 
     def _wire_console(self) -> None:
         console = self.console
-        console.on_point, console.on_pick = self._point, self._pick
         console.channel.stylesheets = [*console.channel.stylesheets, f"{STATIC_URL}/tour/maps.css"]
         keys: Actions = {
             "step": lambda: self._turn(1),
@@ -122,7 +131,7 @@ class TourPage(Page):
         self.console.player.close()
 
     def pause(self) -> None:
-        self.bench.param.update(running=False, changed=True)
+        self.bench.pause()
 
     def tell_place(self, then: Callable[[tuple[Choices, int]], object]) -> None:
         then((self.choices, self.bench.destination))
@@ -194,7 +203,7 @@ class TourPage(Page):
             step = min(step, TRAINING_STEPS if choices.screen == "training" else 0)
         if bench.runs != [run]:
             bench.load("tour", [run], step, Display())
-        bench.probe = choices.probe()
+        self.overlays.probing.place(choices.probe())
         self._clicker.screen = choices.screen
         self.console.channel.css_classes = [choices.screen]
         self.panel.hidden_parts = sorted({"input", "factors"} - {*SCREENS[choices.screen].controls})

@@ -5,7 +5,9 @@ from typing import Any
 from somcore import checks
 from somcore.notation.writing import written
 from somlab.bench.explaining import formulas, scenes
+from somlab.bench.explaining.walkthrough import Walkthrough
 from somlab.bench.explaining.worked_unit import WorkedUnit
+from somlab.bench.overlays import Selection
 from somlab.bench.state import Bench
 from somlab.templating import render
 from somlab.ui.html import Actions, Html
@@ -16,50 +18,56 @@ _MOST_LISTED_FEATURES = 64
 
 
 class Explanation:
-    def __init__(self, tab: Tab, bench: Bench) -> None:
-        self._bench = bench
+    def __init__(
+        self, tab: Tab, bench: Bench, walkthrough: Walkthrough, selection: Selection
+    ) -> None:
+        self._bench, self._walkthrough, self._selection = bench, walkthrough, selection
         actions: Actions = {
             "stage": lambda stage: self.go_to(int(stage)),
-            "close": lambda: bench.param.update(stage=None, selected=None),
+            "close": self._close,
             "input": self._choose_input,
             "take": self._take,
         }
         self.panel = Html(tab, actions=actions)
-        bench.param.watch(self._refresh, ["stage", "selected", "guess", "changed", "active"])
+        bench.param.watch(self._refresh, ["changed", "active"])
+        walkthrough.param.watch(self._refresh, ["stage", "guess"])
+        selection.param.watch(self._refresh, "unit")
 
     def open(self) -> None:
-        if not self._bench.moving:
-            self._bench.param.update(stage=scenes.INPUT, selected=None, guess=None)
+        if not self._bench.moving and self._bench.settings.learning_rule.has_one_input:
+            self._selection.select(None)
+            self._walkthrough.open()
+
+    def _close(self) -> None:
+        self._selection.select(None)
+        self._walkthrough.close()
 
     def go_to(self, stage: int) -> None:
-        if self._bench.stage is not None:
-            self._bench.stage = checks.whole("The stage", stage, scenes.INPUT, scenes.MOVE)
+        self._walkthrough.go_to(checks.whole("The stage", stage, scenes.INPUT, scenes.MOVE))
 
     def _choose_input(self, number: str) -> None:
         row = int(number) if number.isdecimal() else number
         self._bench.choose_input(checks.whole("The row", row, 1, len(self._bench.data)) - 1)
 
     def _take(self) -> None:
-        self._bench.selected = None
+        self._selection.select(None)
         self._bench.step_once()
 
     def _refresh(self, *_: Any) -> None:
-        bench = self._bench
-        if not bench.history.run.settings.learning_rule.has_one_input:
-            bench.stage = None
-        if bench.stage is None:
+        bench, walkthrough, selected = self._bench, self._walkthrough, self._selection.unit
+        if not walkthrough.is_open:
             self.panel.html = ""
             return
         row, record = bench.history.replay.preview()
         som = bench.history.map
-        unit = record.winner if bench.selected is None else bench.selected
+        unit = record.winner if selected is None else selected
         self.panel.html = render(
             "bench/explaining/explanation.html",
-            stage=bench.stage,
+            stage=walkthrough.stage,
             record=record,
             row=row,
             unit=unit,
-            guess=bench.guess,
+            guess=walkthrough.guess,
             lattice=som.lattice,
             worked=WorkedUnit(som.parameters, record, unit),
             written=written,

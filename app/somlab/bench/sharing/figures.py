@@ -15,12 +15,14 @@ Row = tuple[str, list[str]]  # a measure's name, and its value for each map
 
 
 class Figures:
-    def __init__(self, tab: Tab, bench: Bench, channel: Channel) -> None:
+    def __init__(
+        self, tab: Tab, bench: Bench, channel: Channel, measures: Callable[[], list[Row]]
+    ) -> None:
+        """`measures` gives the numbers that go under a figure, after its errors."""
         self._tab, self._bench, self._channel = tab, bench, channel
         self._report = Entries(tab.work)
         self._numbers, self._awaited = count(), dict[str, Entry]()
-        #: Each gives further numbers that go under a figure.
-        self.measures: list[Callable[[], list[Row]]] = [self._errors]
+        self._measures = measures
         channel.handlers["figure"] = tab.guarded(self._keep)
 
     def add(self, about: str) -> None:
@@ -34,7 +36,7 @@ class Figures:
             "title": f"{bench.data.title} at step {bench.step:,}",
             "settings": " ".join([about, *self._changes()]),
             "headings": ["A", "B"] if len(bench.runs) > 1 else ["Value"],
-            "rows": [row for measure in self.measures for row in measure()],
+            "rows": [*self._errors(), *self._measures()],
         }
         self._channel.send("figure", about=bench.data.title + ".", step=bench.step, number=asked)
 

@@ -7,6 +7,7 @@ from typing import Any
 from somlab.bench.state import Bench
 from somlab.bench.streaming.channel import Channel
 from somlab.bench.streaming.reporter import Reporter
+from somlab.bench.tuning import Tuner
 from somlab.runtime.failures import explain
 from somlab.runtime.host import Callback
 from somlab.runtime.rationing.pacing import FRAME_SECONDS, PACER
@@ -15,14 +16,14 @@ from somlab.ui.tab import Tab
 _MOST_IN_FLIGHT = 2  # messages; a tab that has stopped answering gets no more
 _FASTEST_MARKED_SPEED = 10
 _REPLAY_PICTURE_SECONDS = 0.2
-_WHAT_IS_DRAWN = (
-    *("histories", "display", "active", "running", "goal"),
-    *("probe", "spotlight", "selected", "stage", "drawing", "votes", "changed"),
-)
+_WHAT_IS_DRAWN = ("histories", "display", "active", "running", "goal", "changed")
 
 
 class Player:
-    def __init__(self, tab: Tab, bench: Bench, channel: Channel, reporter: Reporter) -> None:
+    def __init__(
+        self, tab: Tab, bench: Bench, channel: Channel, reporter: Reporter, tuner: Tuner | None
+    ) -> None:
+        self._tuner = tuner
         self._tab, self._bench, self._channel, self._reporter = tab, bench, channel, reporter
         self._account = tab.allowance.account
         self._interval: float | None = None
@@ -31,7 +32,12 @@ class Player:
         self._last_turn = self._last_picture = self._steps_owed = 0.0
         channel.handlers |= {"hello": self._hello, "played": self._played}
         bench.param.watch(self.redraw, _WHAT_IS_DRAWN)
-        bench.param.watch(lambda _: self._wake(), "rerun")
+        if tuner:
+            tuner.param.watch(lambda _: self._wake(), "replaying")
+
+    @property
+    def _is_tuning(self) -> bool:
+        return bool(self._tuner and self._tuner.replaying)
 
     def redraw(self, *_: Any) -> None:
         """Show the present state soon, once, however many things change until then."""
@@ -40,7 +46,8 @@ class Player:
 
     def close(self) -> None:
         """Nobody is watching. A replay that is under way goes on when somebody does again."""
-        self._channel.listening = self._bench.running = False
+        self._channel.listening = False
+        self._bench.pause()
         self._set_timer(None)
 
     def _hello(self) -> None:
@@ -57,7 +64,7 @@ class Player:
         if self._woken or not self._channel.listening:
             return
         self._woken = True
-        if self._bench.moving or self._bench.rerun:
+        if self._bench.moving or self._is_tuning:
             self._tab.host.call_in_turn(self._turn)
         else:  # a still picture goes first
             self._tab.host.call_later(self._tab.guarded(self._turn))
@@ -70,9 +77,9 @@ class Player:
         try:
             if bench.goal is not None:
                 self._replay(start + allowed if allowed > 0 else None)
-            elif bench.rerun:
+            elif self._tuner and self._is_tuning:
                 if allowed > 0:
-                    bench.rerun(start + allowed)
+                    self._tuner.work(start + allowed)
             elif bench.running:
                 self._run(start, allowed)
             if self._stale and self._channel.in_flight <= _MOST_IN_FLIGHT + 1:
@@ -86,7 +93,7 @@ class Player:
         self._set_timer(self._period())
 
     def _period(self) -> float | None:
-        if self._bench.goal is not None or self._bench.rerun:
+        if self._bench.goal is not None or self._is_tuning:
             return FRAME_SECONDS
         if self._bench.running and (self._channel.in_flight < _MOST_IN_FLIGHT or self._just_sent):
             return PACER.period
@@ -135,7 +142,6 @@ class Player:
                 training += perf_counter() - began
                 frames.append(self._reporter.frame(frames[-1] if frames else None))
         if frames:
-            bench.moved = True
             self._send(frames, period)
             self._account.note_message(len(frames), perf_counter() - start, training)
         if bench.step == end:

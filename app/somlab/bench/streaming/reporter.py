@@ -11,6 +11,7 @@ from somcore.runs import Run
 from somcore.runs.history import History
 from somlab import views
 from somlab.bench.explaining.scenes import INPUT, draw_stage, draw_votes
+from somlab.bench.overlays import Overlays
 from somlab.bench.screen import pointing, status
 from somlab.bench.state import Bench
 from somlab.templating import number
@@ -25,41 +26,46 @@ _RUNNING_STATUS_SECONDS = 2
 
 
 class Reporter:
-    def __init__(self, bench: Bench, address: Callable[[], str]) -> None:
-        self._bench, self._address = bench, address
-        self.pointer: pointing.Pointer | None = None
+    def __init__(
+        self,
+        bench: Bench,
+        overlays: Overlays,
+        address: Callable[[], str],
+        *,
+        judges: bool = True,
+        is_on_page: Callable[[str], bool] = lambda _: False,
+        captions: Callable[[], list[str]] = list,
+    ) -> None:
+        """`judges` says whether the status line tells how the run has turned out. Its advice names
+        only settings that are `is_on_page`. `captions` go over two compared maps, in place of the
+        settings that differ.
+        """
+        self._bench, self._overlays, self._address = bench, overlays, address
+        self._walkthrough = overlays.walkthrough
+        self._judges, self._is_on_page, self._captions = judges, is_on_page, captions
+        self._pointer: pointing.Pointer | None = None
         self.zooms: dict[int, Zoom] = {}  # by pane
-        #: What to write over each of two compared maps; by default, the settings that differ.
-        self.captions: list[str] = []
-        self.judges = True  # whether the status line says how the run has turned out
-        #: Whether the page has a control for the named setting, which advice may then name.
-        self.is_on_page: Callable[[str], bool] = lambda _: False
         self._about_runs: tuple[object, dict[str, Any]] = (None, {})
         self._status = (0.0, "")
 
     def frame(self, earlier: dict[str, Any] | None = None) -> dict[str, Any]:
         """`earlier` is the frame before this one in the same message of a running map."""
         bench, tally = self._bench, None
-        som = bench.history.map
+        som, stage, votes = bench.history.map, self._walkthrough.stage, self._walkthrough.votes
         row, event = None, ""
-        if bench.stage is not None:
+        if stage is not None:
             row, record = bench.history.replay.preview()
-            snapshot = bench.snapshots()[bench.active]
+            view, snapshot = bench.display.views[0], self._overlays.snapshots()[bench.active]
             snapshot.record = snapshot.probe = None
-            zoom = self.zooms.get(0, WHOLE)
-            scenes = draw_stage(bench.display.views[0], snapshot, record, bench.stage, zoom)
-            if (
-                bench.votes is not None
-                and bench.stage == INPUT
-                and len(bench.votes) == som.lattice.size
-            ):
-                scenes = [draw_votes(bench.display.views[0], snapshot, record, bench.votes)]
+            scenes = draw_stage(view, snapshot, record, stage, self.zooms.get(0, WHOLE))
+            if votes is not None and stage == INPUT and len(votes) == som.lattice.size:
+                scenes = [draw_votes(view, snapshot, record, votes)]
         elif bench.blank:
             scenes = empty_scenes(max(len(bench.runs), len(bench.display.views)))
         elif earlier and not bench.marked and (tally := self._pane_of_tally()) is not None:
             # Finding every row's winner can cost ten frames, so it is done once a message.
             other, zoom = bench.display.views[1 - tally], self.zooms.get(1 - tally, WHOLE)
-            scenes = views.draw_all([other], bench.snapshots(), {0: zoom})
+            scenes = views.draw_all([other], self._overlays.snapshots(), {0: zoom})
         else:
             scenes = self.draw()
             if bench.marked:
@@ -83,7 +89,7 @@ class Reporter:
         return counting[-1] if counting and len(shown) == 2 else None
 
     def draw(self) -> list[Scene]:
-        return views.draw_all(self._bench.display.views, self._bench.snapshots(), self.zooms)
+        return views.draw_all(self._bench.display.views, self._overlays.snapshots(), self.zooms)
 
     def summary(self) -> dict[str, Any]:
         bench = self._bench
@@ -92,18 +98,16 @@ class Reporter:
         if bench.pause_at < np.inf:
             duration = int(bench.pause_at)
         horizon = min(duration << (max(furthest - 1, 0) // duration).bit_length(), bench.last_step)
-        key = (bench.runs, horizon, self.captions)
+        key = (bench.runs, horizon, self._captions())
         if key != self._about_runs[0]:
             self._about_runs = (key, self._describe_runs(horizon))
         errors = [self._error_curve(history) for history in bench.histories]
-        probed = status.probed(bench.snapshots())
+        probed = status.probed(self._overlays.snapshots())
         return self._about_runs[1] | {
             "address": self._address(),
             "running": bench.running,
             "goal": bench.goal,
-            "units": [
-                bench.backdrops[pointing.run_in_pane(bench, pane)].lattice.size for pane in (0, 1)
-            ],
+            "units": [bench.backdrops[self.run_in_pane(pane)].lattice.size for pane in (0, 1)],
             "errors": errors,
             "readouts": {
                 "probe": probed,
@@ -114,22 +118,37 @@ class Reporter:
             "status": self._current_status(),
             "sample": bench.backdrops[0].sample_note,
             "pointed": self.pointed(),
-            "drawing": bench.drawing and bench.stage is None,
+            "drawing": self._overlays.pencil.draws and not self._walkthrough.is_open,
             "probe": probed,
             "found": self._found(),
-            "stage": bench.stage,
-            "explaining": bench.stage is not None,
+            "stage": self._walkthrough.stage,
+            "explaining": self._walkthrough.is_open,
         }
 
     def _found(self) -> int | str | None:
         """What the user has asked to see on the map."""
-        bench = self._bench
-        if bench.spotlight:
-            return bench.spotlight.name
-        return bench.probe.row if bench.probe else None
+        spotlight, probe = self._overlays.marked_rows.spotlight, self._overlays.probing.probe
+        if spotlight:
+            return spotlight.name
+        return probe.row if probe else None
+
+    def run_in_pane(self, pane: int) -> int:
+        is_compared = len(self._bench.histories) > 1 and not self._walkthrough.is_open
+        return pane if is_compared else self._bench.active
+
+    def point_at(self, pointer: pointing.Pointer | None) -> None:
+        self._pointer = pointer
 
     def pointed(self) -> dict[str, Any] | None:
-        return pointing.describe(self._bench, self.pointer) if self.pointer else None
+        if not self._pointer:
+            return None
+        snapshots = self._overlays.snapshots()
+        return pointing.describe(
+            self._pointer,
+            snapshots[self.run_in_pane(self._pointer.pane)],
+            secret=self._walkthrough.stage == INPUT,
+            alike=len({it.som.shape for it in snapshots}) == 1,
+        )
 
     def _error_curve(self, history: History) -> np.ndarray:
         """It ends on the present step while that stays long enough to be read."""
@@ -157,10 +176,10 @@ class Reporter:
 
     def _current_status(self) -> str:
         bench = self._bench
-        if bench.goal is not None or not self.judges:
+        if bench.goal is not None or not self._judges:
             self._status = (0.0, "")
         elif not bench.running or perf_counter() - self._status[0] > _RUNNING_STATUS_SECONDS:
-            verdict = status.verdict(bench.histories, bench.backdrops, self.is_on_page)
+            verdict = status.verdict(bench.histories, bench.backdrops, self._is_on_page)
             self._status = (perf_counter(), verdict)
         return self._status[1]
 
@@ -175,7 +194,7 @@ class Reporter:
                 for run in runs
                 for edit in run.edits
             ],
-            "captions": self.captions or wording.differences(runs),
+            "captions": self._captions() or wording.differences(runs),
         }
 
 

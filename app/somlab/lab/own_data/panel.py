@@ -11,8 +11,8 @@ from somcore import Refusal, tables
 from somcore.data import SCALINGS, Dataset, photos
 from somcore.helpers import limits
 from somlab import views
+from somlab.bench.run_store import RunStore
 from somlab.bench.sharing import links
-from somlab.bench.shelf import Shelf
 from somlab.bench.state import Bench
 from somlab.lab import probe
 from somlab.lab.own_data import preview_clicks, second_file
@@ -28,10 +28,16 @@ _Reading = tuple[tables.Table, Dataset | None]
 
 class OwnData:
     def __init__(
-        self, tab: Tab, bench: Bench, shelf: Shelf, show: Callable[[bool], object]
+        self,
+        tab: Tab,
+        bench: Bench,
+        store: RunStore,
+        show: Callable[[bool], object],
+        list_uploads: Callable[[], object],
     ) -> None:
-        """`show` opens or closes the panel."""
-        self._tab, self._bench, self._shelf, self._show_panel = tab, bench, shelf, show
+        """`show` opens or closes the panel, and `list_uploads` brings their menu up to date."""
+        self._list_uploads = list_uploads
+        self._tab, self._bench, self._store, self._show_panel = tab, bench, store, show
         self.uploads = Uploads(tab.work)
         self._usable: Upload | None = None  # the last one that gave data
         self._attempt: Upload | None = None  # one that is being read, or that gave none
@@ -52,7 +58,6 @@ class OwnData:
         self._heading, self._reveals = Html(tab, "<h2>Own data</h2>"), 0
         slots = {"heading": self._heading, "preview": self.preview}
         self.panel = Html(tab, html, slots, actions, journal="own data")
-        shelf.read_upload = self._read_kept
         bench.param.watch(self._follow_bench, "histories")
         bench.param.watch(self._close_if_empty, ["source", "upload"])
 
@@ -114,7 +119,7 @@ class OwnData:
         if (upload := self._shown) and not upload.table and not self._attempt:
             self._read(upload)
 
-    def _read_kept(self, file: str, then: Callable[[Dataset | None], None]) -> None:
+    def read_kept(self, file: str, then: Callable[[Dataset | None], None]) -> None:
         def fetched(upload: Upload | None) -> None:
             if not upload:
                 fail(self._tab.memory.refusal or "The browser did not send your table.")
@@ -125,7 +130,7 @@ class OwnData:
                     fail(reading[0].problem)
                     self._read(upload)
                     return
-                if self._shelf.waiting == f"{links.OWN} {file}":
+                if self._store.waiting == f"{links.OWN} {file}":
                     self._usable = replace(upload, table=reading[0], data=reading[1])
                 then(reading[1])
 
@@ -187,15 +192,15 @@ class OwnData:
     def _remove(self) -> None:
         if not (upload := self._shown):
             return
-        if upload.file.id == self._bench.upload and not self._shelf.take("iris"):
+        if upload.file.id == self._bench.upload and not self._store.take("iris"):
             self._bench.open_example("iris")
-        self._shelf.forget(f"{links.OWN} {upload.file.id}")
+        self._store.forget(f"{links.OWN} {upload.file.id}")
         for prefix in (second_file.PREFIX, probe.DISPLACED):
             self._tab.work.remove(f"{prefix}{links.OWN} {upload.file.id}")
         self.uploads.remove(upload.file.id)
         self._go_back()
         self._show_panel(True)
-        self._bench.changed = True
+        self._list_uploads()
 
     def _follow_bench(self, event: Any) -> None:
         """The preview is of the table in use, whose scaling the Lab's own menu changes too."""
@@ -240,7 +245,7 @@ class OwnData:
             if self._attempt is upload:
                 self._reading, self._error = False, why
                 self._show()
-            self._bench.changed = True
+            self._list_uploads()
 
         if not is_in_use:  # a run's own choices stay until new ones are known to give data
             self.uploads.keep(upload)
@@ -289,7 +294,7 @@ class OwnData:
             raise
         self._attempt = None
         self.uploads.keep(upload)
-        bench.changed = True
+        self._list_uploads()
 
     def _relabel(self, data: Dataset) -> None:
         """Names get the views that show them, unless the user has chosen views."""

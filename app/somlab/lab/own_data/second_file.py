@@ -31,7 +31,7 @@ class SecondFile:
         self.table: tables.Table | None = None
         self.error = ""
         self._wanted: object = None  # the file and the features that are being matched, or were
-        self._rows: Dataset | None = None
+        self.rows: Dataset | None = None
         bench.param.watch(self.follow, "histories")
 
     @property
@@ -72,7 +72,6 @@ class SecondFile:
         kept, data = self.kept, self._bench.data
         wanted = (kept, data.features, tuple(data.labels))
         if wanted == self._wanted:
-            self._bench.new_rows = self._rows
             return
         self._wanted = wanted
 
@@ -84,8 +83,7 @@ class SecondFile:
                 memory.check(memory.held + size)
             except Refusal as refusal:
                 rows, size, error = None, 0, str(refusal)
-            self.table, self._rows, self.error, memory.beside = table, rows, error, size
-            self._bench.new_rows = rows
+            self.table, self.rows, self.error, memory.beside = table, rows, error, size
             self._changed()
 
         def fetch_labels(content: bytes | None) -> None:

@@ -8,7 +8,7 @@ from somcore.runs import SETTINGS, Run, Settings
 from somcore.runs.sweeps import MOST_VALUES, SWEPT, Grid
 from somcore.tables.downloads import table_csv
 from somlab.bench.screen.look import LOOK
-from somlab.bench.sharing.takeaway import Takeaway
+from somlab.bench.sharing.exports import Exports
 from somlab.bench.state import Bench
 from somlab.lab.tasks import grid_figure
 from somlab.lab.tasks.styles import STYLESHEETS
@@ -26,8 +26,8 @@ class GridPicture(Script):
 class GridPanel:
     """The grid that was made last is part of the display, and so of links and saved runs."""
 
-    def __init__(self, tab: Tab, bench: Bench, takeaway: Takeaway) -> None:
-        self._tab, self._bench, self._takeaway = tab, bench, takeaway
+    def __init__(self, tab: Tab, bench: Bench, exports: Exports) -> None:
+        self._tab, self._bench, self._exports = tab, bench, exports
         self._asked: tuple[str, str] = ("", "")  # the data's key, and the grid
         self._result: grid_figure.Result | None = None
         self._is_awaited = False  # its button was pressed, so the page scrolls to it
@@ -36,7 +36,7 @@ class GridPanel:
             "field": self._choose,
             "make": self._make,
             "close": lambda: bench.show(grid=""),
-            "png": lambda: self.picture.send("save", name=f"{takeaway.name()}-grid.png"),
+            "png": lambda: self.picture.send("save", name=f"{exports.name()}-grid.png"),
             "report": lambda: self.picture.send("report"),
             "csv": self._download_errors,
         }
@@ -138,7 +138,7 @@ class GridPanel:
     def _download_errors(self) -> None:
         if result := self._result:
             names = (result.grid.setting, "step", "quantization error", "topographic error")
-            self._tab.download(f"{self._takeaway.name()}-grid.csv", table_csv(names, result.errors))
+            self._tab.download(f"{self._exports.name()}-grid.csv", table_csv(names, result.errors))
 
     def show_form(self) -> None:
         draft, settings = self._draft, self._bench.settings

@@ -1,7 +1,10 @@
 """What an assignment asks of a map. Each task shows only where it applies."""
 
+from somcore.data import Dataset
 from somcore.runs import saved
-from somlab.bench.sharing.takeaway import Takeaway
+from somlab.bench.overlays import Overlays
+from somlab.bench.sharing.exports import Exports
+from somlab.bench.sharing.figures import Row
 from somlab.bench.state import Bench
 from somlab.bench.streaming.channel import Channel
 from somlab.lab.own_data.panel import OwnData
@@ -16,13 +19,21 @@ from somlab.ui.tab import Tab
 
 class Tasks:
     def __init__(
-        self, tab: Tab, bench: Bench, channel: Channel, takeaway: Takeaway, own: OwnData
+        self,
+        tab: Tab,
+        bench: Bench,
+        overlays: Overlays,
+        channel: Channel,
+        exports: Exports,
+        own: OwnData,
     ) -> None:
-        self._tab, self._bench = tab, bench
-        self._score = ScorePanel(tab, bench, takeaway, own.choices)
+        self._tab, self._bench, self._walkthrough = tab, bench, overlays.walkthrough
+        self._score = ScorePanel(
+            tab, bench, overlays.probing, overlays.marked_rows, exports, own.choices
+        )
         self._length, self._order = LengthPanel(tab, bench, channel), OrderPanel(tab, bench)
-        self._photo = PhotoPanel(tab, bench, takeaway, own.photo)
-        self._grid = GridPanel(tab, bench, takeaway)
+        self._photo = PhotoPanel(tab, bench, exports, own.photo)
+        self._grid = GridPanel(tab, bench, exports)
         self.slots = {
             "score": self._score.panel,
             "cluster match": self._score.cluster_match,
@@ -34,9 +45,14 @@ class Tasks:
             "grid errors": self._grid.errors,
         }
         self.actions: Actions = {"scoring": self._score.set_open}
-        takeaway.figures.measures += [self._score.measures, self._order.measures]
-        takeaway.figures.measures.append(self._photo.measures)
         self._photo.refresh()
+
+    @property
+    def new_rows(self) -> Dataset | None:
+        return self._score.second.rows
+
+    def measures(self) -> list[Row]:
+        return [*self._score.measures(), *self._order.measures(), *self._photo.measures()]
 
     def resume(self) -> None:
         """The student's work is open."""
@@ -54,7 +70,7 @@ class Tasks:
     def unneeded_parts(self) -> list[str]:
         bench = self._bench
         applies = {
-            "photo": bench.data.photo_width and bench.stage is None,
+            "photo": bench.data.photo_width and not self._walkthrough.is_open,
             "scoring": not bench.data.photo_width and not bench.blank,
             "row order": has_order(bench),
             "grid": not bench.blank,

@@ -5,8 +5,8 @@ from copy import copy
 
 from somcore import checks
 from somcore.tables import suggest_settings
+from somlab.bench.sharing.exports import Exports
 from somlab.bench.sharing.figures import Row
-from somlab.bench.sharing.takeaway import Takeaway
 from somlab.bench.state import Bench
 from somlab.lab.tasks import reports
 from somlab.templating import render
@@ -20,10 +20,10 @@ _FITTED = ("lattice", "length", "learning_factor", "distance_factor", "time_cons
 
 class PhotoPanel:
     def __init__(
-        self, tab: Tab, bench: Bench, takeaway: Takeaway, file: Callable[[], bytes | None]
+        self, tab: Tab, bench: Bench, exports: Exports, file: Callable[[], bytes | None]
     ) -> None:
         """`file` gives the photo as it was uploaded, if it was."""
-        self._bench, self._takeaway, self._file = bench, takeaway, file
+        self._bench, self._exports, self._file = bench, exports, file
         self.panel = Html(tab, actions={"colors": self._resize, "download": self._download})
         bench.param.watch(self.refresh, ["histories", "active"])
 
@@ -38,7 +38,7 @@ class PhotoPanel:
     def _download(self) -> None:
         som = copy(self._bench.history.map)
         ending = f"-{som.lattice.size}-colors.png"
-        self._takeaway.download(ending, reports.repainted_png, som, self._bench.data, self._file())
+        self._exports.download(ending, reports.repainted_png, som, self._bench.data, self._file())
 
     def measures(self) -> list[Row]:
         """For the report."""

@@ -11,7 +11,8 @@ from somcore import Map, tables
 from somcore.checks import Indices
 from somcore.data import Dataset
 from somcore.tables.downloads import table_csv
-from somlab.bench.sharing.takeaway import Takeaway
+from somlab.bench.overlays import Overlays
+from somlab.bench.sharing.exports import Exports
 from somlab.bench.state import Bench
 from somlab.templating import render
 from somlab.ui.html import Actions, Html
@@ -25,18 +26,21 @@ _ERRORS = ("step", "quantization error", "topographic error")
 class UnitRows:
     """The rows that the clicked unit wins, among all rows."""
 
-    def __init__(self, tab: Tab, bench: Bench) -> None:
+    def __init__(self, tab: Tab, bench: Bench, overlays: Overlays) -> None:
         self._tab, self._bench = tab, bench
-        self.panel = Html(tab, actions={"close": lambda: setattr(bench, "selected", None)})
-        bench.param.watch(self._refresh, ["selected", "changed", "stage", "active"])
+        self._selection, self._walkthrough = overlays.selection, overlays.walkthrough
+        self.panel = Html(tab, actions={"close": lambda: self._selection.select(None)})
+        bench.param.watch(self._refresh, ["changed", "active"])
+        self._selection.param.watch(self._refresh, "unit")
+        self._walkthrough.param.watch(self._refresh, "stage")
 
     def _refresh(self, *_: object) -> None:
         bench = self._bench
-        if bench.selected is None or bench.stage is not None:
+        if self._selection.unit is None or self._walkthrough.is_open:
             self.panel.html = ""
             return
         snapshot = bench.snapshots()[bench.active]
-        show = partial(self._show, bench.data, bench.selected, bench.step)
+        show = partial(self._show, bench.data, self._selection.unit, bench.step)
         if snapshot.backdrop.sample_note:
             self._tab.jobs.run(
                 somcore.winners,
@@ -50,7 +54,7 @@ class UnitRows:
 
     def _show(self, data: Dataset, unit: int, step: int, winners: Indices) -> None:
         bench = self._bench
-        if bench.data is not data or bench.selected != unit:
+        if bench.data is not data or self._selection.unit != unit:
             return
         rows = np.flatnonzero(winners == unit)
         self.panel.html = render(
@@ -65,10 +69,10 @@ class UnitRows:
         )
 
 
-def download_actions(bench: Bench, takeaway: Takeaway) -> Actions:
+def download_actions(bench: Bench, exports: Exports) -> Actions:
     def download(ending: str, job: Callable[[Dataset, Map, int], bytes]) -> None:
         # A copy, since the run may move on before the job is handed over.
-        takeaway.download(ending, job, bench.data, copy(bench.history.map), bench.display.clusters)
+        exports.download(ending, job, bench.data, copy(bench.history.map), bench.display.clusters)
 
     jobs = {
         "-rows.csv": _rows,
@@ -78,7 +82,7 @@ def download_actions(bench: Bench, takeaway: Takeaway) -> Actions:
     }
     actions: Actions = {ending[1:]: partial(download, ending, job) for ending, job in jobs.items()}
     return actions | {
-        "errors.csv": lambda: takeaway.download("-errors.csv", table_csv, _ERRORS, _curve(bench))
+        "errors.csv": lambda: exports.download("-errors.csv", table_csv, _ERRORS, _curve(bench))
     }
 
 

@@ -12,9 +12,10 @@ from somcore import Refusal, checks, scoring, tables
 from somcore.notation.reading import read_list
 from somcore.runs import Run
 from somcore.tables import downloads
+from somlab.bench.overlays import MarkedRows, Probing
 from somlab.bench.sharing import links
+from somlab.bench.sharing.exports import Exports
 from somlab.bench.sharing.figures import Row
-from somlab.bench.sharing.takeaway import Takeaway
 from somlab.bench.state import Bench
 from somlab.lab.own_data.preview_clicks import reading_key
 from somlab.lab.own_data.second_file import SecondFile
@@ -37,10 +38,13 @@ class ScorePanel:
         self,
         tab: Tab,
         bench: Bench,
-        takeaway: Takeaway,
+        probing: Probing,
+        marked_rows: MarkedRows,
+        exports: Exports,
         first_choices: Callable[[], tables.Choices],
     ) -> None:
-        self._tab, self._bench, self._takeaway = tab, bench, takeaway
+        self._tab, self._bench, self._exports = tab, bench, exports
+        self._probing, self._marked_rows = probing, marked_rows
         self.second = second = SecondFile(tab, bench, first_choices, self._refresh)
         self._is_open = False
         self._asked: object = None  # what the score is of, or is being worked out for
@@ -66,9 +70,9 @@ class ScorePanel:
         }
         self.panel = Html(tab, actions=actions, journal="score", stylesheets=STYLESHEETS)
         self.cluster_match = Html(tab, actions=actions, stylesheets=STYLESHEETS)
-        watched = ["histories", "changed", "running", "display", "active", "probe", "spotlight"]
-        bench.param.watch(self._refresh, watched)
-        bench.param.watch(lambda _: setattr(bench, "spotlight", None), "active")
+        bench.param.watch(self._refresh, ["histories", "changed", "running", "display", "active"])
+        probing.param.watch(self._refresh, "probe")
+        marked_rows.param.watch(self._refresh, "spotlight")
 
     def set_open(self, is_open: bool) -> None:
         """Nothing is worked out until somebody looks."""
@@ -84,7 +88,7 @@ class ScorePanel:
     @property
     def _label(self) -> str:
         """Names that no two rows share can be scored only by a second file."""
-        choose = scoring.label_to_score if self._bench.new_rows else scoring.class_column
+        choose = scoring.label_to_score if self.second.rows else scoring.class_column
         return choose(self._bench.data, self._bench.display.label)
 
     def _refresh(self, *_: object) -> None:
@@ -93,15 +97,15 @@ class ScorePanel:
         is_wanted = self._is_open or (k > 1 and self._label)
         asked = None
         if is_wanted and bench.step and not bench.moving and not bench.data.photo_width:
-            asked = (bench.runs, bench.step, self._label, bench.new_rows, k)
+            asked = (bench.runs, bench.step, self._label, self.second.rows, k)
         if asked != self._asked:
             self._asked, self._scores, self._error = asked, [], ""
-            bench.spotlight = None
+            self._marked_rows.mark(None)
             if asked:
                 maps = [(copy(it.map), it.run.data) for it in bench.histories]
                 self._tab.jobs.run(
                     reports.scores,
-                    *(maps, self._label, bench.new_rows, k),
+                    *(maps, self._label, self.second.rows, k),
                     then=lambda scores: self._finish(asked, scores, ""),
                     otherwise=lambda why: self._finish(asked, [], why),
                     title="Scoring the map",
@@ -116,7 +120,11 @@ class ScorePanel:
     def _show(self) -> None:
         bench, data = self._bench, self._bench.data
         values: dict[str, Any] = {"bench": bench, "score": self._score, "scores": self._scores}
-        values |= {"error": self._error, "rows": self._rows()}
+        values |= {
+            "error": self._error,
+            "rows": self._rows(),
+            "spotlight": self._marked_rows.spotlight,
+        }
         values["which"] = f"Map {'AB'[bench.active]}. " if len(bench.runs) > 1 else ""
         self.cluster_match.html = render("lab/tasks/cluster_match.html", **values)
         if self._is_open:
@@ -134,7 +142,7 @@ class ScorePanel:
 
     def _rows(self) -> str:
         """The rows that are scored, in words."""
-        data, new = self._bench.data, self._bench.new_rows
+        data, new = self._bench.data, self.second.rows
         if new:
             return f"{checks.counted(len(new), 'row')} of {new.title}"
         if data.held_out:
@@ -187,16 +195,16 @@ class ScorePanel:
     def _type(self, text: str) -> None:
         data = self._bench.data
         if not text.strip():
-            self._bench.probe = None
+            self._probing.place(None)
             return
         values = [float(it) for it in read_list(text, len(data.features))]
         if len(values) != len(data.features):
             given, needed = checks.counted(len(values), "value"), len(data.features)
             raise Refusal(f"That is {given}. A row needs {needed}, one for each feature.")
-        self._bench.set_probe(Probe(_TYPED, checks.table([data.scale.apply(values)])[0]))
+        self._probing.place(Probe(_TYPED, checks.table([data.scale.apply(values)])[0]))
 
     def _typed(self) -> dict[str, str] | None:
-        bench, probe = self._bench, self._bench.probe
+        bench, probe = self._bench, self._probing.probe
         if not probe or probe.name != _TYPED:
             return None
         text = ", ".join(f"{it:.10g}" for it in bench.data.scale.undo(probe.vector).round(12))
@@ -224,9 +232,9 @@ class ScorePanel:
 
     def _mark(self, name: str, rows: np.ndarray) -> None:
         """A second click takes the marks away."""
-        bench, score = self._bench, self._score
-        if not score or (bench.spotlight and bench.spotlight.name == name):
-            bench.spotlight = None
+        bench, score, spotlight = self._bench, self._score, self._marked_rows.spotlight
+        if not score or (spotlight and spotlight.name == name):
+            self._marked_rows.mark(None)
             return
         affordable = _MARKED_TIMES_WEIGHTS // max(run.weight_count for run in bench.runs)
         most = max(min(affordable, _MOST_MARKED), len(bench.history.sample))
@@ -235,18 +243,18 @@ class ScorePanel:
             # One row of each winner comes first, so that no part of the map is left out.
             _, firsts = np.unique(score.placed.winners[rows], return_index=True)
             rows = np.concatenate([rows[firsts], np.delete(rows, firsts)])[:most]
-        bench.spotlight = Spotlight(name, score.placed.inputs[rows])
+        self._marked_rows.mark(Spotlight(name, score.placed.inputs[rows]))
 
     def _download_rows(self) -> None:
         if self._score:
             som = copy(self._bench.history.map)
-            self._takeaway.download("-placed.csv", downloads.placed_csv, self._score.placed, som)
+            self._exports.download("-placed.csv", downloads.placed_csv, self._score.placed, som)
 
     def _download_table(self, by_cluster: bool) -> None:
         if score := self._score:
             name = "clusters" if by_cluster else "confusion"
             table = score.by_cluster if by_cluster else score.by_label
             across = "cluster" if by_cluster else "named"
-            self._takeaway.download(
+            self._exports.download(
                 f"-{name}.csv", downloads.confusion_csv, table, score.label, across
             )

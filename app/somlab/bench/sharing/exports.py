@@ -7,9 +7,11 @@ from typing import Any
 
 from somcore import checks
 from somcore.checks import Refusal
+from somcore.data import Dataset
 from somcore.helpers import limits
 from somcore.runs import saved
 from somcore.runs.script import script
+from somlab.bench.overlays import Probing
 from somlab.bench.sharing import links, movie
 from somlab.bench.sharing.figures import Figures
 from somlab.bench.state import Bench
@@ -24,19 +26,23 @@ from somlab.views import wording
 _TICKED = "hidden in links"
 
 
-class Takeaway:
+class Exports:
     def __init__(
         self,
         tab: Tab,
         bench: Bench,
         channel: Channel,
+        probing: Probing,
+        figures: Figures,
+        *,
         open_run: Callable[[saved.SavedRun, str, bytes], None],
+        new_rows: Callable[[], Dataset | None],
+        folds_link: bool,
     ) -> None:
         self._tab, self._bench, self._channel = tab, bench, channel
         channel.handlers["stills"] = self._join_stills
-        self.figures = Figures(tab, bench, channel)
+        self._probing, self._new_rows, self._folds_link = probing, new_rows, folds_link
         self._obstacle, self._hideable = "", dict[str, str]()
-        self.folds_link = False  # whether Copy link, too, waits behind the fold
         self._ticked: dict[str, bool] = {}
         actions: Actions = {
             "hide": self._tick,
@@ -49,7 +55,7 @@ class Takeaway:
                 title=f"Opening {name}",
             ),
             "png": self._png,
-            "report": lambda: self.figures.add(self._about()),
+            "report": lambda: figures.add(self._about()),
             "gif": self._gif,
             "script": self._script,
         }
@@ -62,9 +68,9 @@ class Takeaway:
         """`obstacle` says why the run does not fit in a link, if it does not."""
         self._obstacle, self._is_behind = obstacle, False
         self.panel.html = render(
-            "bench/sharing/takeaway.html",
+            "bench/sharing/exports.html",
             obstacle=obstacle,
-            folds_link=self.folds_link,
+            folds_link=self._folds_link,
             site=site_url(),
             gif=movie.POSSIBLE,
             hideable=self._hideable,
@@ -113,7 +119,10 @@ class Takeaway:
     def _save(self) -> None:
         bench = self._bench
         run = saved.SavedRun(
-            tuple(bench.runs), bench.destination, links.display_keys(bench.display), bench.new_rows
+            tuple(bench.runs),
+            bench.destination,
+            links.display_keys(bench.display),
+            self._new_rows(),
         )
         self.download(saved.SUFFIX, saved.pack, run)
 
@@ -132,7 +141,7 @@ class Takeaway:
         }
         self._tab.jobs.run(
             movie.scenes,
-            *(bench.runs, bench.step, bench.display, bench.probe),
+            *(bench.runs, bench.step, bench.display, self._probing.probe),
             then=lambda frames: self._channel.send("movie", frames=frames, **words),
             lengthy=True,
             title="Replaying the run for the GIF",

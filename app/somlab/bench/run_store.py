@@ -10,6 +10,7 @@ import param
 
 from somcore.catalog import CATALOG
 from somcore.data import Dataset
+from somlab.bench.overlays import Probing
 from somlab.bench.sharing import links
 from somlab.bench.state import Bench
 from somlab.ui.tab import Tab
@@ -21,7 +22,6 @@ _WHAT_IS_KEPT = [
     "display",
     "speed",
     "changed",
-    "probe",
     "active",
     "goal",
     "keep_seed",
@@ -33,7 +33,7 @@ Query = Mapping[str, str]
 ReadUpload = Callable[[str, Callable[[Dataset | None], None]], None]
 
 
-class Shelf(param.Parameterized):
+class RunStore(param.Parameterized):
     """A run is kept as its link, under the bench's `key` for its data."""
 
     hidden = param.List(doc="The controls that the link hides.")
@@ -41,18 +41,26 @@ class Shelf(param.Parameterized):
     waiting = param.String(doc="The key of a run whose data is still being read.")
 
     def __init__(
-        self, tab: Tab, bench: Bench, page: str, sources: Sequence[str], query: Query
+        self,
+        tab: Tab,
+        bench: Bench,
+        probing: Probing,
+        page: str,
+        sources: Sequence[str],
+        query: Query,
+        read_upload: ReadUpload,
     ) -> None:
         """Put the query's run on the bench or, until `resume`, a stand-in for one that is kept."""
         super().__init__()
         self._tab, self._bench, self._page, self._sources = tab, bench, page, sources
-        self.read_upload: ReadUpload = lambda _, then: then(None)
+        self._probing, self._read_upload = probing, read_upload
         self.address, self._query = "", query
         is_own = query.get("net") in (links.OWN, links.DRAWN) and query["net"] in sources
         self._stands_in = is_own or _LONG_LINK in query or not query.keys() - {"page"}
         self._open({} if self._stands_in else query)
         self._note()
         bench.param.watch(self._note, _WHAT_IS_KEPT)
+        probing.param.watch(self._note, "probe")
 
     @property
     def _kept(self) -> dict[str, dict[str, Any]]:
@@ -62,7 +70,8 @@ class Shelf(param.Parameterized):
         """The work is open: go on with the run that the address names, or with the last one."""
         last = self._tab.work.get(f"bench {self._page}", {})
         query, kept = self._query, self._kept
-        self._bench.keep_seed |= last.get("keep_seed", False)
+        if last.get("keep_seed"):
+            self._bench.set_keep_seed(True)
         if not self._stands_in:
             entry = kept.get(self._bench.key, {})
             if entry.get("link") == links.write(self._page, self._bench, self.hidden):
@@ -91,7 +100,7 @@ class Shelf(param.Parameterized):
         if self._stands_in:
             self.take(self._bench.key)
         self._stands_in = False
-        self._bench.changed = True
+        self._bench.pause()
 
     def take(self, key: str) -> bool:
         """Go back to the run on this data, if there is one with the link's hidden settings."""
@@ -118,7 +127,7 @@ class Shelf(param.Parameterized):
         if key.startswith(links.OWN):
             self._bench.stop()
             self.waiting = key
-            self.read_upload(key.partition(" ")[2], partial(finish, waited=True))
+            self._read_upload(key.partition(" ")[2], partial(finish, waited=True))
         else:
             finish(links.drawn_points(entry["points"]) if key == links.DRAWN else None)
 
@@ -128,19 +137,20 @@ class Shelf(param.Parameterized):
         keeps_speed = bench.histories and not self._stands_in and link.speed == bench.speed
         bench.load(link.source, link.runs, link.step, link.display, upload)
         if not keeps_speed:  # otherwise the bench has just suited it to the run's rule
-            bench.speed = link.speed
+            bench.set_speed(link.speed)
         if list(link.hidden) != self.hidden:
-            self.hidden, bench.pinned = list(link.hidden), links.hidden_settings(link)
-            bench.keep_seed |= "seed" in link.hidden
+            bench.pin(links.hidden_settings(link))
+            self.hidden = list(link.hidden)
+            bench.set_keep_seed(bench.keep_seed or "seed" in link.hidden)
         if reader.problems:
             self._tab.warn(reader.report())
 
     def _restore_rest(self, entry: dict[str, Any]) -> None:
         """What a link does not hold."""
-        self._bench.active = min(entry.get("active", 0), len(self._bench.runs) - 1)
+        self._bench.activate(min(entry.get("active", 0), len(self._bench.runs) - 1))
         probe = entry["probe"]
         if probe and len(probe["vector"]) == len(self._bench.data.features):
-            self._bench.set_probe(
+            self._probing.place(
                 Probe(probe["name"], np.array(probe["vector"], float), probe["row"])
             )
 
@@ -163,7 +173,7 @@ class Shelf(param.Parameterized):
         bench, work = self._bench, self._tab.work
         entry: dict[str, Any] = {"link": link, "step": bench.destination, "probe": None}
         entry["pinned"], entry["active"] = bench.pinned, bench.active
-        if probe := bench.probe:
+        if probe := self._probing.probe:
             vector = [None if np.isnan(it) else it for it in probe.vector.tolist()]
             entry["probe"] = {"name": probe.name, "vector": vector, "row": probe.row}
         about = ""
