@@ -13,7 +13,7 @@ som = run.new_map()
 
 
 def colors() -> list[str]:
-    rgb = np.rint(som.planes.T * 255).astype(int).tolist()
+    rgb = np.rint(som.w.T * 255).astype(int).tolist()
     return [f"#{red:02x}{green:02x}{blue:02x}" for red, green, blue in rgb]
 
 

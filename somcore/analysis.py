@@ -21,7 +21,7 @@ def winners(som: Map, data: Data) -> Indices:
 
 
 def _winners(som: Map, rows: Floats) -> Indices:
-    return search.best_units(som.parameters.metric, som.planes, rows)[:, 0]
+    return search.best_units(som.parameters.metric, som.w, rows)[:, 0]
 
 
 def winner_distances(som: Map, data: Data, won: Indices | None = None) -> Floats:
@@ -32,7 +32,7 @@ def winner_distances(som: Map, data: Data, won: Indices | None = None) -> Floats
 
 def _distances(som: Map, rows: Floats, won: Indices) -> Floats:
     measure = metrics.for_reports(som.parameters.metric)
-    vectors, distances = som.planes.T.copy(), np.empty(len(rows))
+    vectors, distances = som.w.T.copy(), np.empty(len(rows))
     for part in search.blocks(*rows.shape):
         distances[part] = measure(rows[part].T, vectors.take(won[part], axis=0).T)
     return distances
@@ -51,7 +51,7 @@ def errors(som: Map, data: Data, diagonals: bool = True) -> tuple[float, float]:
 
 
 def _winners_and_torn_share(som: Map, rows: Floats, diagonals: bool) -> tuple[Indices, float]:
-    best = search.best_units(som.parameters.metric, som.planes, rows, min(2, som.lattice.size))
+    best = search.best_units(som.parameters.metric, som.w, rows, min(2, som.lattice.size))
     first, second = best[:, 0], best[:, -1]
     torn = ~som.lattice.adjacent(first, second, diagonals) & (first != second)
     return first, int(np.count_nonzero(torn)) / len(rows)
@@ -71,14 +71,14 @@ def u_matrix(som: Map) -> Floats:
     """Each unit's mean distance to its neighbors' weights, lattice-shaped; 0 without neighbors."""
     ends, size = som.lattice.edges, som.lattice.size
     measure = metrics.for_reports(som.parameters.metric)
-    lengths = measure(som.planes[:, ends[:, 0]], som.planes[:, ends[:, 1]])
+    lengths = measure(som.w[:, ends[:, 0]], som.w[:, ends[:, 1]])
     totals = np.bincount(ends.ravel(), lengths.repeat(2), size)
     return (totals / np.maximum(np.bincount(ends.ravel(), minlength=size), 1)).reshape(som.shape)
 
 
 def component_planes(som: Map) -> Floats:
     """One lattice-shaped array per feature."""
-    return som.planes.reshape(-1, *som.shape).copy()
+    return som.w.reshape(-1, *som.shape).copy()
 
 
 def labels_per_unit(som: Map, data: Data, labels: Iterable[Any]) -> dict[Coords, Counter[Any]]:
@@ -94,7 +94,7 @@ def nearest_inputs(som: Map, data: Data) -> Indices:
     """The row nearest to each unit, lattice-shaped."""
     rows, measure = som.checked(data), metrics.resolve(som.parameters.metric)
     parts = search.blocks(som.lattice.size, rows.size)
-    found = [measure(rows.T[:, :, None], som.planes[:, None, part]).argmin(0) for part in parts]
+    found = [measure(rows.T[:, :, None], som.w[:, None, part]).argmin(0) for part in parts]
     return np.concatenate(found).reshape(som.shape)
 
 
@@ -102,7 +102,7 @@ def tour(som: Map, data: Data) -> Indices:
     """The rows in the order in which a chain or a ring passes them."""
     if not isinstance(som.lattice, Rectangular) or max(som.shape) != som.lattice.size:
         raise Refusal(f"A tour needs a chain or a ring, not this lattice of shape {som.shape}.")
-    rows, w = som.checked(data), som.planes.T
+    rows, w = som.checked(data), som.w.T
     won = _winners(som, rows)
     beside = np.take(w, won + np.c_[[-1, 1]], axis=0, mode="wrap" if som.lattice.wrap else "clip")
     # Rows that share a winner follow the direction in which the lattice runs there.

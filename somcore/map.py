@@ -31,9 +31,9 @@ class Map:
     A call that raises leaves the map as it was.
     """
 
-    #: The weights with one row per feature and one column per unit. Learning replaces this array
-    #: and never writes into it.
-    planes: Floats
+    #: The weights, as in `rule.py`: one row per feature and one column per unit. Learning replaces
+    #: this array and never writes into it.
+    w: Floats
     step: int
     #: The features' names and scaling, from the first DataFrame or Dataset that the map learned.
     space: InputSpace | None
@@ -53,6 +53,10 @@ class Map:
         )
 
     @property
+    def planes(self) -> Floats:
+        return self.w
+
+    @property
     def lattice(self) -> Lattice:
         return self.parameters.lattice
 
@@ -63,12 +67,12 @@ class Map:
     @property
     def neurons(self) -> Floats:
         """All weight vectors, shaped `shape + (dimension,)`."""
-        return self.planes.T.reshape(*self.shape, -1)
+        return self.w.T.reshape(*self.shape, -1)
 
     @neurons.setter
     def neurons(self, vectors: ArrayLike) -> None:
         array = checks.shaped("The weight vectors", vectors, self.neurons.shape)
-        self.planes = array.reshape(self.lattice.size, -1).T.copy()
+        self.w = array.reshape(self.lattice.size, -1).T.copy()
 
     def neuron(self, coords: Sequence[int]) -> Floats:
         if np.shape(coords) != (len(self.shape),):
@@ -87,7 +91,7 @@ class Map:
 
     def distances(self, cue: ArrayLike) -> Floats:
         """Each unit's distance to the cue, lattice-shaped."""
-        return rule.compare(self.parameters, self.planes, self._cue(cue)).reshape(self.shape)
+        return rule.compare(self.parameters, self.w, self._cue(cue)).reshape(self.shape)
 
     def smallest(self, distances: ArrayLike) -> int:
         """The flat index of the smallest distance; the lowest index wins a tie."""
@@ -109,13 +113,13 @@ class Map:
         """Take one step, with the given influence or distances if any, and return its record."""
         record = rule.guided_step(
             self.parameters,
-            self.planes,
+            self.w,
             self._cue(cue),
             self.step + 1,
             distances=None if distances is None else self._per_unit("distances", distances),
             h=None if weights is None else self._per_unit("weights", weights),
         )
-        self.planes = training.check_bounded(record.after.T, record.t).copy()
+        self.w = training.check_bounded(record.after.T, record.t).copy()
         self.step = record.t
         self._remember(cue)
         return record
@@ -134,21 +138,21 @@ class Map:
 
     def advance(self, trainer: training.Trainer, steps: int) -> None:
         """Take steps with a trainer that the caller keeps, so that it prepares only once."""
-        self.planes = trainer.run(self.planes, self.step, steps)
+        self.w = trainer.run(self.w, self.step, steps)
         self.step += steps
 
-    def restore(self, step: int, planes: Floats) -> None:
-        """Go to a step whose `planes` were kept."""
-        self.step, self.planes = step, planes
+    def restore(self, step: int, w: Floats) -> None:
+        """Go to a step whose weights were kept."""
+        self.step, self.w = step, w
 
     def reset(self, f: Callable[[Coords], ArrayLike] | None = None) -> None:
         """Go back to step 0, with the seed's random vectors or `f(coords)` for each unit."""
         if f is None:
-            self.planes = starts.random(self.parameters)
+            self.w = starts.random(self.parameters)
         else:
             length, units = (self.parameters.dimension,), np.ndindex(self.shape)
             vectors = [checks.shaped(f"f{at}", np.atleast_1d(f(at)), length) for at in units]
-            self.planes = np.column_stack(vectors)
+            self.w = np.column_stack(vectors)
         self.space = None
         self._rewind()
 
@@ -159,7 +163,7 @@ class Map:
     def start_from(self, data: Data, how: str = "samples") -> None:
         """Go back to step 0, with vectors taken from the data: "samples" or "pca"."""
         start = starts.FROM_DATA[checks.one_of("start", how, starts.FROM_DATA)]
-        self.planes = start(self.parameters, self.checked(data))
+        self.w = start(self.parameters, self.checked(data))
         self._rewind()
         self._remember(data)
 

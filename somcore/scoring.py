@@ -26,7 +26,7 @@ def votes(som: Map, rows: Floats, classes: Indices) -> Indices:
 def deciding_units(som: Map, has_votes: ArrayLike, rows: Floats) -> Indices:
     """For each row, the nearest unit that has any votes."""
     units = np.flatnonzero(has_votes)
-    return units[search.best_units(som.parameters.metric, som.planes[:, units], rows)[:, 0]]
+    return units[search.best_units(som.parameters.metric, som.w[:, units], rows)[:, 0]]
 
 
 def has_classes(labels: Sequence[str]) -> bool:

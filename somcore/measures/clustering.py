@@ -16,7 +16,7 @@ def clusters(som: Map, k: int) -> Indices:
     The same weights always give the same clusters, and fewer than k only if too few differ.
     """
     checks.whole("The number of clusters", k, 1, som.lattice.size)
-    vectors = np.ascontiguousarray(som.planes.T)
+    vectors = np.ascontiguousarray(som.w.T)
     # Neighbors are alike, so a few hundred units of a large map tell where the centers lie.
     fitted = np.linspace(0, len(vectors) - 1, min(len(vectors), max(_MOST_FITTED, 4 * k)))
     some = vectors[fitted.round().astype(int)]

@@ -50,10 +50,10 @@ def spread(rows: Floats) -> float:
 def disorder(som: Map) -> float:
     """How much neighbors differ, against any two units: about 1 for noise, and less in order."""
     ends = som.lattice.edges
-    typical = 2 * som.planes.var(axis=1).sum()  # the mean squared distance of two units
+    typical = 2 * som.w.var(axis=1).sum()  # the mean squared distance of two units
     if not len(ends) or not typical:
         return 0.0
-    squared = np.square(som.planes[:, ends[:, 0]] - som.planes[:, ends[:, 1]]).sum(axis=0)
+    squared = np.square(som.w[:, ends[:, 0]] - som.w[:, ends[:, 1]]).sum(axis=0)
     return float(np.sqrt(squared.mean() / typical))
 
 
@@ -68,8 +68,8 @@ def _is_frozen(som: Map, rows: Floats, quantization: float) -> bool:
         return False  # so few units are still thrown about by every input
     settled = copy(som)
     for _ in range(3):
-        settled.restore(som.step, batch.epoch(parameters, settled.planes, rows, som.step + 1))
-    moves = np.linalg.norm(settled.planes - som.planes, axis=0)[analysis.winners(som, rows)]
+        settled.restore(som.step, batch.epoch(parameters, settled.w, rows, som.step + 1))
+    moves = np.linalg.norm(settled.w - som.w, axis=0)[analysis.winners(som, rows)]
     # Units that only jitter about their places move too, but the fit gains little by it.
     gain = 1 - analysis.quantization_error(settled, rows) / quantization
     return bool(moves.mean() > enough and gain > _FROZEN_GAIN)
@@ -90,7 +90,7 @@ def is_in_order(som: Map, rows: Floats) -> bool:
 
 def _misshapen(som: Map, rows: Floats, topographic: float) -> str | None:
     # In an ordered map that spans its data, idle units are the borders between clusters.
-    bunched = spread(som.planes.T) < _BUNCHED_SHARE * spread(rows)
+    bunched = spread(som.w.T) < _BUNCHED_SHARE * spread(rows)
     if (bunched or topographic > _TORN_ERROR) and dead_share(som, rows) > _DEAD_SHARE:
         return "dead"
     has_room = som.lattice.size >= _FEWEST_UNITS

@@ -40,13 +40,13 @@ def _chunk(kind: bytes, body: bytes) -> bytes:
 
 def repaint(som: Map, data: Dataset, pixels: np.ndarray) -> Repainted:
     """Give each pixel its winner's color. `data` is the photo as the map learned it."""
-    palette = photos.as_bytes(data.scale.undo(som.planes.T))
+    palette = photos.as_bytes(data.scale.undo(som.w.T))
     flat = pixels.reshape(-1, 3)
     winners, squares = np.empty(len(flat), np.int32), 0.0
     for block in search.blocks(len(flat), 1):
         colors, which = _distinct(flat[block])
         inputs = data.scale.apply(colors / 255)
-        best = search.best_units(som.parameters.metric, som.planes, inputs)[:, 0]
+        best = search.best_units(som.parameters.metric, som.w, inputs)[:, 0]
         winners[block] = best[which]
         squares += np.square(palette[best] - colors.astype(float)).sum(axis=1)[which].sum()
     psnr = 10 * math.log10(255**2 * flat.size / squares) if squares else math.inf

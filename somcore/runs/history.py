@@ -53,7 +53,7 @@ class History:
         self.replay = Replay(run)
         self._yardstick: Dataset = compared[0].data if compared else run.data
         self.furthest = 0
-        self.checkpoints = Checkpoints({0: self.map.planes})
+        self.checkpoints = Checkpoints({0: self.map.w})
         #: Up to the furthest step, rows of: the step, the quantization error, the topographic
         #: error, and the quantization error on the common yardstick.
         self.errors = np.empty((0, 4), np.float32)
@@ -82,7 +82,7 @@ class History:
 
     def trail(self) -> Trail:
         checkpoints = self.checkpoints.up_to(self.step)
-        checkpoints[self.step] = self.map.planes
+        checkpoints[self.step] = self.map.w
         return Trail(self.step, checkpoints, self.errors)
 
     def borrow(self, trail: Trail) -> None:
@@ -110,7 +110,7 @@ class History:
                 if som.step == measure_at:
                     self._measure()
                     if som.step % (spacing * _MEASUREMENTS_PER_CHECKPOINT) == 0:
-                        self.checkpoints.keep(som.step, som.planes)
+                        self.checkpoints.keep(som.step, som.w)
             if time.perf_counter() > deadline:
                 break
         return som.step == goal

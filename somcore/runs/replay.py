@@ -29,9 +29,9 @@ class Replay:
         inputs = run.data.training_inputs
         self._trainer = learning_rule.trainer(parameters, inputs, run.chosen_inputs)
 
-    def jump(self, step: int, planes: Floats) -> None:
+    def jump(self, step: int, w: Floats) -> None:
         """Go to a step whose weights are known."""
-        self.map.restore(step, planes)
+        self.map.restore(step, w)
         self._enter_period()
 
     def advance(self, steps: int) -> None:
@@ -51,7 +51,7 @@ class Replay:
         """The row that the coming step shows, and that step's record. Nothing changes."""
         if not isinstance(self._trainer, OnlineTrainer):
             raise Refusal("The batch rule takes all inputs at once, so a step has no one input.")
-        row, record = self._trainer.preview(self.map.planes, self.map.step)
+        row, record = self._trainer.preview(self.map.w, self.map.step)
         return int(self.run.data.training[row]), record
 
 

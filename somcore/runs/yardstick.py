@@ -13,5 +13,5 @@ def on_yardstick(som: Map, data: Dataset, yardstick: Dataset) -> Map:
     plain = copy(som)
     plain.tune(metric="euclidean")
     if data.scaling != yardstick.scaling:
-        plain.restore(som.step, yardstick.scale.apply(data.scale.undo(som.planes.T)).T)
+        plain.restore(som.step, yardstick.scale.apply(data.scale.undo(som.w.T)).T)
     return plain

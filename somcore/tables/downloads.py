@@ -52,7 +52,7 @@ def rows_csv(data: Dataset, som: Map, groups: Indices | None) -> bytes:
 def codebook_csv(data: Dataset, som: Map, groups: Indices | None) -> bytes:
     """Each unit with its place, its cluster and its weights."""
     units = np.arange(som.lattice.size)
-    weights = _own(data, data.features, map(_numbers, data.scale.undo(som.planes.T).T))
+    weights = _own(data, data.features, map(_numbers, data.scale.undo(som.w.T).T))
     return _csv([*_places(som, units), *weights, *_clusters(groups, units)])
 
 
@@ -90,7 +90,7 @@ def codebook_cod(data: Dataset, som: Map) -> bytes:
     topology = "hexa" if isinstance(som.lattice, Hexagonal) else "rect"
     kernel = "bubble" if som.parameters.neighborhood == "bubble" else "gaussian"
     header = f"{len(data.features)} {topology} {columns} {som.lattice.size // columns} {kernel}"
-    return _som_pak(header, data, map(_vector, som.planes.T))
+    return _som_pak(header, data, map(_vector, som.w.T))
 
 
 def rows_dat(data: Dataset) -> bytes:

@@ -53,7 +53,7 @@ def test_a_grid_is_one_figure_of_its_maps(bench):
     figure = Image.open(io.BytesIO(tab.download("This figure (PNG)"))).convert("RGB")
     corner = np.asarray(figure)[figure.height // 2 :, figure.width // 2 :]
     painted = set(map(tuple, corner.reshape(-1, 3).tolist()))
-    units = (255 * map_at(CATALOG["color"].run(2), 300).planes.T + 0.5).astype(int)
+    units = (255 * map_at(CATALOG["color"].run(2), 300).w.T + 0.5).astype(int)
     assert set(map(tuple, units.tolist())) <= painted
 
 

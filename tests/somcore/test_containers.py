@@ -152,7 +152,7 @@ def test_a_runs_map_takes_the_tables_own_values():
     data = read_table(fruit.read_bytes(), "Fruit").dataset()
     som = pickle.loads(pickle.dumps(map_at(Run(data, suggest_settings(data)), 500)))
     scaled = (data.values - np.nanmean(data.values, 0)) / np.nanstd(data.values, 0)
-    expected = np.nansum((scaled[:, None] - som.planes.T) ** 2, axis=2).argmin(axis=1)
+    expected = np.nansum((scaled[:, None] - som.w.T) ** 2, axis=2).argmin(axis=1)
     frame = pd.DataFrame(data.values, columns=data.features).iloc[:, ::-1]
     for rows in (data, data.values, data.inputs, scaled, frame):
         assert_array_equal(winners(som, rows), expected)

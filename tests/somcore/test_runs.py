@@ -73,7 +73,7 @@ def test_a_borrowed_trail_leads_where_a_replay_would():
     for step in (1234, 700, 1900):
         student.move(step)
         alone.move(step)
-        assert np.array_equal(student.map.planes, alone.map.planes)
+        assert np.array_equal(student.map.w, alone.map.w)
         assert np.array_equal(student.errors, alone.errors)
 
 
@@ -102,12 +102,12 @@ def test_history_stays_within_its_room_and_dense_at_the_start(monkeypatch):
 def test_the_preview_is_the_step_that_is_then_taken():
     replay = Replay(EDITED)
     replay.advance(90)
-    before = replay.map.planes.copy()
+    before = replay.map.w.copy()
     row, record = replay.preview()
     assert (row, record.t, record.input.tolist()) == (3, 91, [0.05, 0.35])
-    assert np.array_equal(replay.map.planes, before)
+    assert np.array_equal(replay.map.w, before)
     replay.advance(1)
-    assert np.array_equal(replay.map.planes.T, record.after)
+    assert np.array_equal(replay.map.w.T, record.after)
 
 
 @pytest.mark.parametrize(

@@ -44,7 +44,7 @@ def test_held_out_rows_touch_neither_the_map_nor_the_scaling(changes):
     values[run.data.testing] *= 100
     spoiled = replace(run, data=replace(run.data, values=values))
     assert len(run.data.testing) == 30
-    assert np.array_equal(map_at(run, 50).planes, map_at(spoiled, 50).planes)
+    assert np.array_equal(map_at(run, 50).w, map_at(spoiled, 50).w)
 
 
 def test_a_script_and_a_saved_run_keep_the_hold_out():
@@ -52,7 +52,7 @@ def test_a_script_and_a_saved_run_keep_the_hold_out():
     run = replace(run, edits=(Edit(5, "input", int(run.data.training[-1])),))
     exec(script(run, 20), names := {})
     (opened,) = saved.unpack(saved.pack(saved.SavedRun((run,), 20))).runs
-    assert np.array_equal(names["som"].planes, map_at(opened, 20).planes)
+    assert np.array_equal(names["som"].w, map_at(opened, 20).w)
     with pytest.raises(Refusal, match="held out"):
         run.edited(5, "input", int(run.data.testing[0]))
 

@@ -34,9 +34,7 @@ def test_speed_is_steps_a_second_and_never_changes_the_map(session, clock, speed
     tab.press("Stop")
     assert tab.bench.step == pytest.approx(2 * speed, abs=1)
     assert not tab.timers
-    assert np.array_equal(
-        tab.bench.history.map.planes, map_at(tab.bench.runs[0], tab.bench.step).planes
-    )
+    assert np.array_equal(tab.bench.history.map.w, map_at(tab.bench.runs[0], tab.bench.step).w)
 
 
 def test_hits_beside_a_running_map_are_counted_once_a_message_and_exactly_at_rest(session):
@@ -75,7 +73,7 @@ def test_an_error_in_a_frame_stops_that_run_with_a_message(session, clock):
     run_for(tab, clock, 10)
     assert "diverge" in tab.warnings[0]
     assert (tab.bench.running, tab.timers) == (False, [])
-    assert np.isfinite(tab.bench.history.map.planes).all()
+    assert np.isfinite(tab.bench.history.map.w).all()
 
 
 def test_a_run_ends_at_its_limit(session, clock, monkeypatch):
@@ -157,7 +155,7 @@ def test_saved_runs_are_taken_away_and_opened_again(session):
     other.show_page()
     assert (other.shell.current, other.bench.source, other.bench.step) == ("lab", "space", 60)
     for ours, theirs in zip(tab.bench.histories, other.bench.histories, strict=True):
-        assert np.array_equal(ours.map.planes, theirs.map.planes)
+        assert np.array_equal(ours.map.w, theirs.map.w)
 
 
 class SecretiveLoop:

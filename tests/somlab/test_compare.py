@@ -25,7 +25,7 @@ def test_a_change_to_b_leaves_a_alone_and_is_kept_by_links_and_files(session, na
     tab.press("Step")
     tab.tell("screen", "pick", [0, "unit", 89], None)
     tab.tell("exports", "save")
-    weights = [history.map.planes for history in tab.bench.histories]
+    weights = [history.map.w for history in tab.bench.histories]
     assert not tab.warnings
 
     linked = session(summary(tab)["address"] + "&step=31")
@@ -33,7 +33,7 @@ def test_a_change_to_b_leaves_a_alone_and_is_kept_by_links_and_files(session, na
     opened.tell("exports", "open", *next(iter(tab.downloads.items())))
     for other in (linked, opened):
         for history, expected in zip(other.bench.histories, weights, strict=True):
-            assert np.array_equal(history.map.planes, expected)
+            assert np.array_equal(history.map.w, expected)
 
 
 def test_defaults_restores_b_alone_and_the_script_names_it(session):
@@ -61,7 +61,7 @@ def test_both_errors_are_euclidean_in_the_first_maps_scaling(session, query):
     raw = tab.bench.data.values
     shown = summary(tab)["readouts"]["quantization"].split(" / ")
     for history, text in zip(tab.bench.histories, shown, strict=True):
-        weights = history.run.data.scale.undo(history.map.planes.T)
+        weights = history.run.data.scale.undo(history.map.w.T)
         gaps = (raw[:, None] - weights) / raw.std(axis=0)
         assert float(text) == pytest.approx(np.linalg.norm(gaps, axis=2).min(1).mean(), rel=0.01)
 

@@ -8,7 +8,7 @@ TABLE = b"name,a,b,c\nx,1,2,3\ny,4,,6\nz,7,8,10\n"
 
 
 def weights(tab):
-    return np.array([history.map.planes for history in tab.bench.histories])
+    return np.array([history.map.w for history in tab.bench.histories])
 
 
 def test_a_link_of_version_1_keeps_its_meaning(session):

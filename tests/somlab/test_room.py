@@ -39,7 +39,7 @@ def bar(tab):
 
 
 def state(tab):
-    return tab.shell.current, tab.bench.step, [it.map.planes.tolist() for it in tab.bench.histories]
+    return tab.shell.current, tab.bench.step, [it.map.w.tolist() for it in tab.bench.histories]
 
 
 def test_only_the_secret_makes_a_teacher_and_it_is_in_no_address(session, teacher, room):

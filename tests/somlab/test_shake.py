@@ -78,7 +78,7 @@ def use_the_tour(tab, chance):
 
 def made(tab):
     bench = tab.bench
-    maps = [history.map.planes.tobytes() for history in bench.histories]
+    maps = [history.map.w.tobytes() for history in bench.histories]
     runs = [(run.settings, run.edits) for run in bench.runs]
     probe = tab.overlays.probing.probe
     return bench.key, bench.step, runs, maps, bench.data.labels, probe and probe.name
@@ -113,7 +113,7 @@ def test_nothing_raises_or_is_lost_one_timer_at_most_and_the_map_is_the_run(
             left[tab.bench.key] = made(tab)
     tab.tell("screen", "stop")
     for history in tab.bench.histories:
-        assert np.array_equal(history.map.planes, map_at(history.run, tab.bench.step).planes)
+        assert np.array_equal(history.map.w, map_at(history.run, tab.bench.step).w)
     assert all(it.endswith((".", "?")) and not it[0].islower() for it in warnings + tab.warnings)
 
     tab = session(tab.address, tab.storage)

@@ -38,11 +38,11 @@ def downloaded(tab):
 
 def test_a_second_file_is_scored_and_outlives_a_reload_and_a_saved_run(session):
     tab = scoring(session(IRIS))
-    weights = tab.bench.history.map.planes
+    weights = tab.bench.history.map.w
     tab.tell("score", "second file", "new.csv", FLOWERS)
     score = "Accuracy 75.0% on the 4 rows of new.csv"
     assert score in words(tab, "score")
-    assert tab.bench.history.map.planes is weights
+    assert tab.bench.history.map.w is weights
     tab.tell("score", "label cell", "2 0")
     marked = tab.bench.data.scale.undo(tab.overlays.marked_rows.spotlight.vectors)
     assert marked == pytest.approx(np.array([[5, 3.4, 1.5, 0.2]]))

@@ -52,7 +52,7 @@ def test_the_saved_run_replays_to_the_codebook(capsys, tmp_path):
     opened = saved.unpack((tmp_path / "run.somrun").read_bytes())
     data, som = opened.runs[0].data, map_at(opened.runs[0], opened.step)
     codebook, rows = pd.read_csv(tmp_path / "codebook.csv"), pd.read_csv(tmp_path / "rows.csv")
-    assert np.allclose(codebook[list(data.features)], data.scale.undo(som.planes.T), rtol=1e-12)
+    assert np.allclose(codebook[list(data.features)], data.scale.undo(som.w.T), rtol=1e-12)
     assert rows["distance"].mean() == pytest.approx(json.loads(out)["quantization_error"])
     usual_cluster = pd.crosstab(rows["Fruit"], rows["cluster"]).idxmax(axis=1)
     assert sorted(usual_cluster) == [1, 2, 3, 4]

@@ -12,11 +12,11 @@ from somlab.runtime.rationing.pacing import Account
 
 def begun_with(net, step, **settings):
     run = CATALOG[net].run(1)
-    return map_at(replace(run, settings=replace(run.settings, **settings)), step).planes
+    return map_at(replace(run, settings=replace(run.settings, **settings)), step).w
 
 
 def weights(tab, at=0):
-    return tab.bench.histories[at].map.planes
+    return tab.bench.histories[at].map.w
 
 
 @pytest.mark.parametrize("net", ["color", "space", "animals"])

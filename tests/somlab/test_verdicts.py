@@ -28,7 +28,7 @@ def test_each_data_set_organizes_on_each_lattice(session, name):
         (run,) = tab.bench.runs
         som = map_at(run, run.settings.duration)
         assert diagnose(som, run.data.inputs) is None, lattice
-        weights, ends = som.planes.T, som.lattice.edges
+        weights, ends = som.w.T, som.lattice.edges
         neighbors = np.linalg.norm(weights[ends[:, 0]] - weights[ends[:, 1]], axis=1).mean()
         shuffled = np.random.default_rng(0).integers(len(weights), size=(2, 2000))
         others = shuffled[:, shuffled[0] != shuffled[1]]

@@ -19,7 +19,7 @@ def preview(tab):
 
 
 def state(tab):
-    return tab.bench.step, [history.map.planes.tolist() for history in tab.bench.histories]
+    return tab.bench.step, [history.map.w.tolist() for history in tab.bench.histories]
 
 
 def test_every_data_set_keeps_its_run_through_other_data_and_a_reload(session, table):

@@ -108,7 +108,7 @@ class NineUnits:
 
 
 def training(snapshot: Snapshot, unit: int | None) -> list[Scene]:
-    board, weights = snapshot.backdrop.board, snapshot.som.planes.T
+    board, weights = snapshot.backdrop.board, snapshot.som.w.T
     edges, xy = board.lattice.edges, in_space(weights)
     seats: list[Mark] = [Lines(board.xy, edges, FAINT, 3)]
     net: list[Mark] = [
@@ -129,5 +129,5 @@ def training(snapshot: Snapshot, unit: int | None) -> list[Scene]:
 
 def neighbor_gap(snapshot: Snapshot) -> float:
     """The mean distance between the weights of lattice neighbors."""
-    first, second = snapshot.som.planes.T[snapshot.som.lattice.edges.T]
+    first, second = snapshot.som.w.T[snapshot.som.lattice.edges.T]
     return float(np.linalg.norm(first - second, axis=1).mean())

@@ -79,7 +79,7 @@ def planes(snapshot: Snapshot) -> Scene:
     data, board = backdrop.data, backdrop.board
     ends = (backdrop.display.features or f"1-{_PLANES_AT_ONCE}").split("-")
     shown = range(len(data.features))[int(ends[0]) - 1 : int(ends[-1])]
-    weights = {it: it.backdrop.data.scale.undo(it.som.planes.T).T for it in snapshot.side_by_side}
+    weights = {it: it.backdrop.data.scale.undo(it.som.w.T).T for it in snapshot.side_by_side}
 
     def plane(feature: int) -> tuple[np.ndarray, tuple[float, float]]:
         return _on_one_scale(snapshot, lambda it: weights[it][feature])

@@ -108,5 +108,5 @@ def _short_names(backdrop: Backdrop) -> tuple[list[str], np.ndarray]:
 
 
 def _shaded(snapshot: Snapshot) -> tuple[Mark, ...]:
-    places = snapshot.backdrop.projection.place(snapshot.som.planes.T)
+    places = snapshot.backdrop.projection.place(snapshot.som.w.T)
     return snapshot.backdrop.board.paint(palette.pale(places))

@@ -19,7 +19,7 @@ def result(snapshot: Snapshot) -> Repainted:
     backdrop, som = snapshot.backdrop, snapshot.som
     # A frame may visit only so many weights, so a large map repaints a coarser photo.
     visits = 20_000_000 if som.parameters.metric == "euclidean" else 3_000_000
-    pixels = backdrop.remember(_pixels, max(visits // som.planes.size, _FEWEST_PIXELS))
+    pixels = backdrop.remember(_pixels, max(visits // som.w.size, _FEWEST_PIXELS))
     return repaint(som, backdrop.data, pixels)
 
 
@@ -51,7 +51,7 @@ def _with_palette(snapshot: Snapshot, pixels: np.ndarray, caption: str) -> Scene
 
     lines, top = math.ceil(count / width), height + 0.3
     swatches = np.full((lines * width, 3), 255, np.uint8)
-    swatches[:count] = palette.of_vectors(data, snapshot.som.planes.T)
+    swatches[:count] = palette.of_vectors(data, snapshot.som.w.T)
     line, column = np.divmod(np.arange(count), width)
     units = np.column_stack([column, top + line]) + 0.5
     strip = Raster((0, top, width, top + lines), width, swatches)

@@ -175,7 +175,7 @@ class Snapshot:
     def winners(self) -> np.ndarray:
         """The winner of each drawn row."""
         metric = self.som.parameters.metric
-        return search.best_units(metric, self.som.planes, self.backdrop.rows)[:, 0]
+        return search.best_units(metric, self.som.w, self.backdrop.rows)[:, 0]
 
     @cached_property
     def groups(self) -> np.ndarray | None:

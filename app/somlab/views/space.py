@@ -25,7 +25,7 @@ _BOX_EDGES = np.array([(at, at | bit) for at in range(8) for bit in (1, 2, 4) if
 
 def input_space(snapshot: Snapshot, unit_fill: Paint = WHITE, stroke: str = INK) -> Scene:
     backdrop, som = snapshot.backdrop, snapshot.som
-    units = backdrop.projection.place(som.planes.T)
+    units = backdrop.projection.place(som.w.T)
     radius = unit_radius(len(units))
     dots, names = backdrop.remember(_dots), backdrop.remember(_names, snapshot.zoom)
     if snapshot.sketching:  # a scrambled net would hide the drawing
@@ -66,7 +66,7 @@ def net(snapshot: Snapshot) -> Scene:
     data = snapshot.backdrop.data
     if data.kind != "colors":
         return input_space(snapshot)
-    fill = palette.of_vectors(data, snapshot.som.planes.T)
+    fill = palette.of_vectors(data, snapshot.som.w.T)
     if len(fill) <= _MOST_OUTLINED:
         return input_space(snapshot, fill)
     scene = input_space(snapshot, fill, f"{INK}88")
@@ -81,7 +81,7 @@ def has_cells(backdrop: Backdrop) -> bool:
 def cells(snapshot: Snapshot) -> Scene:
     som, projection = snapshot.som, snapshot.backdrop.projection
     low, high = projection.vector(0, 1), projection.vector(1, 0)
-    ends = voronoi.borders(som.parameters.metric, som.planes.T, low, high)
+    ends = voronoi.borders(som.parameters.metric, som.w.T, low, high)
     scene = input_space(snapshot, stroke=MUTED)
     scene.marks = (segments(*_in_the_box(projection, *ends), ACCENT, 1.5), *scene.marks)
     scene.caption = "A unit wins every input that falls in its cell, between the orange lines."

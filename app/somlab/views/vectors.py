@@ -16,7 +16,7 @@ _FLEETING_SHADES = 5  # besides white. With more, a class's pictures fill the Wi
 
 def colors(snapshot: Snapshot) -> Scene:
     board, data = snapshot.backdrop.board, snapshot.backdrop.data
-    marks = board.paint(palette.of_vectors(data, snapshot.som.planes.T))
+    marks = board.paint(palette.of_vectors(data, snapshot.som.w.T))
     caption = "Each unit is painted with its own three weights."
     if data.kind != "colors":
         caption += " Red is {}, green {} and blue {}.".format(*map(shortened, data.features))
@@ -30,7 +30,7 @@ def could_be_pictures(backdrop: Backdrop) -> bool:
 
 
 def pictures(snapshot: Snapshot) -> Scene:
-    board, planes = snapshot.backdrop.board, snapshot.som.planes
+    board, planes = snapshot.backdrop.board, snapshot.som.w
     side = round(len(planes) ** 0.5)
     data = snapshot.backdrop.data
     ink = (data.scale.undo(planes.T) - data.bounds.min()) / (np.ptp(data.bounds) or 1)

@@ -63,7 +63,7 @@ def draw_votes(view: str, snapshot: Snapshot, record: Step, votes: np.ndarray) -
 
 def _plain_lattice(snapshot: Snapshot) -> Scene:
     board = snapshot.backdrop.board
-    places = snapshot.backdrop.projection.place(snapshot.som.planes.T)
+    places = snapshot.backdrop.projection.place(snapshot.som.w.T)
     marks = (*board.paint(palette.pale(places)), *board.seams)
     caption = "The same units in their seats. Point at one to find it in both pictures."
     return Scene(board.box, marks, board.xy, caption, "Lattice")
@@ -138,7 +138,7 @@ def _net_color(snapshot: Snapshot) -> str:
 
 def _move(view: str, snapshot: Snapshot, record: Step) -> list[Scene]:
     moved = copy(snapshot.som)
-    moved.planes = record.after.T
+    moved.w = record.after.T
     after = replace(snapshot, som=moved)
     if view == "space":
         scene = input_space(snapshot, stroke=FAINT)
@@ -154,7 +154,7 @@ def _move(view: str, snapshot: Snapshot, record: Step) -> list[Scene]:
             for title, moment in (("Before", snapshot), ("After", after))
         ]
     measure = metrics.resolve(moved.parameters.metric)
-    distances = np.array([record.distances, measure(record.input[:, None], moved.planes)])
+    distances = np.array([record.distances, measure(record.input[:, None], moved.w)])
     span = (distances.min(), distances.max())
     return [
         _values(view, snapshot, values, f"Distance {moment}", span)

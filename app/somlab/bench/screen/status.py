@@ -68,7 +68,7 @@ def _fault(history: History, backdrop: Backdrop) -> str | None:
     settings, som = history.replay.settings, history.map
     if settings.neighborhood in ("mexican-hat", "table"):  # only these can be negative
         bound = max(np.nanmax(np.abs(backdrop.rows)), np.abs(history.checkpoints[0]).max())
-        if np.abs(som.planes).max() > 3 * bound:
+        if np.abs(som.w).max() > 3 * bound:
             return "flying"
     if backdrop.data.photo_width:  # a palette gives up its order to fit the pixels
         return None

@@ -154,7 +154,7 @@ def _add_hover(drawn: models.Plot, scene: Scene, snapshot: Snapshot) -> None:
             *tooltips.values(backdrop.data, weights),
             ("inputs", tooltips.wins(backdrop, won[unit].tolist())),
         )
-        for unit, weights in enumerate(snapshot.som.planes.T)
+        for unit, weights in enumerate(snapshot.som.w.T)
     ]
     copies = len(scene.units) // lattice.size
     _add_tooltips(
