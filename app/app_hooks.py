@@ -7,7 +7,7 @@ from pathlib import Path
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
 
 from somlab.course.options import site_url
-from somlab.experiments.experiment import course_experiments
+from somlab.experiments.files import course_experiments
 from somlab.room.announcing import open_room_for_panel_serve
 from somlab.runtime.server import routes
 

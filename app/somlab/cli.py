@@ -2,6 +2,7 @@
 
 import argparse
 import gc
+import io
 import os
 import re
 import sys
@@ -26,6 +27,8 @@ class _Parser(argparse.ArgumentParser):
 
 def main(arguments: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if arguments is None else arguments)
+    if isinstance(sys.stdout, io.TextIOWrapper):  # redirected on Windows, it lacks most alphabets
+        sys.stdout.reconfigure(errors="backslashreplace")
     if not words or (words[0].startswith("-") and words[0] not in ("-h", "--help")):
         words.insert(0, "serve")
     parser = _Parser(prog="somlab", description="Teach and learn self-organizing maps.")

@@ -14,7 +14,7 @@ from somcore.checks import Refusal
 from somcore.data.dataset import Dataset
 from somcore.helpers import limits
 from somcore.runs.run import Edit, Run
-from somcore.runs.settings import Settings
+from somcore.runs.settings import SETTINGS, Settings
 
 FORMAT = 2  # adds a hold-out, a photo's width and new rows. A run with none of them stays format 1
 SUFFIX = ".somrun"
@@ -88,8 +88,10 @@ def unpack(content: bytes) -> SavedRun:
             return _saved_run(description, archive)
     except (zipfile.BadZipFile, zlib.error, EOFError, MemoryError, RuntimeError):
         raise Refusal(f"This is not a saved run ({SUFFIX}), or it is cut short.") from None
-    except (KeyError, TypeError, AttributeError) as error:
-        raise Refusal(f"This saved run lacks a part or has a damaged one: {error}") from None
+    except KeyError as error:
+        raise Refusal(f"This saved run lacks a part: {error}") from None
+    except (TypeError, AttributeError):
+        raise Refusal("This saved run has a damaged part.") from None
     except ValueError as error:
         raise Refusal(f"This saved run cannot be opened: {error}") from None
 
@@ -122,6 +124,14 @@ def _saved_run(description: dict[str, Any], archive: zipfile.ZipFile) -> SavedRu
     checks.whole("The number of runs", len(description["runs"]), 1, 2)
     for run in description["runs"]:
         limits.check("edits", len(run["edits"]), limits.EDITS)
+        for name in run["settings"]:
+            if name not in SETTINGS:
+                raise Refusal(
+                    f"it has the setting {checks.shown(name)}, which this version of SOM Lab "
+                    "does not know."
+                )
+        if any(len(edit) != 3 for edit in run["edits"]):
+            raise Refusal("each edit must be a step, a name and a value.")
     runs = tuple(
         Run(data, Settings(**run["settings"]), tuple(Edit(*edit) for edit in run["edits"]))
         for run in description["runs"]

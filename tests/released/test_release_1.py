@@ -8,7 +8,7 @@ import pytest
 
 from somcore.exercises import Solution, dumps, generate, loads, preset, variants
 from somcore.runs import Edit, map_at
-from somlab.experiments.experiment import read
+from somlab.experiments.files import read
 
 HERE = Path(__file__).parent
 RESULTS = json.loads((HERE / "results.json").read_text("utf-8"))

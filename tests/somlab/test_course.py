@@ -1,6 +1,12 @@
 import io
+import json
+import re
 import shutil
+import sys
+import tomllib
 import zipfile
+from argparse import Namespace
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -11,8 +17,9 @@ from somcore.catalog import CATALOG
 from somcore.exercises import Draft, generate
 from somcore.runs import map_at, saved
 from somlab import cli
+from somlab.commands import course_option
 from somlab.course import folder, options
-from somlab.experiments.experiment import course_experiments, experiments
+from somlab.experiments.files import FOLDER, course_experiments, experiments
 from somlab.worksheet import links
 
 SAMPLE = Path(__file__).parents[2] / "assets" / "course"
@@ -117,11 +124,116 @@ def test_bad_files_are_named_and_nothing_from_outside_is_taken(course, caplog):
     }
     for name, content in bad.items():
         (course / name).write_bytes(content)
-    assert [path.name for path in course_experiments()] == ["11-bakery.toml"]
+    assert [*course_experiments()] == ["bakery"]
     assert [*folder.current().paths] == ["course:bakery", "course:twisted_net", "course:week_1"]
     named = [*bad, "linked.csv", "solutions"]
     assert len(caplog.messages) == len(named)
     assert all(any(name in message for message in caplog.messages) for name in named)
+
+
+TWIST = (FOLDER / "01-twist.toml").read_text("utf-8")
+SWEEP = (FOLDER / "10-sweep.toml").read_text("utf-8")
+
+
+def test_a_teachers_file_takes_its_place_by_its_number(course):
+    (course / "03a-mine.toml").write_text(TWIST, "utf-8")
+    assert [*experiments()][2:5] == ["never-shrinks", "a-mine", "fast-cooling"]
+
+
+@pytest.mark.parametrize(
+    ("text", "old", "new", "words"),
+    [
+        (TWIST, 'net = "space"', 'net = "spice"', "Unknown net 'spice'"),
+        (TWIST, "answer = 2", "answer = 4", "answer must be"),
+        (TWIST, "distance_factor = 1", "radius = 1", "map 2: Unknown setting 'radius'"),
+        (TWIST, "format = 1", "", "format = 1"),
+        (TWIST, "title =", "titel =", "Unknown key 'titel'"),
+        (TWIST, "answer = 2", "", "The key 'answer' is missing"),
+        (TWIST, "a = [0, 0.02]", "a = 0.075", "claim 2: a must be a lowest and a highest"),
+        (TWIST, "a = [0, 0.02]", "a = [1, 0]", "claim 2: a must be a lowest and a highest"),
+        (TWIST, "How does B end?", "$x^1^2$", "question has a formula"),
+        (TWIST, '"folded"', '"purity"', "'purity' needs labels"),
+        (TWIST, 'net = "space"', 'net = "iris"', "claims: Only a two-dimensional lattice"),
+        (TWIST, "answer = 2", "answer = ", "not valid TOML.*line 12"),
+        (SWEEP, 'net = "space"', 'net = "iris"', "sweep.*Only a two-dimensional lattice"),
+        (SWEEP, "seeds = 100", "seeds = 0", "sweep: seeds must be"),
+    ],
+    ids=lambda value: value[:24],
+)
+def test_a_teachers_slip_is_named(course, caplog, text, old, new, words):
+    (course / "mine.toml").write_text(text.replace(old, new), "utf-8")
+    assert "mine" not in experiments()
+    assert re.search(f"mine.toml is left out.*{words}", caplog.text)
+
+
+@pytest.mark.parametrize("text", [TWIST, SWEEP], ids=["maps", "sweep"])
+def test_no_kind_of_value_under_any_key_gives_pythons_own_words(course, caplog, text):
+    lines = text.splitlines()
+    for at, line in enumerate(lines):
+        for kind, value in enumerate(["7", "0.5", '"x"', "true", "[]", '["x"]', "{ x = 1 }", ""]):
+            if key := re.match(r"\w+ = (?!\"\"\"|\[$)", line):
+                changed = [*lines[:at], key[0] + value if value else "", *lines[at + 1 :]]
+                tomllib.loads(content := "\n".join(changed))
+                (course / f"slip-{at}-{kind}.toml").write_text(content, "utf-8")
+    assert len(course_experiments()) > 1
+    assert len(caplog.messages) > 40
+    assert not re.search("__init__|object|operand|argument", caplog.text)
+
+
+def test_experiments_of_one_name_are_named_and_none_hides_another(course, caplog):
+    for stem in ("14-homework", "15-homework", "16-chain", "chain"):
+        (course / f"{stem}.toml").write_text(TWIST.replace("A neighborhood too", stem), "utf-8")
+    titles = {name: experiment.title for name, experiment in experiments().items()}
+    assert titles["homework"] == "14-homework small"
+    assert titles["15-homework"] == "15-homework small"
+    assert (titles["chain"], titles["16-chain"]) == ("A chain in a square", "16-chain small")
+    assert "15-homework.toml has the same name as 14-homework.toml" in caplog.messages[0]
+    assert "16-chain.toml has the same name as SOM Lab's own 08-chain.toml" in caplog.messages[1]
+    assert "chain.toml is left out" in caplog.messages[2]
+
+
+def test_each_printed_link_opens_its_file_whatever_the_name(course, session, capsys):
+    (course / "13-Week 3 Q&A.toml").write_text(TWIST, "utf-8")
+    (course / "14-U\u0308bung.toml").write_text(TWIST, "utf-8")
+    shutil.copy(course / "bakery.csv", course / "Ba\u0308ckerei.csv")
+    course_option.load(Namespace(course=None))
+    printed = re.findall(r"\?(\S+)$", capsys.readouterr().out, re.MULTILINE)
+    assert len(printed) == 7
+    assert {"page=lab&net=course:b%C3%A4ckerei", "page=experiments&experiment=%C3%9Cbung"} < {
+        *printed
+    }
+    assert [session(query).warnings for query in printed] == [[]] * 7
+
+
+def test_a_name_that_the_terminal_cannot_show_ends_no_command(course, monkeypatch):
+    shutil.copy(course / "bakery.csv", course / "łódź.csv")
+    monkeypatch.setattr(sys, "stdout", io.TextIOWrapper(written := io.BytesIO(), "cp1252"))
+    monkeypatch.setattr("somlab.site.building.build", lambda *_: {"index.html": b""})
+    assert cli.main(["site", str(course.parent / "łódź")]) == 0
+    assert b"?page=lab&net=course:%C5%82%C3%B3d%C5%BA" in written.getvalue()
+
+
+def test_a_saved_run_with_an_unknown_setting_is_named(course, caplog):
+    with zipfile.ZipFile(course / "twisted_net.somrun") as old:
+        description, values = json.loads(old.read("run.json")), old.read("values.npy")
+    description["runs"][0]["settings"]["momentum"] = 1
+    with zipfile.ZipFile(course / "twisted_net.somrun", "w") as new:
+        new.writestr("run.json", json.dumps(description))
+        new.writestr("values.npy", values)
+    assert "course:twisted_net" not in folder.current().runs
+    assert "has the setting 'momentum', which this version" in caplog.text
+
+
+@pytest.mark.parametrize("keys", ["", "&seed=3&step=10"])
+def test_a_saved_runs_second_file_comes_along(course, session, keys):
+    run = CATALOG["iris"].run(1)
+    labels = {name: texts[::10] for name, texts in run.data.labels.items()}
+    new = replace(run.data, title="test.csv", values=run.data.values[::10], labels=labels)
+    (course / "scored.somrun").write_bytes(saved.pack(saved.SavedRun((run,), 100, {}, new)))
+    tab = session(f"page=lab&net=course:scored{keys}")
+    assert np.array_equal(tab.bench.new_rows.values, run.data.values[::10])
+    tab.set("source", "wine")
+    assert tab.bench.new_rows is None
 
 
 def test_a_missing_course_stops_the_command(course, capsys):

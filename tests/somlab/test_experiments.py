@@ -1,20 +1,14 @@
 import pytest
 
 from somcore.runs import map_at
-from somlab.experiments.experiment import FOLDER, TEACHERS_FOLDER, experiments, read, untwisted
+from somlab.experiments.files import FOLDER, experiments, read
+from somlab.experiments.sweep import untwisted
 
 COMPARISONS = [name for name, experiment in experiments().items() if not experiment.sweep]
 
 
 def test_every_file_is_an_experiment():
-    paths = [*FOLDER.glob("*.toml"), *TEACHERS_FOLDER.glob("*.toml")]
-    assert len(paths) == len(experiments())
-
-
-def test_a_teachers_file_takes_its_place_by_its_number(tmp_path, monkeypatch):
-    (tmp_path / "03a-mine.toml").write_bytes((FOLDER / "01-twist.toml").read_bytes())
-    monkeypatch.setattr("somlab.experiments.experiment.TEACHERS_FOLDER", tmp_path)
-    assert [*experiments.__wrapped__()][2:5] == ["never-shrinks", "a-mine", "fast-cooling"]
+    assert len([*FOLDER.glob("*.toml")]) == len(experiments())
 
 
 @pytest.mark.parametrize("name", [*COMPARISONS, "the manual's"])
@@ -36,23 +30,6 @@ def test_the_sweep_agrees_with_the_shares_measured_independently():
     sweep = experiments()["sweep"].sweep
     for count, share in zip(untwisted("sweep", range(100)), sweep.expected, strict=True):
         assert count == pytest.approx(100 * share, abs=1 + 25 * (share * (1 - share)) ** 0.5)
-
-
-@pytest.mark.parametrize(
-    ("old", "new", "words"),
-    [
-        ('net = "space"', 'net = "spice"', "Unknown net 'spice'"),
-        ("answer = 2", "answer = 4", "answer must be"),
-        ("distance_factor = 1", "radius = 1", "Unknown setting 'radius'"),
-        ("format = 1", "", "format = 1"),
-        ("title =", "titel =", "titel"),
-    ],
-)
-def test_a_teachers_slip_is_named(old, new, words, tmp_path):
-    text = (FOLDER / "01-twist.toml").read_text("utf-8")
-    (tmp_path / "mine.toml").write_text(text.replace(old, new), "utf-8")
-    with pytest.raises(ValueError, match=f"mine.toml.*{words}"):
-        read(tmp_path / "mine.toml")
 
 
 def test_a_prediction_stands_once_the_run_has_begun(session):

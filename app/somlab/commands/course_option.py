@@ -2,11 +2,12 @@
 
 import os
 from argparse import ArgumentParser, Namespace
+from urllib.parse import urlencode
 
 from somcore.checks import counted
 from somlab.course import folder
 from somlab.course.options import COURSE
-from somlab.experiments.experiment import course_experiments, name_of
+from somlab.experiments.files import course_experiments
 
 
 def add_argument(parser: ArgumentParser) -> None:
@@ -19,10 +20,11 @@ def load(options: Namespace) -> None:
     if options.course:
         os.environ[COURSE] = os.path.abspath(options.course)
     course = folder.current()
-    links = [
-        *(f"?page=lab&net={name}" for name in course.runs),
-        *(f"?page=experiments&experiment={name_of(path)}" for path in course_experiments()),
-        *(f"?page=worksheet&exercise={name}" for name in course.exercises),
+    queries = [
+        *({"page": "lab", "net": name} for name in course.runs),
+        *({"page": "experiments", "experiment": name} for name in course_experiments()),
+        *({"page": "worksheet", "exercise": name} for name in course.exercises),
     ]
+    links = [f"?{urlencode(query, safe=':')}" for query in queries]
     if os.environ.get(COURSE):
         print(f"The course has {counted(len(links), 'link')}:", *links, sep="\n  ", flush=True)

@@ -8,7 +8,7 @@ from tempfile import TemporaryDirectory
 from somcore.runs import saved
 from somlab.commands import course_option
 from somlab.course.folder import current
-from somlab.experiments.experiment import course_experiments
+from somlab.experiments.files import course_experiments
 from somlab.site import building, folder
 
 
@@ -22,7 +22,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 def _course_files() -> dict[str, bytes]:
     """Only the good ones. A table goes as a saved run, which a browser opens at once."""
     course = current()
-    paths = [*course_experiments(), *(course.paths[name] for name in course.exercises)]
+    paths = [path for path, _ in course_experiments().values()]
+    paths += [course.paths[name] for name in course.exercises]
     return {path.name: path.read_bytes() for path in paths} | {
         course.paths[name].stem + saved.SUFFIX: saved.pack(opened)
         for name, opened in course.runs.items()

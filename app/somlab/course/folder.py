@@ -2,6 +2,7 @@
 
 import logging
 import re
+import unicodedata
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
@@ -26,26 +27,39 @@ class Course:
     paths: dict[str, Path] = field(default_factory=dict)
 
 
-def report(path: Path, problem: object) -> None:
-    logging.getLogger("somlab").warning("The course's %s is left out. %s", path.name, problem)
+def report(path: Path, words: str) -> None:
+    logging.getLogger("somlab").warning("The course's %s %s", path.name, words)
+
+
+def report_left_out(path: Path, problem: Exception) -> None:
+    report(path, f"is left out. {problem}")
+
+
+def composed(name: str) -> str:
+    """macOS may store "ä" as an "a" and an accent. Links must not depend on that."""
+    return unicodedata.normalize("NFC", name)
+
+
+def stem(path: Path) -> str:
+    return composed(path.stem)
 
 
 def read(folder: Path) -> Course:
     course = Course()
-    for path in sorted(folder.iterdir()):
+    for path in sorted(folder.iterdir(), key=lambda path: composed(path.name)):
         # Hidden files, Excel's locks, and notes for oneself
         if path.name.startswith((".", "~$")) or path.stem.lower() == "readme":
             continue
         try:
             _add(course, path, folder)
         except (Refusal, OSError) as problem:
-            report(path, problem)
+            report_left_out(path, problem)
     return course
 
 
 def _add(course: Course, path: Path, folder: Path) -> None:
     suffix = path.suffix.lower()
-    name = PREFIX + "-".join(re.findall(r"\w+", path.stem.lower()))
+    name = PREFIX + "-".join(re.findall(r"\w+", stem(path).lower()))
     if not path.is_file():
         raise Refusal("Only files that lie directly in the folder are used.")
     if not path.resolve().is_relative_to(folder):
@@ -85,7 +99,7 @@ def current() -> Course:
     folder = course_folder()
     course = read(folder) if folder else Course()
     for name, opened in course.runs.items():
-        CATALOG[name] = _example(course.paths[name].stem, opened.runs[0])
+        CATALOG[name] = _example(stem(course.paths[name]), opened.runs[0])
     return course
 
 

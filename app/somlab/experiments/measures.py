@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 import somcore
-from somcore import Map
+from somcore import Map, Refusal
 from somcore.data import Dataset
 from somcore.measures import diagnosis
 from somlab.templating import number
@@ -34,16 +34,25 @@ def _restlessness(som: Map, data: Dataset, _: Map) -> float:
 
 
 def _purity(som: Map, data: Dataset, _: Map) -> float:
+    if not data.labels:
+        raise Refusal(f"The measure 'purity' needs labels, and {data.title} has none.")
     found = somcore.labels_per_unit(som, data.inputs, next(iter(data.labels.values())))
     return sum(counts.total() for counts in found.values() if len(counts) == 1) / len(data)
 
 
+def _check_same_shape(som: Map, first: Map) -> None:
+    if som.shape != first.shape:
+        raise Refusal("The measures 'same-unit' and 'shift' need two lattices of one shape.")
+
+
 def _same_unit(som: Map, data: Dataset, first: Map) -> float:
+    _check_same_shape(som, first)
     return float((somcore.winners(som, data.inputs) == somcore.winners(first, data.inputs)).mean())
 
 
 def _shift(som: Map, data: Dataset, first: Map) -> float:
     """How far the rows lie from their places on the first map, against any two units."""
+    _check_same_shape(som, first)
     ours, theirs = (somcore.winners(it, data.inputs) for it in (som, first))
     units = np.arange(som.lattice.size)
     apart = np.sqrt(som.lattice.squared_distances(ours, theirs)).mean()

@@ -15,7 +15,8 @@ from somlab.bench.sharing import links
 from somlab.bench.state import Bench, new_seed
 from somlab.bench.streaming.reporter import Reporter
 from somlab.course.options import site_url
-from somlab.experiments.experiment import Experiment, experiments
+from somlab.experiments.experiment import Experiment
+from somlab.experiments.files import experiments
 from somlab.experiments.measures import MEASURES
 from somlab.experiments.prediction import Prediction
 from somlab.experiments.sweep import SweepPanel

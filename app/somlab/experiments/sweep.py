@@ -1,20 +1,30 @@
 """Running a sweep in the background, with its progress bar and its plot."""
 
 from collections.abc import Callable
-from functools import partial
+from functools import lru_cache, partial
 
 import numpy as np
 import panel as pn
 from bokeh.models import ColumnDataSource, NumeralTickFormatter
 
-from somcore.runs import SETTINGS
-from somlab.experiments.experiment import Sweep, untwisted
+from somcore.measures.diagnosis import folded_share
+from somcore.runs import SETTINGS, map_at
+from somlab.experiments.experiment import Sweep
+from somlab.experiments.files import experiments
 from somlab.templating import render
 from somlab.ui.html import Html
 from somlab.ui.tab import Tab
 from somlab.views.drawing.palette import ACCENT, FAINT
 
 _SEEDS_PER_JOB = 5
+
+
+@lru_cache(maxsize=1024)
+def untwisted(name: str, seeds: range) -> list[int]:
+    """For each value of the named sweep, how many of these seeds end untwisted."""
+    experiment = experiments()[name]
+    ends = [[map_at(run, experiment.steps) for run in experiment.runs(seed)] for seed in seeds]
+    return [sum(folded_share(som) == 0 for som in maps) for maps in zip(*ends, strict=True)]
 
 
 class SweepPanel:

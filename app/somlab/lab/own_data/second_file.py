@@ -9,6 +9,7 @@ from somcore import Refusal, tables
 from somcore.data import Dataset
 from somcore.tables.new_rows import alike
 from somlab.bench.state import Bench
+from somlab.course import folder
 from somlab.lab.own_data.preview_clicks import with_reading
 from somlab.lab.tasks import reports
 from somlab.ui.tab import Tab
@@ -70,7 +71,9 @@ class SecondFile:
 
     def follow(self, *_: object, content: bytes | None = None) -> None:
         kept, data = self.kept, self._bench.data
-        wanted = (kept, data.features, tuple(data.labels))
+        of_course = folder.current().runs.get(self._bench.source)
+        given = of_course.new_rows if of_course and not kept else None
+        wanted = (kept, data.features, tuple(data.labels), given and self._bench.source)
         if wanted == self._wanted:
             return
         self._wanted = wanted
@@ -106,7 +109,7 @@ class SecondFile:
                 title=f"Reading {kept['name']}",
             )
 
-        show(None, None)
+        show(None, given)
         if content is not None:
             read(content)
         elif kept:
