@@ -3,13 +3,14 @@
 import math
 from collections.abc import Iterator
 from dataclasses import replace
+from hashlib import sha256
 from itertools import islice, pairwise
 from typing import Any
 
 import numpy as np
 
 from somcore import checks
-from somcore.checks import Refusal
+from somcore.checks import Floats, Refusal
 from somcore.exercises.exercise import Exercise, plain
 from somcore.exercises.solution import records
 from somcore.helpers.draws import Draws
@@ -61,28 +62,46 @@ def variants(exercise: Exercise, count: int, seed: int) -> list[Exercise]:
     return [exercise, *islice(_renumbered(exercise, random), others)]
 
 
+def variant(source: Exercise | str, seed: int | str) -> Exercise:
+    """One student's own question: an exercise or a level, with the numbers that the seed gives.
+
+    Marks are worked out from the seed again, so no later release may change what it gives.
+    """
+    number = int.from_bytes(sha256(str(seed).encode()).digest()[:8], "big")
+    if isinstance(source, str):
+        return replace(generate(source, number), title=f"{source.capitalize()} question")
+    for exercise in _drawn(source, Draws(number), seen=set()):
+        if _has_clear_winners(exercise):
+            break
+    return exercise  # if every draw had a close call, the last is still a fair question
+
+
 def _renumbered(pattern: Exercise, random: Draws) -> Iterator[Exercise]:
-    vectors = np.array([*pattern.nodes.values(), *pattern.inputs], dtype=float)
-    count, values = len(pattern.nodes), _tidy_values(vectors, len(pattern.nodes))
-    seen = {vectors.tobytes()}
-    while True:
-        for _ in range(_DRAWS):
-            drawn = values[random.integers(len(values), vectors.shape)]
-            first = drawn[: count + min(len(pattern.inputs), 2)]
-            if drawn.tobytes() in seen or len(np.unique(first, axis=0)) < len(first):
-                continue
+    seen = {_vectors(pattern).tobytes()}
+    while exercise := next(filter(_has_clear_winners, _drawn(pattern, random, seen)), None):
+        seen.add(_vectors(exercise).tobytes())
+        yield exercise
+    raise Refusal("No more tidy numbers without a tie could be found for this question.")
+
+
+def _drawn(pattern: Exercise, random: Draws, seen: set[bytes]) -> Iterator[Exercise]:
+    """A limited number of tries at new numbers, in which no two nodes start alike."""
+    vectors, count = _vectors(pattern), len(pattern.nodes)
+    values = _tidy_values(vectors, count)
+    for _ in range(_DRAWS):
+        drawn = values[random.integers(len(values), vectors.shape)]
+        first = drawn[: count + min(len(pattern.inputs), 2)]
+        if drawn.tobytes() not in seen and len(np.unique(first, axis=0)) == len(first):
             rows = [list(map(plain, row)) for row in drawn.tolist()]
             nodes = dict(zip(pattern.names, rows[:count], strict=True))
-            exercise = replace(pattern, nodes=nodes, inputs=rows[count:])
-            if _has_clear_winners(exercise):
-                break
-        else:
-            raise Refusal("No more tidy numbers without a tie could be found for this question.")
-        seen.add(drawn.tobytes())
-        yield exercise
+            yield replace(pattern, nodes=nodes, inputs=rows[count:])
 
 
-def _tidy_values(vectors: np.ndarray, nodes: int) -> np.ndarray:
+def _vectors(exercise: Exercise) -> Floats:
+    return np.array([*exercise.nodes.values(), *exercise.inputs], dtype=float)
+
+
+def _tidy_values(vectors: Floats, nodes: int) -> Floats:
     """Multiples of a power of ten over the range of `vectors`, enough to keep the nodes apart."""
     low, high = vectors.min(), vectors.max()
     places = -math.ceil(math.log10(max(high - low, abs(high) / 1e6, 0.02) / 20))

@@ -1,123 +1,102 @@
-"""The ways in which a student may round, and the numbers that they lead to."""
+"""What a number can have become in the hands of a student who rounds or cuts as they go."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
 from decimal import Decimal
-from itertools import islice
+from functools import reduce
+from itertools import product
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from somcore.checks import Floats
-from somcore.exercises.exercise import Exercise
-from somcore.exercises.generator import STEPS_BY_HAND
-from somcore.exercises.solution import records
 from somcore.notation.reading import places
-from somcore.rule import Step
 
 ASKED_PLACES = 2
+_SCALES = 10.0 ** np.arange(ASKED_PLACES, 7)[:, None]
 _NOISE = 1e-9  # of a last place: in floats, 0.29 · 100 is less than 29
+_MOST_RANGES = 60  # beyond this the narrowest gaps are closed, so that long sums stay quick
 
 
 @dataclass(frozen=True)
-class Habit:
-    """How a student shortens the numbers that they go on with."""
-
-    places: int
-    cuts: bool  # drops the later digits, and never rounds up
-    factor: str  # which of "h" and "α · h" is shortened as well, if any
-
-    def shorten(self, values: Floats) -> Floats:
-        nudge = _NOISE if self.cuts else 0.5 + _NOISE
-        scale = 10**self.places
-        return np.sign(values) * np.floor(np.abs(values) * scale + nudge) / scale
-
-    def shorten_endless(self, values: Floats) -> Floats:
-        """Nobody shortens a given 0.125, but 1/3 and exp(−1) leave no choice."""
-        return np.where(_is_endless(values), self.shorten(values), values)
-
-    def work(self, step: Step, weights: Floats) -> Step:
-        """The step as this student finds it from these weights, before writing it down."""
-        x, alpha = self.shorten_endless(step.input), self.shorten_endless(np.array(step.alpha))
-        h = self.shorten_endless(step.influence) if self.factor == "h" else step.influence
-        if self.factor == "α · h" and alpha:
-            h = self.shorten_endless(step.alpha * h) / alpha
-        after = weights + alpha * h[:, None] * (x - weights)
-        return replace(step, input=x, alpha=float(alpha), influence=h, before=weights, after=after)
-
-
-_HABITS = [
-    Habit(places, cuts, factor)
-    for places in (ASKED_PLACES, 3, 4)
-    for cuts in (False, True)
-    for factor in ("", "h", "α · h")
-]
-
-
-def versions(exercise: Exercise, step: Step) -> list[Step]:
-    """The step itself, and as careful students with each habit find it."""
-    earlier = list(islice(records(exercise), step.t - 1)) if step.t <= STEPS_BY_HAND else []
-    found = [step]
-    for habit in _HABITS:
-        # They start from the weights on show, from those shortened, or from their own results.
-        starts = [
-            step.before,
-            habit.shorten(step.before) if step.t > 1 else habit.shorten_endless(step.before),
-        ]
-        if earlier:
-            carried = habit.shorten_endless(earlier[0].before)
-            for done in earlier:
-                carried = habit.shorten(habit.work(done, carried).after)
-            starts.append(carried)
-        found += [habit.work(step, weights) for weights in starts]
-    return found
-
-
-@dataclass(frozen=True)
-class Span:
-    """For each of several numbers, the least and the most that it can be."""
+class Possible:
+    """The values that one number can have, as ranges in rising order. Most hold a single value."""
 
     low: Floats
     high: Floats
 
     @classmethod
-    def over(cls, arrays: Sequence[Floats]) -> "Span":
-        return cls(np.min(arrays, axis=0), np.max(arrays, axis=0))
+    def of(cls, values: ArrayLike) -> "Possible":
+        points = np.array(values, dtype=float, ndmin=1)
+        return _joined(points, points)
 
     @classmethod
-    def behind(cls, typed: Sequence[Decimal]) -> "Span":
+    def behind(cls, typed: Decimal) -> "Possible":
         """The values that give what was typed, when they are rounded or cut."""
-        low, high = np.array([_behind(number) for number in typed]).T
-        return cls(low, high)
+        size = abs(float(typed))
+        last_place = 10.0 ** -max(places(typed), ASKED_PLACES)  # 0.8 stands for 0.80
+        rounding, cutting = last_place / 2, last_place * (1 - 1e-6)
+        if (places(typed) == 1 and size >= 1) or (places(typed) == 0 and size >= 100):
+            rounding = 10.0 ** -places(typed) / 2  # 6.7 and 671 say enough, unlike 0.7 and 67
+        high = size + max(rounding, cutting)
+        low = size - rounding if size else -high
+        if typed < 0:
+            low, high = -high, -low
+        return cls(np.array([low]), np.array([high]))
 
-    def __getitem__(self, node: int) -> "Span":
-        return Span(self.low[node], self.high[node])
+    def __or__(self, other: "Possible") -> "Possible":
+        return _joined(np.append(self.low, other.low), np.append(self.high, other.high))
 
-    def holds(self, values: Floats) -> np.ndarray:
-        return self.meets(Span(values, values))
+    def shortened(self) -> "Possible":
+        """These values, and each of them rounded or cut to two or more places."""
+        ends = np.append(self.low, self.high)
+        scaled = np.abs(ends) * _SCALES + _NOISE
+        kept = np.sign(ends) * np.floor([scaled, scaled + 0.5]) / _SCALES
+        return _joined(np.append(self.low, kept), np.append(self.high, kept))
 
-    def meets(self, other: "Span") -> np.ndarray:
-        noise = 1e-12 * (1 + np.abs(other.low))
-        return (self.low <= other.high + noise) & (other.low - noise <= self.high)
+    def size(self) -> "Possible":
+        """The absolute values."""
+        nearest_to_zero = np.abs(np.clip(0, self.low, self.high))
+        return _joined(nearest_to_zero, np.maximum(-self.low, self.high))
+
+    def gives(self, typed: Decimal) -> bool:
+        return bool(self.giving(typed).low.size)
+
+    def giving(self, typed: Decimal) -> "Possible":
+        """Those of these values that give what was typed."""
+        behind = Possible.behind(typed)
+        low, high = np.maximum(self.low, behind.low), np.minimum(self.high, behind.high)
+        meets = low <= high + 1e-12 * (1 + np.abs(self.high))
+        return Possible(low[meets], np.maximum(low, high)[meets])
 
 
-def is_too_coarse(typed: Sequence[Decimal], right: Floats) -> bool:
+def apply(formula: Callable[..., Floats], *numbers: Possible) -> Possible:
+    """All results of a formula that only rises or only falls as any one of its numbers grows."""
+    lows = np.ix_(*(number.low for number in numbers))
+    highs = np.ix_(*(number.high for number in numbers))
+    corners = np.array([formula(*corner) for corner in product(*zip(lows, highs, strict=True))])
+    return _joined(corners.min(axis=0).ravel(), corners.max(axis=0).ravel())
+
+
+def total(terms: Iterable[Possible]) -> Possible:
+    return reduce(lambda first, second: apply(np.add, first, second), terms)
+
+
+def is_too_coarse(typed: Iterable[Decimal], right: ArrayLike) -> bool:
     """Whether these are the right values, but for rounding that kept too few places."""
-    last_places = np.array([10.0 ** -max(places(number), 0) for number in typed])
-    near = np.abs(np.array(typed, dtype=float) - right) <= last_places / 2
-    return bool((near | Span.behind(typed).holds(right)).all())
+    return all(
+        abs(float(number) - value) <= 10.0 ** -max(places(number), 0) / 2
+        or Possible.of(value).gives(number)
+        for number, value in zip(typed, np.ravel(right), strict=True)
+    )
 
 
-def _behind(typed: Decimal) -> tuple[float, float]:
-    size = abs(float(typed))
-    last_place = 10.0 ** -max(places(typed), ASKED_PLACES)  # 0.8 stands for 0.80
-    rounding, cutting = last_place / 2, last_place * (1 - 1e-6)
-    if (places(typed) == 1 and size >= 1) or (places(typed) == 0 and size >= 100):
-        rounding = 10.0 ** -places(typed) / 2  # 6.7 and 671 say enough, unlike 0.7 and 67
-    low, high = size - rounding, size + max(rounding, cutting)
-    if not size:
-        return -high, high
-    return (low, high) if typed > 0 else (-high, -low)
-
-
-def _is_endless(values: Floats) -> np.ndarray:
-    return np.abs(values - np.round(values, 6)) > 1e-12
+def _joined(low: Floats, high: Floats) -> Possible:
+    """The ranges in order, with those that overlap made one."""
+    order = low.argsort()
+    low, high = low[order], np.maximum.accumulate(high[order])
+    gaps = low[1:] - high[:-1]
+    breaks = np.flatnonzero(gaps > 1e-12)
+    if len(breaks) >= _MOST_RANGES:
+        breaks = np.sort(breaks[gaps[breaks].argsort()[1 - _MOST_RANGES :]])
+    return Possible(low[np.append(0, breaks + 1)], high[np.append(breaks, -1)])

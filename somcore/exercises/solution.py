@@ -1,11 +1,12 @@
 """An exercise solved by `Map.learn`, one step at a time."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import islice
 
 import numpy as np
 
-from somcore import checks
+from somcore import checks, rule
 from somcore.checks import Floats, Indices
 from somcore.exercises.exercise import Exercise, FieldError
 from somcore.map import Map
@@ -60,6 +61,13 @@ def records(exercise: Exercise, done: int = 0, weights: Floats | None = None) ->
             step.after[step.influence == 1] = x
             som.neurons = step.after.reshape(layout)
         yield step
+
+
+def with_winner(exercise: Exercise, step: Step, winner: int) -> Step:
+    """The step as it goes on if this node is taken for the winner."""
+    h = rule.influence(exercise.parameters, winner, step.sigma)
+    after = rule.update(step.before.T, step.input, step.alpha, h).T
+    return replace(step, winner=winner, influence=h, after=after)
 
 
 def tied(step: Step) -> Indices:

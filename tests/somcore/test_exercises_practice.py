@@ -14,6 +14,7 @@ from somcore.exercises import (
     generate,
     preset,
     records,
+    variant,
     variants,
 )
 
@@ -63,6 +64,7 @@ def test_a_student_may_round_all_the_way_and_skip_what_hardly_moves():
     for seed in range(12):
         exercise = generate("hard", seed)
         weights = np.array(list(exercise.nodes.values()), dtype=float)
+        earlier = []
         for step in records(exercise):
             moves = step.alpha * step.influence.round(2)[:, None] * (step.input - weights)
             distances = np.linalg.norm(step.input - weights, axis=1)
@@ -72,7 +74,8 @@ def test_a_student_may_round_all_the_way_and_skip_what_hardly_moves():
                 for new, move, h in zip(weights, moves, step.influence, strict=True)
             ]
             attempt = Attempt([f"{d:.2f}" for d in distances], exercise.names[step.winner], typed)
-            assert check(exercise, step, attempt).outcome == "right", (seed, step.t)
+            assert check(exercise, step, attempt, earlier).outcome == "right", (seed, step.t)
+            earlier.append(attempt)
 
 
 def test_the_farthest_node_wins():
@@ -161,3 +164,16 @@ def test_variants_that_run_out_are_refused():
     tiny = replace(preset("dot-product"), nodes={"A": [0]}, shape=[1], inputs=[[9]])
     with pytest.raises(ValueError, match="No more tidy numbers"):
         variants(tiny, 500, seed=0)
+
+
+def test_a_students_variant_never_changes():
+    six, hard = (variant(source, "week-3 1 007") for source in (SIX, "hard"))
+    assert list(six.nodes.values()) == [[0, 6], [3, -3], [0, -2], [-2, -1], [-1, 5], [1, 2]]
+    assert replace(six, nodes=SIX.nodes, inputs=SIX.inputs) == SIX
+    assert (six.inputs, hard.inputs) == ([[2, 5]], [[0.6, 0.6, 0.1], [0.8, 0.7, 0.4]])
+    assert variant(SIX, "week-3 1 7") != six
+
+
+def test_a_student_gets_a_variant_even_if_no_winner_is_clear():
+    nodes, inputs = {name: [0, 1] * 40 for name in SIX.names}, [[1] * 80] * 12
+    assert variant(replace(SIX, nodes=nodes, inputs=inputs), 1).nodes != nodes

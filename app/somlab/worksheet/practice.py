@@ -2,9 +2,11 @@
 
 from collections.abc import Callable
 from functools import partial
+from itertools import dropwhile
 from textwrap import shorten
 
 from somcore.exercises import Attempt, Exercise, Solution, Verdict, check
+from somcore.exercises.generator import STEPS_BY_HAND
 from somcore.exercises.question import rules
 from somcore.exercises.working import measure_name
 from somcore.notation.reading import read_whole
@@ -30,13 +32,11 @@ def _form(solution: Solution, t: int, answers: dict[str, str], focus: bool) -> s
 
 
 def _judged(solution: Solution, t: int, answers: dict[str, str]) -> Verdict:
-    names = solution.exercise.names
-    distances, weights = (
-        [answers.get(f"{part} {node}", "") for node in range(len(names))]
-        for part in ("distances", "weights")
-    )
-    attempt = Attempt(distances, answers.get("winner", ""), weights)
-    return check(solution.exercise, solution.step(t), attempt)
+    exercise = solution.exercise
+    steps = range(max(t - STEPS_BY_HAND, 1), t + 1)
+    *earlier, attempt = (Attempt.at(exercise, answers, step) for step in steps)
+    earlier = list(dropwhile(lambda it: it.is_blank, earlier))
+    return check(exercise, solution.step(t), attempt, earlier)
 
 
 def _given(exercise: Exercise) -> list[str]:
@@ -87,7 +87,8 @@ class PracticePanel:
 
     def _check(self) -> None:
         answers = self._answers()
-        self._work(_judged, answers, then=partial(self._conclude, answers))
+        typed = self._desk.answers.get(self._solved.fingerprint, {})
+        self._work(_judged, typed, then=partial(self._conclude, answers))
 
     def _conclude(self, answers: dict[str, str], verdict: Verdict) -> None:
         """A try counts once it could be marked, and only if it differs from the last."""

@@ -1,0 +1,55 @@
+"""One marked entry, and what a marker remembers from one step to the next."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from somcore.exercises.answers import Reading, cell
+from somcore.exercises.following import Vector, as_shown
+from somcore.rule import Step
+
+Result = Literal["right", "follows", "wrong", "blank", "unreadable"]
+KEEP_TWO_PLACES = "If you rounded, keep two decimal places."
+
+
+@dataclass(frozen=True)
+class Item:
+    t: int
+    part: str  # "distances", "winner" or "weights"
+    node: int | None
+    result: Result
+    remark: str = ""  # for the student, unless it is right
+    slip: str = ""  # a key of SLIPS
+    share: float = 1  # of the credit; none for a node that rightly stays put
+
+    @property
+    def cell(self) -> str:
+        return cell(self.t, self.part, self.node)
+
+    @property
+    def earns(self) -> bool:
+        return self.result in ("right", "follows")
+
+
+@dataclass(frozen=True)
+class Held:
+    """A node's weights as the student's own entries have left them."""
+
+    weights: Vector
+    is_right: bool
+
+
+def starts(step: Step, held: dict[int, Held], node: int) -> dict[Result, Vector]:
+    """The weights that a student may start a node from, by the result that they lead to."""
+    shown, own = as_shown(step.before[node]), held.get(node)
+    if own is None:
+        return {"right": shown}
+    if own.is_right:
+        return {"right": [first | second for first, second in zip(shown, own.weights, strict=True)]}
+    return {"right": shown, "follows": own.weights}
+
+
+def missing(t: int, reading: Reading, part: str, node: int | None, request: str) -> Item:
+    """The item for an entry that is blank or cannot be read."""
+    if problem := reading.problems.get((part, node)):
+        return Item(t, part, node, "unreadable", problem)
+    return Item(t, part, node, "blank", request)
