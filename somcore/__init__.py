@@ -18,7 +18,7 @@ from somcore.checks import Refusal
 from somcore.fast.training import Diverged
 from somcore.lattice import Graph
 from somcore.map import Map
-from somcore.measures.clustering import clusters
+from somcore.measures.clustering import clusters, row_clusters
 from somcore.parameters import Parameters
 from somcore.rule import Step
 from somcore.schedules import Constant, Exponential, InverseTime, Linear, PerEpoch
@@ -42,6 +42,7 @@ __all__ = [
     "labels_per_unit",
     "nearest_inputs",
     "quantization_error",
+    "row_clusters",
     "topographic_error",
     "tour",
     "tour_length",

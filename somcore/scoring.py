@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -12,6 +13,7 @@ from somcore.data import Dataset
 from somcore.fast import search
 from somcore.helpers import limits
 from somcore.map import Map
+from somcore.measures import clustering
 
 _MOST_CLASSES = 1000
 
@@ -135,30 +137,49 @@ def _entropy(counts: Indices) -> float:
 
 @dataclass(frozen=True, eq=False)
 class Placement:
-    """Rows on a map. `true` and `given` are their labels, or are empty."""
+    """Rows on a map. `true` and `given` are their labels. These and `clusters` may be empty."""
 
-    numbers: Indices  # in their own table, from 1
-    names: list[str]
+    table: Dataset  # that the rows come from
+    rows: Indices  # in that table
     inputs: Floats  # scaled as the training rows were
     winners: Indices
     distances: Floats
     true: list[str]
     given: list[str]
+    clusters: list[str]  # numbered from 1, as on the map
     unit_labels: list[str]  # one for each unit
+
+    @cached_property
+    def numbers(self) -> Indices:
+        return self.table.row_numbers[self.rows]
+
+    @cached_property
+    def names(self) -> list[str]:
+        """Each row's first label."""
+        texts = next(iter(self.table.labels.values()), ())
+        return [texts[row] if texts else "" for row in self.rows.tolist()]
 
     @property
     def confusion(self) -> Confusion | None:
         return Confusion.of(self.true, self.given) if any(self.true) and self.given else None
+
+    @property
+    def by_cluster(self) -> Confusion | None:
+        """True labels against clusters, from which purity and the V-measure follow."""
+        return Confusion.of(self.true, self.clusters) if any(self.true) and self.clusters else None
 
     def worst(self, count: int) -> Indices:
         """The positions of the rows that lie farthest from their winners."""
         return np.argsort(-self.distances, kind="stable")[:count]
 
 
-def place(som: Map, data: Dataset, label: str = "", new: Dataset | None = None) -> Placement:
+def place(
+    som: Map, data: Dataset, label: str = "", new: Dataset | None = None, clusters: int = 0
+) -> Placement:
     """Place the `new` rows, or else those held out of `data`, or else its training rows.
 
-    `data` is what the map learned. With its column `label`, each row is given a label too.
+    `data` is what the map learned. With its column `label`, each row is given a label too, and
+    with a number of `clusters`, a cluster.
     """
     if new is not None:
         table, rows, inputs = new, np.arange(len(new)), data.scale.apply(new.columns(data.features))
@@ -166,24 +187,15 @@ def place(som: Map, data: Dataset, label: str = "", new: Dataset | None = None) 
         table, rows = data, data.testing if len(data.testing) else data.training
         inputs = data.inputs[rows]
     won, labels = analysis.winners(som, inputs), unit_labels(som, data, label)
+    groups = clustering.clusters(som, clusters).ravel()[won].tolist() if clusters else []
     return Placement(
-        numbers=rows + 1,
-        names=[texts[row] for row in rows.tolist()]
-        if (texts := _first_labels(table))
-        else [""] * len(rows),
+        table=table,
+        rows=rows,
         inputs=inputs,
         winners=won,
         distances=analysis.winner_distances(som, inputs, won),
         true=[table.labels[label][row] for row in rows] if label in table.labels else [],
         given=predict(som, labels, inputs),
+        clusters=[str(group + 1) for group in groups],
         unit_labels=labels,
     )
-
-
-def _first_labels(data: Dataset) -> Sequence[str]:
-    return next(iter(data.labels.values()), ())
-
-
-def cluster_names(groups: Indices, winners: Indices) -> list[str]:
-    """The cluster of each winner, numbered from 1 as on the map."""
-    return [str(group + 1) for group in groups.ravel()[winners]]

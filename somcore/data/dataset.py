@@ -20,6 +20,15 @@ KINDS = ("table", "colors", "points", "attributes", "pictures")
 
 
 @dataclass(frozen=True, eq=False)
+class FileLayout:
+    """Where a data set stood in its file, and what a second file is expected to share with it."""
+
+    row_numbers: Indices  # as an editor or a spreadsheet counts them
+    columns: tuple[str, ...] = ()  # all of them, in the file's order
+    missing_codes: tuple[str, ...] = ()  # each CODE or COLUMN=CODE
+
+
+@dataclass(frozen=True, eq=False)
 class Dataset:
     title: str
     values: Floats  # one row per input, in its source's own units; NaN where missing
@@ -30,6 +39,7 @@ class Dataset:
     tour_distance: TourDistance = "euclidean"  # how a tour through points is measured
     held_out: float = 0  # the share of the rows that neither a run nor the scaling learns from
     photo_width: int = 0  # if the rows are the pixels of a photo, line by line
+    layout: FileLayout | None = None  # if the rows were read from a table
 
     scale: Scaling = field(init=False, repr=False)
     inputs: Floats = field(init=False, repr=False)  # the scaled values, which a map learns from
@@ -47,6 +57,8 @@ class Dataset:
         for column, texts in self.labels.items():
             if len(texts) != rows:
                 raise Refusal(f"There are {rows:,} rows but {len(texts):,} labels in {column}.")
+        if self.layout and self.layout.row_numbers.shape != (rows,):
+            raise Refusal(f"There are {rows:,} rows, and each needs one row number.")
         needed = {"colors": 3, "points": 2, "pictures": round(width**0.5) ** 2}
         if needed.get(checks.one_of("kind of data", self.kind, KINDS), width) != width:
             raise Refusal(f"Rows of {width} features cannot be {self.kind}.")
@@ -78,6 +90,15 @@ class Dataset:
         return np.nan_to_num([np.fmin.reduce(self.values), np.fmax.reduce(self.values)])
 
     @cached_property
+    def row_numbers(self) -> Indices:
+        """The number by which users know each row: its place in the file, or else from 1."""
+        return self.layout.row_numbers if self.layout else np.arange(1, len(self) + 1)
+
+    def row_at(self, number: int) -> int | None:
+        """The index of the row that has this number, if any has."""
+        return next(iter(np.flatnonzero(self.row_numbers == number).tolist()), None)
+
+    @cached_property
     def training_inputs(self) -> Floats:
         return self.inputs[self.training] if self.held_out else self.inputs
 
@@ -99,5 +120,6 @@ class Dataset:
         return self if share == self.held_out else replace(self, held_out=share)
 
     def row_name(self, row: int) -> str:
-        """The row's first label, or its number counted from 1."""
-        return next((texts[row] for texts in self.labels.values() if texts[row]), f"row {row + 1}")
+        """The row's first label, or its number."""
+        labels = (texts[row] for texts in self.labels.values() if texts[row])
+        return next(labels, f"row {self.row_numbers[row]}")

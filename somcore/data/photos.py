@@ -14,18 +14,21 @@ from somcore.data.dataset import Dataset
 from somcore.helpers import limits
 
 PNG = b"\x89PNG\r\n\x1a\n"
-_JPEG = b"\xff\xd8\xff"
+_COMPRESSED = re.compile(rb"\x89PNG\r\n|\xff\xd8\xff|GIF8[79]a|RIFF.{4}WEBP", re.DOTALL)
+_HEIF = re.compile(rb".{4}ftyp(hei[cx]|mif1|avif)", re.DOTALL)  # as phones save photos
 # PPM is a header and then the bare bytes. The page's browser turns a photo into that.
 _PPM = re.compile(rb"P6\s+([1-9]\d{0,5})\s+([1-9]\d{0,5})\s+255\s")
 _MOST_LEARNED = 70_000  # pixels
 
 
 def is_photo(content: bytes) -> bool:
-    return content.startswith((PNG, _JPEG)) or bool(_PPM.match(content))
+    return any(signature.match(content) for signature in (_COMPRESSED, _HEIF, _PPM))
 
 
 def read_pixels(content: bytes, most: int = limits.PHOTO_PIXELS) -> np.ndarray:
     """Right way up, and on white where it is transparent."""
+    if _HEIF.match(content):
+        raise Refusal("This is a HEIC or AVIF photo. Save it as JPEG or PNG.")
     header = _PPM.match(content)
     if not header:
         return _decoded(content, most)
@@ -40,7 +43,7 @@ def _decoded(content: bytes, most: int) -> np.ndarray:
     from PIL import Image, ImageOps
 
     try:
-        opened = Image.open(io.BytesIO(content), formats=["PNG", "JPEG"])
+        opened = Image.open(io.BytesIO(content), formats=["PNG", "JPEG", "GIF", "WEBP"])
         limits.check("pixels", opened.width * opened.height, most)
         image = ImageOps.exif_transpose(opened)
     except Image.DecompressionBombError:

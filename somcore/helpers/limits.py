@@ -23,7 +23,7 @@ EXERCISE_NODES = 50
 EXERCISE_STEPS = 10_000
 
 
-def check(what: str, amount: int, limit: int) -> None:
+def check(what: str, amount: int, limit: int, advice: str = "") -> None:
     """Refuse with a sentence such as "12,000 units is past the limit of 10,000."."""
     if amount > limit:
-        raise Refusal(f"{amount:,} {what} is past the limit of {limit:,}.")
+        raise Refusal(f"{amount:,} {what} is past the limit of {limit:,}. {advice}".strip())

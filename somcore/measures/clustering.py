@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from somcore import checks
+from somcore import analysis, checks
 from somcore.checks import Floats, Indices
 from somcore.fast import search
-from somcore.map import Map
+from somcore.map import Data, Map
 
 _MOST_FITTED = 500
 
@@ -27,6 +27,11 @@ def clusters(som: Map, k: int) -> Indices:
         groups = _nearest_center(_centers(some, groups), groups, vectors)
     _, first, numbered = np.unique(groups, return_index=True, return_inverse=True)
     return first.argsort().argsort()[numbered].reshape(som.shape)
+
+
+def row_clusters(som: Map, data: Data, k: int) -> Indices:
+    """Each row's cluster, which is that of its winner. The rows may be new to the map."""
+    return clusters(som, k).ravel()[analysis.winners(som, data)]
 
 
 def _split_widest(vectors: Floats, groups: Indices, new: int) -> Indices:

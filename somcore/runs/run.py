@@ -115,6 +115,8 @@ class Run:
         """Refuse a run that is too large for the page."""
         limits.check("units", math.prod(self.settings.shape), limits.UNITS)
         limits.check("weights (units × features)", self.weight_count, limits.WEIGHTS)
-        limits.check("rows × weights in a batch", self.step_cost, limits.BATCH_ROWS_TIMES_WEIGHTS)
+        advice = "Choose a smaller map, or the rule that takes one input a step."
+        most = limits.BATCH_ROWS_TIMES_WEIGHTS
+        limits.check("rows × weights in a batch", self.step_cost, most, advice)
         limits.check("edits", len(self.edits), limits.EDITS)
         limits.check("steps", step, self.last_step)

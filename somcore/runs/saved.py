@@ -11,7 +11,7 @@ import numpy as np
 
 from somcore import checks
 from somcore.checks import Refusal
-from somcore.data.dataset import Dataset
+from somcore.data.dataset import Dataset, FileLayout
 from somcore.helpers import limits
 from somcore.runs.run import Edit, Run
 from somcore.runs.settings import SETTINGS, Settings
@@ -56,6 +56,7 @@ def pack(saved: SavedRun) -> bytes:
             "tour_distance": data.tour_distance,
             "features": data.features,
             "labels": dict(data.labels),
+            **_layout_parts(data),
         },
     }
     arrays = {"values.npy": data.values}
@@ -64,6 +65,7 @@ def pack(saved: SavedRun) -> bytes:
         description["data"] |= {"held_out": data.held_out, "photo_width": data.photo_width}
     if new:
         description["new_rows"] = {"title": new.title, "labels": dict(new.labels)}
+        description["new_rows"] |= _layout_parts(new)
         arrays["new_rows.npy"] = new.columns(data.features)
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED, compresslevel=3) as archive:
@@ -72,6 +74,12 @@ def pack(saved: SavedRun) -> bytes:
             with archive.open(name, "w") as member:
                 np.save(member, values, allow_pickle=False)
     return buffer.getvalue()
+
+
+def _layout_parts(data: Dataset) -> dict[str, Any]:
+    if not data.layout:
+        return {}
+    return {"layout": vars(data.layout) | {"row_numbers": data.row_numbers.tolist()}}
 
 
 def unpack(content: bytes) -> SavedRun:
@@ -104,6 +112,14 @@ def _labels(about: dict[str, Any]) -> dict[str, tuple[str, ...]]:
     return {name: tuple(map(str, texts)) for name, texts in about["labels"].items()}
 
 
+def _layout(about: dict[str, Any]) -> FileLayout | None:
+    if not (parts := about.get("layout")):
+        return None
+    numbers = [checks.whole("A row's number", it, 1, 2**31 - 1) for it in parts["row_numbers"]]
+    columns, codes = (tuple(map(str, parts[name])) for name in ("columns", "missing_codes"))
+    return FileLayout(np.array(numbers), columns, codes)
+
+
 def _saved_run(description: dict[str, Any], archive: zipfile.ZipFile) -> SavedRun:
     about = description["data"]
     data = Dataset(
@@ -116,11 +132,13 @@ def _saved_run(description: dict[str, Any], archive: zipfile.ZipFile) -> SavedRu
         tour_distance=about.get("tour_distance", "euclidean"),
         held_out=about.get("held_out", 0),
         photo_width=about.get("photo_width", 0),
+        layout=_layout(about),
     )
     new = None
     if second := description.get("new_rows"):
         values = _values(archive, "new_rows.npy")
-        new = Dataset(str(second["title"]), values, data.features, _labels(second))
+        title, labels = str(second["title"]), _labels(second)
+        new = Dataset(title, values, data.features, labels, layout=_layout(second))
     checks.whole("The number of runs", len(description["runs"]), 1, 2)
     for run in description["runs"]:
         limits.check("edits", len(run["edits"]), limits.EDITS)

@@ -12,6 +12,7 @@ from somcore.checks import Floats, Indices
 from somcore.data import Dataset
 from somcore.lattice import Graph, Hexagonal
 from somcore.map import Map
+from somcore.measures import tours
 from somcore.scoring import Confusion, Placement
 from somcore.tables.cells.grid import unique
 
@@ -21,6 +22,7 @@ NamedColumn = tuple[str, Iterable[object]]
 _FORMULA_START = re.compile(r"(^|[;\t\r\n])(?=[\s\"]*[-=+@])")
 _NEGATIVE_NUMBER = re.compile(r"-\d+(\.\d+)?")
 _OUR_COLUMNS = (
+    *("row", "true label", "named by the map"),
     *("unit", "unit row", "unit column", "distance", "cluster", "held out"),
     *("stop on the tour", "distance to the next stop"),
 )
@@ -33,13 +35,12 @@ def renamed_columns(data: Dataset) -> dict[str, str]:
 
 
 def rows_csv(data: Dataset, som: Map, groups: Indices | None) -> bytes:
-    """Each row with its labels, its winner, the (scaled) distance to it and its cluster."""
+    """Each row with its own columns, its winner, the (scaled) distance to it and its cluster."""
     won = analysis.winners(som, data.inputs)
     distances = analysis.winner_distances(som, data.inputs, won)
     return _csv(
         [
-            *_own(data, data.labels, (map(_as_text, texts) for texts in data.labels.values())),
-            *_own(data, data.features, map(_numbers, data.values.T)),
+            *_row_columns(data, np.arange(len(data))),
             *_places(som, won),
             ("distance", _numbers(distances)),
             *_clusters(groups, won),
@@ -57,18 +58,27 @@ def codebook_csv(data: Dataset, som: Map, groups: Indices | None) -> bytes:
 
 
 def placed_csv(placed: Placement, som: Map) -> bytes:
-    """Each placed row with its labels, its winner and the (scaled) distance to it."""
-    labels = {"name": placed.names, "true label": placed.true, "named by the map": placed.given}
-    if placed.names == placed.true:
-        del labels["name"]
+    """Each placed row with its own columns, the map's answer, its winner and its cluster."""
+    answers = {"true label": placed.true, "named by the map": placed.given}
     return _csv(
         [
-            ("row", placed.numbers.tolist()),
-            *((name, map(_as_text, texts)) for name, texts in labels.items() if any(texts)),
+            *_row_columns(placed.table, placed.rows),
+            *((name, map(_as_text, texts)) for name, texts in answers.items() if any(texts)),
             *_places(som, placed.winners),
             ("distance", _numbers(placed.distances)),
+            *([("cluster", placed.clusters)] if placed.clusters else []),
         ]
     )
+
+
+def _row_columns(data: Dataset, rows: Indices) -> list[NamedColumn]:
+    """The number, the labels and the features of these rows."""
+    labels = ([_as_text(texts[row]) for row in rows.tolist()] for texts in data.labels.values())
+    return [
+        ("row", data.row_numbers[rows].tolist()),
+        *_own(data, data.labels, labels),
+        *_own(data, data.features, (_numbers(values[rows]) for values in data.values.T)),
+    ]
 
 
 def confusion_csv(table: Confusion, down: str, across: str) -> bytes:
@@ -129,7 +139,7 @@ def _held_out(data: Dataset) -> list[NamedColumn]:
 
 
 def _tour(data: Dataset, som: Map) -> list[NamedColumn]:
-    if data.kind != "points" or len(som.shape) > 1 or isinstance(som.lattice, Graph):
+    if data.kind != "points" or not tours.is_line(som.lattice):
         return []
     stops = analysis.tour(som, data.inputs).argsort()
     legs = analysis.tour_legs(som, data.inputs, data.values, data.tour_distance)

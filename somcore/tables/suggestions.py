@@ -6,6 +6,7 @@ from typing import Any
 
 from somcore.data import Dataset
 from somcore.helpers import limits
+from somcore.measures import tours
 from somcore.runs.settings import TIME_CONSTANTS_PER_RUN, Settings
 
 _MOST_CITIES = 300
@@ -26,7 +27,7 @@ def suggest_settings(data: Dataset, lattice: str | None = None, **given: Any) ->
         return _for_a_palette(lattice or "chain", given)
     few_points = data.kind == "points" and len(data) <= _MOST_CITIES
     lattice = lattice or ("ring" if few_points else "grid")
-    is_tour = few_points and len(data) > 2 and lattice in ("ring", "chain")
+    is_tour = tours.fits_a_tour(data, _MOST_CITIES) and lattice in ("ring", "chain")
     room = max(4, limits.WEIGHTS // len(data.features))
     is_sketch = data.kind == "points" and len(data) <= _POINTS_IN_A_SKETCH
     rows = _POINTS_TO_COME if is_sketch else len(data)

@@ -27,6 +27,7 @@ def small():
 def test_rows_are_in_the_files_units_and_text_stays_text(small):
     assert parsed(rows_csv(*small, np.array([[0, 0, 0], [1, 1, 1]]))) == [
         [
+            "row",
             "'=name",
             "a b",
             "unit (in the data)",
@@ -36,9 +37,9 @@ def test_rows_are_in_the_files_units_and_text_stays_text(small):
             "distance",
             "cluster",
         ],
-        ["'=1+1", "10", "100", "2", "0", "2", "0.5", "1"],
-        ["Zoë;'@x", "20", "300", "3", "1", "0", "0", "2"],
-        ["-3", "20", "", "3", "1", "0", "0", "2"],
+        ["1", "'=1+1", "10", "100", "2", "0", "2", "0.5", "1"],
+        ["2", "Zoë;'@x", "20", "300", "3", "1", "0", "0", "2"],
+        ["3", "-3", "20", "", "3", "1", "0", "0", "2"],
     ]
 
 

@@ -18,7 +18,7 @@ from somcore.fast import compiled
 from somcore.helpers import limits
 from somcore.measures import repainting
 from somcore.runs import SETTINGS, Replay, Run, saved
-from somcore.runs.settings import Settings, time_constant_for
+from somcore.runs.lengths import Length
 from somcore.tables.downloads import placed_csv, renamed_columns
 from somlab.commands import out_folder, table_options, train_input, train_summary
 
@@ -91,9 +91,13 @@ def _run(options: Namespace) -> None:
     som, files = replay.map, dict[str, bytes]()
     groups = somcore.clusters(som, options.clusters) if options.clusters else None
     summary = {"rows": len(data), **given.facts, **train_summary.of_map(training, som, groups)}
+    preferred = options.label[0] if options.label else ""
+    label = (scoring.label_to_score if is_tested else scoring.class_column)(data, preferred)
+    if is_tested or (options.clusters and label):
+        placed = scoring.place(som, data, label, new, options.clusters)
+        if match := placed.by_cluster:
+            summary |= {"purity": match.purity, "v_measure": match.v_measure}
     if is_tested:
-        label = scoring.label_to_score(data, options.label[0] if options.label else "")
-        placed = scoring.place(som, data, label, new)
         summary["test"] = train_summary.of_test(placed, label)
         files[_PLACED] = placed_csv(placed, som)
     if given.pixels is not None:
@@ -118,29 +122,25 @@ def _plan(options: Namespace, given: train_input.Input) -> tuple[Run, int]:
             if getattr(options, name) is not None:
                 raise Refusal(f"A saved run has its own settings. Leave out {_flag(name)}.")
         return given.opened.runs[0], given.opened.step
-    steps = options.steps
-    if options.epochs is not None:
-        rule = _settings(options, given.data, None).learning_rule
-        epochs = checks.whole("The number of epochs", options.epochs)
-        steps = epochs * rule.steps_per_epoch(len(given.data.training))
-    settings = _settings(options, given.data, steps)
-    return Run(given.data, settings), settings.duration if steps is None else steps
+    data, chosen = given.data, _chosen_settings(options, given.data)
+    settings = tables.suggest_settings(data, **chosen)
+    if options.steps is None and options.epochs is None:
+        return Run(data, settings), settings.duration
+    in_epochs = options.epochs is not None
+    length = Length(options.epochs if in_epochs else options.steps, in_epochs)
+    settings = tables.suggest_settings(data, **length.fitting_changes(data, settings) | chosen)
+    return Run(data, settings), length.steps(data, settings)
 
 
 def _flag(name: str) -> str:
     return f"--{name.replace('_', '-')}"
 
 
-def _settings(options: Namespace, data: Dataset, steps: int | None) -> Settings:
+def _chosen_settings(options: Namespace, data: Dataset) -> dict[str, Any]:
     texts = {name: getattr(options, name) for name in SETTINGS}
     given: dict[str, Any] = {
         name: SETTINGS[name].parse(text) for name, text in texts.items() if text is not None
     }
-    if steps is not None:
-        fitting = time_constant_for(checks.whole("The number of steps", steps))
-        given.setdefault("time_constant", fitting)
-    if options.epochs is not None:
-        given.setdefault("order", "shuffled")
     if "lattice" not in given:  # a size says which lattice is meant
         if given.keys() & {"rows", "columns"}:
             given["lattice"] = "grid"
@@ -148,7 +148,7 @@ def _settings(options: Namespace, data: Dataset, steps: int | None) -> Settings:
             given["lattice"] = "ring" if data.kind == "points" else "chain"
         elif "edges" in given:
             given["lattice"] = "graph"
-    return tables.suggest_settings(data, **given)
+    return given
 
 
 def _train(replay: Replay, steps: int) -> None:

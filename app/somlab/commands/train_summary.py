@@ -7,9 +7,9 @@ import numpy as np
 import somcore
 from somcore import scoring
 from somcore.checks import Indices
+from somcore.measures import tours
 from somcore.runs import Run
 from somcore.tables.remarks import some
-from somlab.lab.tasks import stops
 
 _WORST_LISTED, _FEATURES_LISTED = 5, 30
 
@@ -25,24 +25,21 @@ def of_map(run: Run, som: somcore.Map, groups: Indices | None) -> dict[str, Any]
         "quantization_error": quantization,
         "topographic_error": topographic,
     }
-    if settings.lattice in ("ring", "chain"):
+    if tours.is_line(som.lattice):
         summary |= _of_order(run, som)
     if groups is not None:
         won = somcore.winners(som, data.inputs)
         rows = np.bincount(groups.ravel()[won], minlength=groups.max() + 1)
         summary["cluster_rows"] = rows.tolist()
-        if label := scoring.class_column(data):
-            match = scoring.Confusion.of(data.labels[label], scoring.cluster_names(groups, won))
-            summary |= {"purity": match.purity, "v_measure": match.v_measure}
     return summary
 
 
 def _of_order(run: Run, som: somcore.Map) -> dict[str, Any]:
     found: dict[str, Any] = {}
-    if (length := stops.length(som, run.data)) is not None:
+    if (length := tours.length(som, run.data)) is not None:
         found["tour_length"] = length
-    if names := stops.names(run.data, run.settings):
-        found["order"] = stops.in_order(names, som, run.data)
+    if names := tours.stop_names(run.data, som.lattice):
+        found["order"] = tours.in_order(names, som, run.data)
     return found
 
 
@@ -76,7 +73,7 @@ def in_words(summary: dict[str, Any]) -> str:
         if name in summary:
             digits = 15 if summary[name].is_integer() else 6  # TSPLIB's tours, to the last digit
             facts[name.replace("_", " ").capitalize()] = f"{summary[name]:.{digits}g}"
-    if "order" in summary and len(summary["order"]) <= stops.MOST_WRITTEN:
+    if "order" in summary and len(summary["order"]) <= tours.MOST_WRITTEN:
         facts["Order"] = ", ".join(summary["order"])
     if "cluster_rows" in summary:
         facts["Rows per cluster"] = ", ".join(map(str, summary["cluster_rows"]))

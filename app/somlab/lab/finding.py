@@ -11,8 +11,8 @@ def matching_rows(data: Dataset, text: str) -> list[int]:
     wanted = _plain(text)
     ranked = []
     number = re.fullmatch(r"(?:row *)?([0-9]{1,9})", wanted)
-    if number and 1 <= int(number[1]) <= len(data):
-        ranked.append((0, int(number[1]) - 1))
+    if number and (numbered := data.row_at(int(number[1]))) is not None:
+        ranked.append((0, numbered))
     for labels in data.labels.values():
         first_rows: dict[str, int] = {}
         for row, label in enumerate(labels):

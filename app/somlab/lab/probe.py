@@ -44,7 +44,7 @@ class ProbePanel:
         data = self._bench.data
         name = data.row_name(row)
         if self._bench.backdrops[0].has_classes or name.isdecimal():
-            name = f"row {row + 1} ({name})"
+            name = f"row {data.row_numbers[row]} ({name})"
         return Probe(name, data.inputs[row], int(row), note)
 
     def choose_place(self, x: float, y: float) -> None:

@@ -17,11 +17,12 @@ async function upload(model, {do: action, limit = limits.upload, pixels}, file) 
     try {
       file = await barePixels(file, Number(pixels))
     } catch {
-      return notify(`The browser could not open the photo ${file.name}. It is damaged, or too large for this device.`, true)
+      return notify(`The browser could not open the photo ${file.name}. It is damaged, too large for this device, or of a kind that this browser lacks: save it as JPEG or PNG.`, true)
     }
   }
   if (file.size > limit) {
-    notify(`${file.name} has ${megabytes(file.size)}, which is past the limit of ${megabytes(limit)}.`, true)
+    // Rounded up, so that a file just past the limit does not seem to meet it.
+    notify(`${file.name} has ${megabytes(Math.ceil(file.size / 1e4) * 1e4)}, which is past the limit of ${megabytes(limit)}.`, true)
   } else {
     dismiss()
     await sendKeptFile(model, action, file.name, file)

@@ -1,12 +1,12 @@
-// Turns a PNG or a JPEG into bare pixels (PPM), so that Python needs no decoder for the page.
+// Turns a photo into bare pixels (PPM), so that Python needs no decoder for the page.
 
 import {element} from "./dom.js"
 
-const SIGNATURES = [[0x89, 0x50, 0x4e, 0x47], [0xff, 0xd8, 0xff]]
+// PNG, JPEG, GIF, WebP, and HEIC or AVIF. Of the browsers, only Safari opens HEIC.
+const SIGNATURE = /^(\x89PNG|\xff\xd8\xff|GIF8[79]a|RIFF.{4}WEBP|.{4}ftyp(hei[cx]|mif1|avif))/s
 
 export async function isPhoto(file) {
-  const start = new Uint8Array(await file.slice(0, 4).arrayBuffer())
-  return SIGNATURES.some((signature) => signature.every((byte, at) => byte === start[at]))
+  return SIGNATURE.test(String.fromCharCode(...new Uint8Array(await file.slice(0, 12).arrayBuffer())))
 }
 
 // Right way up, on white where it is transparent, and shrunk to at most so many pixels.

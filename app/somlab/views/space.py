@@ -4,8 +4,7 @@ import numpy as np
 
 import somcore
 from somcore.helpers.legs import distance_name
-from somcore.lattice import Rectangular
-from somcore.measures import voronoi
+from somcore.measures import tours, voronoi
 from somlab.templating import number
 from somlab.views.drawing import palette
 from somlab.views.drawing.lettering import lettered, shortened
@@ -120,10 +119,8 @@ def unit_radius(count: int) -> float:
 
 
 def is_tour(backdrop: Backdrop) -> bool:
-    lattice, data = backdrop.lattice, backdrop.data
-    line = isinstance(lattice, Rectangular) and len(lattice.shape) == 1
-    whole = len(backdrop.sample) == len(data)
-    return line and whole and data.kind == "points" and 2 < len(data) <= lattice.size
+    shows_all_rows = len(backdrop.sample) == len(backdrop.data)
+    return shows_all_rows and tours.is_tour(backdrop.data, backdrop.lattice)
 
 
 def _dots(backdrop: Backdrop) -> Dots:

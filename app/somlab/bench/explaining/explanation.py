@@ -46,8 +46,11 @@ class Explanation:
         self._walkthrough.go_to(checks.whole("The stage", stage, scenes.INPUT, scenes.MOVE))
 
     def _choose_input(self, number: str) -> None:
-        row = int(number) if number.isdecimal() else number
-        self._bench.choose_input(checks.whole("The row", row, 1, len(self._bench.data)) - 1)
+        data, typed = self._bench.data, int(number) if number.isdecimal() else number
+        first, last = data.row_numbers[[0, -1]].tolist()
+        if (row := data.row_at(checks.whole("The row", typed, first, last))) is None:
+            raise checks.Refusal(f"Row {number} of the file is left out.")
+        self._bench.choose_input(row)
 
     def _take(self) -> None:
         self._selection.select(None)

@@ -10,6 +10,7 @@ from somcore import tables
 from somcore.data import Dataset, photos
 from somcore.helpers import limits
 from somcore.runs import saved
+from somcore.tables import new_rows
 
 _LABEL_BYTES, _DISTANCE_BYTES = 64, 32
 
@@ -90,3 +91,18 @@ def _as_csv(data: Dataset) -> bytes:
         [*texts, *row] for *texts, row in zip(*data.labels.values(), numbers, strict=True)
     )
     return text.getvalue().encode("utf-8-sig")
+
+
+def second_file(
+    data: Dataset,
+    name: str,
+    content: bytes,
+    choices: tables.Choices,
+    labels: list[tuple[bytes, str]],
+    is_saved_run: bool,
+) -> tuple[tables.Table | None, Dataset | None]:
+    """The reader's notes and questions, and the rows unless a question is open."""
+    if is_saved_run:
+        return None, saved.unpack(content).new_rows
+    table = new_rows.read_like(data, content, name, choices, labels=labels)
+    return replace(table, columns=()), None if table.questions else new_rows.matched(data, table)

@@ -10,8 +10,9 @@ from somcore.data import Dataset
 from somcore.tables.new_rows import alike
 from somlab.bench.state import Bench
 from somlab.course import folder
+from somlab.lab.own_data import reading
 from somlab.lab.own_data.preview_clicks import with_reading
-from somlab.lab.tasks import reports
+from somlab.ui.html import Actions
 from somlab.ui.tab import Tab
 
 PREFIX = "second file "
@@ -34,6 +35,17 @@ class SecondFile:
         self._wanted: object = None  # the file and the features that are being matched, or were
         self.rows: Dataset | None = None
         bench.param.watch(self.follow, "histories")
+
+    @property
+    def actions(self) -> Actions:
+        """Those of the controls in second_file.html."""
+        return {
+            "second file": self.open,
+            "second labels": self.attach,
+            "no second labels": self.detach,
+            "reading": self.answer,
+            "no second file": self.remove,
+        }
 
     @property
     def kept(self) -> dict[str, Any] | None:
@@ -100,7 +112,7 @@ class SecondFile:
                 show(None, None, self._tab.memory.refusal or "The browser did not send this file.")
                 return
             self._tab.jobs.run(
-                reports.second_file,
+                reading.second_file,
                 *(data, kept["name"], content, tables.Choices(**kept["choices"])),
                 [(labels, kept["labels"]["name"])] if kept.get("labels") else [],
                 kept["is_saved_run"],

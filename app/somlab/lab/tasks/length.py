@@ -3,7 +3,7 @@
 from functools import partial
 
 from somcore import Refusal, checks
-from somcore.runs.settings import time_constant_for
+from somcore.runs.lengths import Length
 from somlab.bench.state import Bench
 from somlab.bench.streaming.channel import Channel
 from somlab.templating import render
@@ -31,25 +31,26 @@ class LengthPanel:
 
     @property
     def _epoch(self) -> int:
-        return self._bench.settings.learning_rule.steps_per_epoch(len(self._bench.data.training))
+        return Length(1, in_epochs=True).steps(self._bench.data, self._bench.settings)
 
     def _choose(self, name: str, text: str) -> None:
         """The panel is not drawn again, for that would swallow the click that ended the typing."""
         self._work.put(_KEY, self._chosen | {name: text[:20]})
 
-    def _steps(self) -> int:
+    def _length(self) -> Length:
         count, unit = self._chosen["count"].strip(), self._chosen["unit"]
         if not count.isdecimal():
             raise Refusal(f"Give the length as a whole number, not {checks.shown(count)}.")
-        return int(count) * self._epoch if unit == "epochs" else int(count)
+        return Length(int(count), in_epochs=unit == "epochs")
+
+    def _steps(self) -> int:
+        return self._length().steps(self._bench.data, self._bench.settings)
 
     def _anew(self) -> None:
         bench, steps = self._bench, self._steps()
         for run in bench.runs:
             run.check_limits(steps)
-        changes: dict[str, object] = {"time_constant": time_constant_for(steps)}
-        if self._chosen["unit"] == "epochs" and bench.settings.order == "random":
-            changes["order"] = "shuffled"  # so that an epoch shows each row once
+        changes = self._length().fitting_changes(bench.data, bench.settings)
         bench.restart(
             None, **{name: it for name, it in changes.items() if name not in bench.pinned}
         )

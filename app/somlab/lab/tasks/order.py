@@ -1,9 +1,9 @@
 """The order in which a chain or a ring passes the rows, written out."""
 
+from somcore.measures import tours
 from somcore.runs.history import History
 from somlab.bench.sharing.figures import Row
 from somlab.bench.state import Bench
-from somlab.lab.tasks import stops
 from somlab.lab.tasks.styles import STYLESHEETS
 from somlab.templating import number, render
 from somlab.ui.html import Html
@@ -14,9 +14,10 @@ from somlab.views.drawing.lettering import shortened
 def has_order(bench: Bench) -> bool:
     # Where the views can afford only a sample of the rows, placing them all would be slow.
     is_quick = len(bench.history.sample) == len(bench.data.training)
-    if not is_quick or len(bench.data) > stops.MOST_WRITTEN:
+    if not is_quick or len(bench.data) > tours.MOST_WRITTEN:
         return False
-    return all(stops.names(run.data, run.settings, bench.display.label) for run in bench.runs)
+    label = bench.display.label
+    return all(tours.stop_names(it.run.data, it.map.lattice, label) for it in bench.histories)
 
 
 class OrderPanel:
@@ -44,10 +45,10 @@ class OrderPanel:
 
     def _stops(self, history: History) -> list[str]:
         run = history.run
-        names = stops.names(run.data, run.settings, self._bench.display.label)
-        return [shortened(name, 40) for name in stops.in_order(names, history.map, run.data)]
+        names = tours.stop_names(run.data, history.map.lattice, self._bench.display.label)
+        return [shortened(name, 40) for name in tours.in_order(names, history.map, run.data)]
 
 
 def _length(history: History) -> str:
-    length = stops.length(history.map, history.run.data)
+    length = tours.length(history.map, history.run.data)
     return "" if length is None else number(length, 5)

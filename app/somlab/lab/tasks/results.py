@@ -66,6 +66,7 @@ class UnitRows:
             labels=[*data.labels.items()][:_MOST_LABELS],
             features=data.features[:_MOST_FEATURES],
             values=data.values,
+            numbers=data.row_numbers,
         )
 
 

@@ -52,11 +52,7 @@ class ScorePanel:
         self._error = ""
         actions: Actions = {
             "hold out": self._hold_out,
-            "second file": second.open,
-            "second labels": second.attach,
-            "no second labels": second.detach,
-            "reading": second.answer,
-            "no second file": second.remove,
+            **second.actions,
             "type": self._type,
             "finish": lambda: bench.seek(bench.settings.duration),
             "enlarge": self._enlarge,
