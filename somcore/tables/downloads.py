@@ -14,7 +14,7 @@ from somcore.lattice import Graph, Hexagonal
 from somcore.map import Map
 from somcore.measures import tours
 from somcore.scoring import Confusion, Placement
-from somcore.tables.cells.grid import unique
+from somcore.tables.cells.raw_table import unique
 
 NamedColumn = tuple[str, Iterable[object]]
 

@@ -8,7 +8,7 @@ import numpy as np
 from somcore.checks import Refusal, shown
 from somcore.data import Dataset
 from somcore.helpers.legs import TourDistance
-from somcore.tables.cells.grid import SAMPLE, unique
+from somcore.tables.cells.raw_table import SAMPLE_SIZE, unique
 from somcore.tables.columns.column import Column
 from somcore.tables.columns.roles import UP
 from somcore.tables.remarks import Remark, some
@@ -81,6 +81,6 @@ class Table:
 
 def _how_well_it_names(column: Column) -> tuple[bool, float]:
     """Words that tell many rows apart are best. Among numbers, classes say more than ids."""
-    has_words = any(letter.isalpha() for text in column.texts[:SAMPLE] for letter in text)
+    has_words = any(letter.isalpha() for text in column.texts[:SAMPLE_SIZE] for letter in text)
     variety = round(len(set(column.texts)) / len(column.texts), 1)
     return has_words, variety if has_words else -variety

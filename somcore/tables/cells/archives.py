@@ -1,6 +1,6 @@
 """Sizing up a workbook before it is read.
 
-The reader lays a sheet out as a full rectangle and copies each repeated text, so a tiny file with
+Calamine lays a sheet out as a full rectangle and copies each repeated text, so a tiny file with
 one far-off cell or a large repeat count would take all the memory there is.
 """
 
@@ -14,6 +14,7 @@ from python_calamine import CalamineError, PasswordError
 
 from somcore.checks import Refusal, shown
 from somcore.helpers import limits
+from somcore.tables.cells.percents import PercentCells
 from somcore.tables.remarks import some
 
 _ODS_MANIFEST = "META-INF/manifest.xml"
@@ -24,9 +25,13 @@ _SPARSE_FACTOR = 10
 _REFERENCE = re.compile(r"([A-Z]{1,7})(\d{1,10})")
 
 
-def checked_archive(content: bytes, limited: bool) -> bytes:
-    """The workbook zipped anew from the bytes that were measured, whatever its index claims."""
-    size, checked = _Size(), io.BytesIO()
+def checked_archive(content: bytes, limited: bool) -> tuple[bytes, PercentCells]:
+    """The workbook and its percents.
+
+    It is zipped anew from the bytes that were measured, since its index may claim other sizes.
+    """
+    percents, checked = PercentCells(), io.BytesIO()
+    size = _Walk(percents)
     with zipfile.ZipFile(io.BytesIO(content)) as archive, zipfile.ZipFile(checked, "w") as copy:
         members = {member.filename: member for member in archive.infolist()}
         if any(member.header_offset < 0 for member in members.values()):
@@ -41,7 +46,7 @@ def checked_archive(content: bytes, limited: bool) -> bytes:
             if name == _ODS_MANIFEST and b"encryption-data" in part:
                 raise PasswordError
             if name.lower().endswith((".xml", ".rels")):
-                size.add(part)
+                size.add(name, part)
             if name.lower().endswith((".xml", ".rels", "mimetype")):
                 copy.writestr(name, part)
     _check_area(size.area, size.written)
@@ -51,7 +56,7 @@ def checked_archive(content: bytes, limited: bool) -> bytes:
         else _SPARSE_FACTOR * max(checked.tell(), limits.UPLOAD_BYTES)
     )
     limits.check("unpacked characters", size.characters, allowed)
-    return checked.getvalue()
+    return checked.getvalue(), percents
 
 
 def _check_kind(names: list[str]) -> None:
@@ -69,8 +74,8 @@ def _check_kind(names: list[str]) -> None:
 
 
 def _reading_order(name: str) -> tuple[bool, bool]:
-    """The manifest tells whether the rest can be read, and cells refer to the shared texts."""
-    return name != _ODS_MANIFEST, "sharedstrings" not in name.lower()
+    """The manifest tells whether the rest can be read, and cells refer to texts and styles."""
+    return name != _ODS_MANIFEST, not re.search("sharedstrings|styles", name.lower())
 
 
 def check_old_excel(content: bytes) -> None:
@@ -104,7 +109,7 @@ def _check_area(area: int, stored: int) -> None:
         )
 
 
-class Cursor:
+class _Cursor:
     """Follows the XML of both formats: Excel's cells give their place, ODS's a repeat count."""
 
     def __init__(self) -> None:
@@ -124,17 +129,19 @@ class Cursor:
             self.row = int(place[2])
 
 
-class _Size:
-    """Adds up the cells and the characters that a workbook's XML stands for."""
+class _Walk:
+    """The one pass over a workbook's XML. It adds up cells and characters, and finds percents."""
 
-    def __init__(self) -> None:
+    def __init__(self, percents: PercentCells) -> None:
+        self._percents = percents
         self.area = self.written = self.characters = 0
         self._shared: list[int] = []  # the length of each of Excel's shared texts
-        self._at, self._height, self._width = Cursor(), 0, 0
+        self._at, self._height, self._width = _Cursor(), 0, 0
         self._length = 0  # of the current cell's text
         self._filled = self._is_shared = False
 
-    def add(self, xml: bytes) -> None:
+    def add(self, name: str, xml: bytes) -> None:
+        self._percents.part = name.replace("\\", "/")
         parser = expat.ParserCreate()
         parser.buffer_text = True
         parser.StartElementHandler, parser.EndElementHandler = self._start, self._end
@@ -151,12 +158,21 @@ class _Size:
                 self._length += _count(attributes, "text:c")
             case "v" | "is" | "p":
                 self._filled = True
+            case other:
+                self._percents.see_element(other, attributes)
 
     def _start_cell(self, attributes: dict[str, str]) -> None:
         self._at.next_cell(attributes)
         held = [text for name, text in attributes.items() if "value" in name or "formula" in name]
         self._filled, self._length = bool(held), max(map(len, held), default=0)
         self._is_shared = attributes.get("t") == "s"
+        if self._percents.is_percent(attributes):
+            at = self._at
+            rows, columns = (
+                range(at.row, at.row - at.rows, -1),
+                range(at.column, at.column - at.columns, -1),
+            )
+            self._percents.add(rows, columns)
 
     def _characters(self, text: str) -> None:
         if self._is_shared and text.strip().isdecimal() and int(text) < len(self._shared):
@@ -175,7 +191,7 @@ class _Size:
                 self._width = max(self._width, self._at.column)
             case "sheetData" | "table":
                 self.area += self._height * self._width
-                self._at, self._height, self._width = Cursor(), 0, 0
+                self._at, self._height, self._width = _Cursor(), 0, 0
 
 
 def _count(attributes: dict[str, str], name: str, default: int = 1) -> int:

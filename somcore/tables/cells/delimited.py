@@ -7,9 +7,16 @@ from itertools import islice
 from statistics import mode
 
 from somcore.checks import Refusal
-from somcore.tables.cells.grid import SAMPLE, Grid, Row, check_row_count, extent, filled
-from somcore.tables.cells.lines import Line, numbered_lines
+from somcore.tables.cells.lines import NumberedLine, numbered_lines
 from somcore.tables.cells.numbers import is_number
+from somcore.tables.cells.raw_table import (
+    SAMPLE_SIZE,
+    RawTable,
+    Row,
+    check_row_count,
+    extent,
+    filled,
+)
 from somcore.tables.cells.separators import cells, find_quote, find_separator, unquoted
 from somcore.tables.choices import SEPARATORS, Choices
 from somcore.tables.remarks import Reading
@@ -25,7 +32,7 @@ _ARRAY = re.compile(r"\s*\[[\s\[]*[-+.\d]")
 _EXCELS_HINT = re.compile(r"sep=(.)(?=[\r\n])")
 
 
-def read_delimited(text: str, choices: Choices, limited: bool) -> Grid:
+def read_delimited(text: str, choices: Choices, limited: bool) -> RawTable:
     if _ARRAY.match(text) and text.rstrip("; \r\n").endswith("]"):  # as Python or MATLAB prints it
         text = text.replace("[", "").replace("]", "")
     if hint := _EXCELS_HINT.match(text):
@@ -36,49 +43,51 @@ def read_delimited(text: str, choices: Choices, limited: bool) -> Grid:
     quote = find_quote(sample)
     bare = [unquoted(line.rstrip(";") if semicolons_end_rows else line, quote) for line in sample]
 
-    grid = Grid(ends_midline=not text.endswith(("\n", "\r")), kept=frozenset(choices.keep_rows))
+    raw = RawTable(ends_midline=not text.endswith(("\n", "\r")), kept=frozenset(choices.keep_rows))
     if choices.separator:
-        grid.separator = SEPARATORS[choices.separator]
+        raw.separator = SEPARATORS[choices.separator]
     elif hint:
-        grid.separator = hint[1]
+        raw.separator = hint[1]
     else:
-        grid.separator = find_separator(bare, choices.decimal)
-        _note_commas(grid, bare)
+        raw.separator = find_separator(bare, choices.decimal)
+        _note_commas(raw, bare)
     # Between commas, only R's quotes tell its row names from cells that hold a comma.
-    grid.may_have_row_names = grid.separator != "," or all(it.startswith(quote) for it in sample)
+    raw.may_have_row_names = raw.separator != "," or all(it.startswith(quote) for it in sample)
 
     lines = numbered_lines(text)
-    if semicolons_end_rows and grid.separator != ";":
+    if semicolons_end_rows and raw.separator != ";":
         lines = ((number, line.rstrip("; \n") + "\n") for number, line in lines)
-    _split(grid, lines, quote, cells(bare[-1], grid.separator), limited)
-    if choices.separator == "tabs" or (not choices.separator and _tabs_are_doubled(grid)):
-        grid.rows = [[cell for cell in row if cell] for row in grid.rows]
-    elif grid.separator == " " and not any(quote in line for line in sample):
-        _join_words(grid, text)
-    return grid
+    _split(raw, lines, quote, cells(bare[-1], raw.separator), limited)
+    if choices.separator == "tabs" or (not choices.separator and _tabs_are_doubled(raw)):
+        raw.rows = [[cell for cell in row if cell] for row in raw.rows]
+    elif raw.separator == " " and not any(quote in line for line in sample):
+        _join_words(raw, text)
+    return raw
 
 
 def _sample(text: str) -> list[str]:
     """The first rows, each on one line even if a quoted cell spans several."""
-    head = "".join(line for _, line in islice(numbered_lines(text), 10 * SAMPLE))
+    head = "".join(line for _, line in islice(numbered_lines(text), 10 * SAMPLE_SIZE))
     rows = _QUOTED_CELL.sub(lambda cell: cell[0].replace("\n", " "), head).rstrip("\n").split("\n")
     plain = [row for row in rows if not (_COMMENT.match(row) or _RULE.fullmatch(row))] or rows
-    return [row[:_SAMPLE_CHARACTERS].strip() for row in plain[:SAMPLE]]
+    return [row[:_SAMPLE_CHARACTERS].strip() for row in plain[:SAMPLE_SIZE]]
 
 
-def _note_commas(grid: Grid, sample: list[str]) -> None:
+def _note_commas(raw: RawTable, sample: list[str]) -> None:
     """A line such as 1,5 may be one number or two."""
     line = sample[len(sample) // 2]
     if "," not in line or not is_number(line):
         return
-    if not grid.separator:
-        grid.note(f"Read {line} as one number.", Reading("They are two", {"separator": "comma"}))
+    if not raw.separator:
+        raw.note(f"Read {line} as one number.", Reading("They are two", {"separator": "comma"}))
     elif is_number(sample[0]):
-        grid.note(f"Read {line} as separate numbers.", Reading("It is one", {"decimal": ","}))
+        raw.note(f"Read {line} as separate numbers.", Reading("It is one", {"decimal": ","}))
 
 
-def _split(grid: Grid, lines: Iterator[Line], quote: str, typical: Row, limited: bool) -> None:
-    separator = grid.separator
+def _split(
+    raw: RawTable, lines: Iterator[NumberedLine], quote: str, typical: Row, limited: bool
+) -> None:
+    separator = raw.separator
     rows_have_names = not any(map(is_number, typical[:1]))
 
     def is_comment(line: str) -> bool:
@@ -89,10 +98,10 @@ def _split(grid: Grid, lines: Iterator[Line], quote: str, typical: Row, limited:
     for number, line in lines:
         if _COMMENT.match(line) and is_comment(line):
             line = _COMMENT_SIGN.sub("", line)
-            if number not in grid.kept:
-                grid.comments[number] = cells(line, separator)
+            if number not in raw.kept:
+                raw.comments[number] = cells(line, separator)
                 if limited:
-                    check_row_count(len(grid.comments))
+                    check_row_count(len(raw.comments))
                 continue
         if _RULE.fullmatch(line):
             continue
@@ -101,10 +110,12 @@ def _split(grid: Grid, lines: Iterator[Line], quote: str, typical: Row, limited:
         else:
             row = cells(line, separator)
         if any(row):
-            grid.add(number, row, limited)
+            raw.add(number, row, limited)
 
 
-def _quoted_cells(first: Line, more: Iterator[Line], separator: str, quote: str) -> Row:
+def _quoted_cells(
+    first: NumberedLine, more: Iterator[NumberedLine], separator: str, quote: str
+) -> Row:
     """The row that starts at `first`. A quoted cell may use up some of the following lines."""
     number, line = first
 
@@ -125,11 +136,11 @@ def _quoted_cells(first: Line, more: Iterator[Line], separator: str, quote: str)
         ) from None
 
 
-def _tabs_are_doubled(grid: Grid) -> bool:
+def _tabs_are_doubled(raw: RawTable) -> bool:
     """Two tabs may stand around an empty cell, or line the columns up."""
-    if grid.separator != "\t":
+    if raw.separator != "\t":
         return False
-    rows = {line: row for line, row in zip(grid.lines, grid.rows, strict=True) if filled(row) > 1}
+    rows = {line: row for line, row in zip(raw.lines, raw.rows, strict=True) if filled(row) > 1}
     if len(set(map(len, rows.values()))) < 2 or len(set(map(filled, rows.values()))) > 1:
         return False
     gapped = [line for line, row in rows.items() if filled(row) < extent(row)]
@@ -137,7 +148,7 @@ def _tabs_are_doubled(grid: Grid) -> bool:
         return False
     if all(cell and not is_number(cell) for cell in rows[min(rows)]):
         return True  # the header has no name for an extra cell
-    grid.ask(
+    raw.ask(
         f"Row {gapped[0]} has a tab with no value before it. Is a cell empty there?",
         Reading("Yes, each tab ends a cell", {"separator": "tab"}),
         Reading("No, the tabs only line the columns up", {"separator": "tabs"}),
@@ -145,14 +156,14 @@ def _tabs_are_doubled(grid: Grid) -> bool:
     return False
 
 
-def _join_words(grid: Grid, text: str) -> None:
+def _join_words(raw: RawTable, text: str) -> None:
     """Where wide gaps line the columns up, a single space belongs to a name such as New York."""
-    if len(set(map(len, grid.rows))) > 1:
-        kept = set(grid.lines)
+    if len(set(map(len, raw.rows))) > 1:
+        kept = set(raw.lines)
         lines = (line.strip() for number, line in numbered_lines(text) if number in kept)
         rows = [re.split(r"\s{2,}|\t", line) for line in lines]
         width = mode(map(len, rows))
         # pandas prints no name above its index.
         header_fits = len(rows[0]) in (width - 1, width)
         if width > 1 and header_fits and all(len(row) == width for row in rows[1:]):
-            grid.rows = rows
+            raw.rows = rows

@@ -8,9 +8,9 @@ from itertools import islice
 
 from somcore.checks import Refusal
 from somcore.helpers.text import encoding_of
-from somcore.tables.cells.grid import SAMPLE
+from somcore.tables.cells.raw_table import SAMPLE_SIZE
 
-Line = tuple[int, str]
+NumberedLine = tuple[int, str]
 
 _PADDING = "\0\x1a"  # what data loggers and DOS leave at a file's end
 _PACKED = (b"\x1f\x8b", b"BZh9", b"\xfd7zXZ", b"7z\xbc\xaf", b"Rar!")
@@ -33,7 +33,7 @@ def decoded(content: bytes) -> tuple[str, str]:
     return unicodedata.normalize("NFC", text), encoding
 
 
-def numbered_lines(text: str, comment: str | None = None) -> Iterator[Line]:
+def numbered_lines(text: str, comment: str | None = None) -> Iterator[NumberedLine]:
     """The lines that hold more than separators, and do not start with `comment`."""
     for number, line in enumerate(io.StringIO(text, newline=None), 1):
         if line.strip(",;\t\n ").strip() and not (comment and line.lstrip().startswith(comment)):
@@ -42,4 +42,4 @@ def numbered_lines(text: str, comment: str | None = None) -> Iterator[Line]:
 
 def first_lines(text: str, comment: str | None = None) -> list[str]:
     """Enough of the start to tell the format by."""
-    return [line.strip() for _, line in islice(numbered_lines(text, comment), SAMPLE)]
+    return [line.strip() for _, line in islice(numbered_lines(text, comment), SAMPLE_SIZE)]

@@ -11,7 +11,7 @@ import numpy as np
 
 from somcore import checks
 from somcore.checks import Floats
-from somcore.tables.cells.grid import SAMPLE
+from somcore.tables.cells.raw_table import SAMPLE_SIZE
 
 MISSING = {"", "na", "n/a", "n.a.", "#n/a", "<na>", "nan", "null", "none", "missing"}
 MISSING |= {"-", "--", "–", "—", "?", ".", "..", "...", "…"}
@@ -54,7 +54,7 @@ _MEASURE = re.compile(
 )
 
 
-class Stored(str):
+class WorkbookNumber(str):
     """A workbook's own number as Python writes it, whatever mark the sheet's texts use."""
 
     __slots__ = ()
@@ -79,7 +79,7 @@ def number(cell: str, mark: str = ".") -> float:
     """The cell's value, or NaN. `mark` decides only where both decimal marks would fit."""
     if not (readings := _readings(cell)):
         return math.nan
-    if isinstance(cell, Stored):
+    if isinstance(cell, WorkbookNumber):
         mark = "."
     elif mark == "both":
         mark = "," if "," in cell else "."
@@ -125,7 +125,7 @@ def numbers(cells: Sequence[str], mark: str) -> Floats:
     if values is None:
         values = _plain_numbers(["" if it.lower() in MISSING else it for it in cells], mark)
     if values is None:
-        # Text repeats a lot. Typed, since a Stored 1.234 need not equal a typed one.
+        # Text repeats a lot. Typed, since a WorkbookNumber 1.234 need not equal a typed one.
         read = lru_cache(maxsize=None, typed=True)(number)
         values = np.array([read(cell, mark) for cell in cells])
     return np.where(np.abs(values) <= checks.LARGEST, values, np.nan)
@@ -146,16 +146,18 @@ def evident_marks(cells: Sequence[str], sign: str) -> set[str]:
     telling = (
         cell
         for cell in cells
-        if sign in cell and not isinstance(cell, Stored) and not _READS_BOTH_WAYS.fullmatch(cell)
+        if sign in cell
+        and not isinstance(cell, WorkbookNumber)
+        and not _READS_BOTH_WAYS.fullmatch(cell)
     )
-    fits = map(_readings, islice(telling, SAMPLE))
+    fits = map(_readings, islice(telling, SAMPLE_SIZE))
     return {mark for fit in fits if len(fit) == 1 for mark in fit}
 
 
 def ambiguous(cells: Sequence[str], sign: str) -> int | None:
     """The first cell in which `sign` may be a decimal mark or group thousands, as in 1,234."""
     for index, cell in enumerate(cells if sign in "".join(cells) else ()):
-        typed = sign in cell and not isinstance(cell, Stored)
+        typed = sign in cell and not isinstance(cell, WorkbookNumber)
         if typed and _READS_BOTH_WAYS.fullmatch(cell) and is_number(cell):
             return index
     return None

@@ -7,7 +7,7 @@ from itertools import compress
 import numpy as np
 
 from somcore.checks import Floats
-from somcore.tables.columns.values import Draft, tidy
+from somcore.tables.columns.values import ColumnDraft, tidy
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,7 +36,7 @@ class Column:
         return columns
 
 
-def finished(draft: Draft, rows: np.ndarray) -> Column:
+def finished(draft: ColumnDraft, rows: np.ndarray) -> Column:
     """The column, with the `rows` that are marked true."""
     cells = draft.cells if rows.all() else list(compress(draft.cells, rows))
     is_feature = draft.role == "feature"

@@ -6,10 +6,10 @@ from dataclasses import replace
 import numpy as np
 
 from somcore.checks import Floats, counted, shown
-from somcore.tables.cells.grid import SAMPLE, Grid
+from somcore.tables.cells.raw_table import SAMPLE_SIZE, RawTable
 from somcore.tables.choices import Choices
 from somcore.tables.columns.roles import ACROSS, UP
-from somcore.tables.columns.values import Draft
+from somcore.tables.columns.values import ColumnDraft
 from somcore.tables.remarks import Remark, some, with_role
 from somcore.tables.rows.margins import ask_if_summary
 
@@ -18,26 +18,26 @@ _SMALLEST_SIDE = 7
 _MOST_OBLONG = 10  # how much wider than high points may lie, or the reverse
 
 
-def review(features: list[Draft], grid: Grid, choices: Choices) -> None:
+def review(features: list[ColumnDraft], raw: RawTable, choices: Choices) -> None:
     largest = max(np.abs(draft.known).max() for draft in features)
     for draft in features:
         if draft.name not in choices.roles and _is_rounding_noise(draft.known, largest):
-            _flatten(draft, grid)
+            _flatten(draft, raw)
         if draft.strays:
-            words = [f"{shown(draft.cells[at])} in row {grid.lines[at]}" for at in draft.strays]
-            grid.note(f"Not a number, so missing in {shown(draft.name)}: {some(words)}.")
+            words = [f"{shown(draft.cells[at])} in row {raw.lines[at]}" for at in draft.strays]
+            raw.note(f"Not a number, so missing in {shown(draft.name)}: {some(words)}.")
 
-    grid.notes += _merged([note for draft in features for note in draft.notes])
-    grid.questions += _merged([question for draft in features for question in draft.questions])
+    raw.notes += _merged([note for draft in features for note in draft.notes])
+    raw.questions += _merged([question for draft in features for question in draft.questions])
     if coded := [shown(draft.name) for draft in features if draft.categories]:
-        grid.note(f"Each category in {some(coded)} is a feature of its own, 1 or 0.")
+        raw.note(f"Each category in {some(coded)} is a feature of its own, 1 or 0.")
     guessed = [draft for draft in features if draft.name not in choices.roles]
     constant = [shown(draft.name) for draft in guessed if not np.ptp(draft.known)]
     if len(constant) == 1:
-        grid.note(f"{constant[0]} is constant, so it tells no rows apart.")
+        raw.note(f"{constant[0]} is constant, so it tells no rows apart.")
     elif constant:
-        grid.note(f"{some(constant, 3)} are constant, so they tell no rows apart.")
-    _ask_about_sums([draft.values for draft in features if not draft.categories], grid)
+        raw.note(f"{some(constant, 3)} are constant, so they tell no rows apart.")
+    _ask_about_sums([draft.values for draft in features if not draft.categories], raw)
 
 
 def _merged(remarks: list[Remark]) -> list[Remark]:
@@ -61,23 +61,23 @@ def _is_rounding_noise(values: Floats, largest_in_table: float) -> bool:
     return 0 < spread < _ROUNDING * size
 
 
-def _flatten(draft: Draft, grid: Grid) -> None:
+def _flatten(draft: ColumnDraft, raw: RawTable) -> None:
     known = draft.known
     draft.values[~np.isnan(draft.values)] = 0 if known.min() <= 0 <= known.max() else known[0]
-    grid.note(
+    raw.note(
         f"{shown(draft.name)} varies by rounding errors alone, which are dropped.",
         with_role(draft.name, "feature", "Use it as it is"),
     )
 
 
-def _ask_about_sums(columns: list[Floats], grid: Grid) -> None:
+def _ask_about_sums(columns: list[Floats], raw: RawTable) -> None:
     """A total under any name. In a single column it may well be chance, so that goes unasked."""
     if len(columns) < 2:
         return
     for at in (0, -1):
-        line = grid.lines[at]
-        if line not in grid.kept and all(_is_sum(values, at) for values in columns):
-            ask_if_summary(grid, [line], f"Row {line} holds the sum of each column.")
+        line = raw.lines[at]
+        if line not in raw.kept and all(_is_sum(values, at) for values in columns):
+            ask_if_summary(raw, [line], f"Row {line} holds the sum of each column.")
 
 
 def _is_sum(values: Floats, at: int) -> bool:
@@ -86,8 +86,8 @@ def _is_sum(values: Floats, at: int) -> bool:
     return is_close and int(np.count_nonzero(others > 0)) > 2
 
 
-def are_coordinates(features: list[Draft], grid: Grid) -> bool:
-    if grid.tour_distance:
+def are_coordinates(features: list[ColumnDraft], raw: RawTable) -> bool:
+    if raw.tour_distance:
         return True
     if len(features) != 2 or any(it.kind != "numbers" or it.categories for it in features):
         return False
@@ -98,12 +98,12 @@ def are_coordinates(features: list[Draft], grid: Grid) -> bool:
     return wide <= _MOST_OBLONG * narrow
 
 
-def are_pixels(features: list[Draft]) -> bool:
+def are_pixels(features: list[ColumnDraft]) -> bool:
     """A square number of columns, in which a pixel resembles the one beneath it."""
     side = math.isqrt(len(features))
     if side**2 != len(features) or side < _SMALLEST_SIDE or any(it.categories for it in features):
         return False
-    values = np.nan_to_num(np.column_stack([it.values[:SAMPLE] for it in features]))
+    values = np.nan_to_num(np.column_stack([it.values[:SAMPLE_SIZE] for it in features]))
     if values.min() < -1 or values.max() > 255:
         return False
     # Along a spectrum or a time series, what lies a line apart differs more than half a line does.
@@ -111,7 +111,7 @@ def are_pixels(features: list[Draft]) -> bool:
     return bool(beneath < 0.8 * nearer)
 
 
-def usual_scaling(features: list[Draft], one_unit: bool) -> str:
+def usual_scaling(features: list[ColumnDraft], one_unit: bool) -> str:
     if one_unit:
         return "shared"
     # At deviation 1, the rarest categories would decide every distance.

@@ -6,9 +6,9 @@ import re
 import numpy as np
 
 from somcore.checks import Floats, shown
-from somcore.tables.cells.grid import SAMPLE, Grid
+from somcore.tables.cells.raw_table import SAMPLE_SIZE, RawTable
 from somcore.tables.choices import Choices
-from somcore.tables.columns.values import Draft, tidy
+from somcore.tables.columns.values import ColumnDraft, tidy
 from somcore.tables.remarks import some, with_role
 
 ACROSS, UP = ("x", "lon", "lng", "long", "longitude"), ("y", "lat", "latitude")
@@ -28,39 +28,39 @@ _SMALLEST_PICTURE = 8 * 8
 _NO_CATEGORY = ("", "?")  # "none" and "NA" may well be categories
 
 
-def assign_roles(drafts: list[Draft], grid: Grid, choices: Choices) -> None:
+def assign_roles(drafts: list[ColumnDraft], raw: RawTable, choices: Choices) -> None:
     numeric = [draft for draft in drafts if draft.kind == "numbers"]
     for draft in drafts:
-        draft.categories = _categories(draft, grid)
-        draft.role, draft.reason = _own_role(draft, grid, len(numeric))
-    if not grid.declared and len(numeric) > 1:
-        _weigh_outer_columns(numeric, grid, choices)
+        draft.categories = _categories(draft, raw)
+        draft.role, draft.reason = _own_role(draft, raw, len(numeric))
+    if not raw.declared and len(numeric) > 1:
+        _weigh_outer_columns(numeric, raw, choices)
     _use_categories_if_alone(drafts)
-    if len(numeric) == 1 and not grid.declared and all(it.role != "feature" for it in drafts):
+    if len(numeric) == 1 and not raw.declared and all(it.role != "feature" for it in drafts):
         numeric[0].role = "feature"  # whatever it is called, there is nothing else
     for draft in drafts:
         chosen = choices.roles.get(draft.name, draft.role)
         if chosen == "feature":
-            _make_feature(draft, grid)
+            _make_feature(draft, raw)
         elif chosen != draft.role:
             draft.role, draft.reason = chosen, "your choice"
-        elif draft.kind != "text" and not grid.declared and draft.name not in choices.roles:
+        elif draft.kind != "text" and not raw.declared and draft.name not in choices.roles:
             undo = [with_role(draft.name, "feature", "Make it one")] if draft.known.size else []
-            grid.note(f"{shown(draft.name)} is no feature: {draft.reason}.", *undo)
+            raw.note(f"{shown(draft.name)} is no feature: {draft.reason}.", *undo)
         elif draft.reason == "text" and draft.name not in choices.roles:
-            _note_unread_numbers(draft, grid)
+            _note_unread_numbers(draft, raw)
 
 
-def _note_unread_numbers(draft: Draft, grid: Grid) -> None:
-    words = [draft.cells[at] for at in draft.strays[:SAMPLE]]
-    near = [word for word in words if _NEARLY_A_NUMBER.fullmatch(word[:SAMPLE])]
+def _note_unread_numbers(draft: ColumnDraft, raw: RawTable) -> None:
+    words = [draft.cells[at] for at in draft.strays[:SAMPLE_SIZE]]
+    near = [word for word in words if _NEARLY_A_NUMBER.fullmatch(word[:SAMPLE_SIZE])]
     if 2 * len(near) > len(words):
-        grid.note(f"{shown(draft.name)} is no feature: {shown(near[0])} is not read as a number.")
+        raw.note(f"{shown(draft.name)} is no feature: {shown(near[0])} is not read as a number.")
 
 
-def _categories(draft: Draft, grid: Grid) -> tuple[str, ...]:
+def _categories(draft: ColumnDraft, raw: RawTable) -> tuple[str, ...]:
     """The column's categories, if it holds a few different texts or is declared to."""
-    if grid.declared.get(draft.position) != "category" or draft.kind == "truths":
+    if raw.declared.get(draft.position) != "category" or draft.kind == "truths":
         # One word among numbers, such as "unknown", stands for a missing number.
         has_gaps = draft.known.size and len({draft.cells[i] for i in draft.strays}) == 1
         if draft.kind != "text" or has_gaps:
@@ -69,9 +69,9 @@ def _categories(draft: Draft, grid: Grid) -> tuple[str, ...]:
     return tuple(dict.fromkeys(map(tidy, found))) if len(found) <= _MOST_CATEGORIES else ()
 
 
-def _own_role(draft: Draft, grid: Grid, numeric: int) -> tuple[str, str]:
+def _own_role(draft: ColumnDraft, raw: RawTable, numeric: int) -> tuple[str, str]:
     """The role and its reason, from the column's declaration, name and cells."""
-    declared = grid.declared.get(draft.position)
+    declared = raw.declared.get(draft.position)
     if declared in ("label", "ignore"):
         return declared, "as its file says"
     if draft.kind == "empty":
@@ -82,14 +82,14 @@ def _own_role(draft: Draft, grid: Grid, numeric: int) -> tuple[str, str]:
         return "label", "text"
     if declared:
         return "feature", ""
-    is_index = draft.position == 0 and not draft.heading and grid.names is not None
+    is_index = draft.position == 0 and not draft.heading and raw.names is not None
     reason = _why_a_label(draft, is_index, numeric)
     return ("label", reason) if reason else ("feature", "")
 
 
-def _why_a_label(draft: Draft, is_index: bool, numeric: int) -> str:
+def _why_a_label(draft: ColumnDraft, is_index: bool, numeric: int) -> str:
     """Why these numbers name their rows instead of measuring them, or ""."""
-    values, name = draft.known, draft.heading[:SAMPLE]
+    values, name = draft.known, draft.heading[:SAMPLE_SIZE]
     if name.lower() in ACROSS + UP or not _are_whole(values):
         return ""
     distinct = len(np.unique(values))
@@ -105,12 +105,12 @@ def _why_a_label(draft: Draft, is_index: bool, numeric: int) -> str:
     is_long = len(values) >= _LONG_RUN and (numeric != 2 or not name)
     if _counts_up(values) and (is_long or _COUNTER_NAME.fullmatch(name)):
         return "a running number"
-    if any(map(_PADDED_CODE.fullmatch, draft.cells[:SAMPLE])):
+    if any(map(_PADDED_CODE.fullmatch, draft.cells[:SAMPLE_SIZE])):
         return "codes with leading zeros"
     return ""
 
 
-def _weigh_outer_columns(numeric: list[Draft], grid: Grid, choices: Choices) -> None:
+def _weigh_outer_columns(numeric: list[ColumnDraft], raw: RawTable, choices: Choices) -> None:
     """An id or a class stands first or last. Where no name gives it away, the user must."""
     for draft in (numeric[0], numeric[-1]):
         if draft.role != "feature" or draft.name in choices.roles:
@@ -123,9 +123,9 @@ def _weigh_outer_columns(numeric: list[Draft], grid: Grid, choices: Choices) -> 
             if side**2 == len(others) >= _SMALLEST_PICTURE:
                 draft.role, draft.reason = "label", f"the class of {side} × {side} pixels"
             else:
-                _ask_if_label(draft, "a class", grid)
+                _ask_if_label(draft, "a class", raw)
         elif draft is numeric[0] and _is_like_an_id(draft, others):
-            _ask_if_label(draft, "an id", grid)
+            _ask_if_label(draft, "an id", raw)
 
 
 def _is_like_a_class(values: Floats, others: list[Floats]) -> bool:
@@ -141,7 +141,7 @@ def _is_like_a_class(values: Floats, others: list[Floats]) -> bool:
     return are_codes(values) and 2 * sum(map(are_small, varied)) < len(varied)
 
 
-def _is_like_an_id(draft: Draft, others: list[Floats]) -> bool:
+def _is_like_an_id(draft: ColumnDraft, others: list[Floats]) -> bool:
     values = draft.known
     if draft.heading:
         return draft.heading.lower() not in ACROSS + UP and _counts_up(values, _LONG_RUN)
@@ -153,9 +153,9 @@ def _is_like_an_id(draft: Draft, others: list[Floats]) -> bool:
     return _are_whole(values) and are_distinct and dwarfs_others and values.min() >= smallest
 
 
-def _ask_if_label(draft: Draft, likeness: str, grid: Grid) -> None:
+def _ask_if_label(draft: ColumnDraft, likeness: str, raw: RawTable) -> None:
     examples = some(list(dict.fromkeys(draft.cells)), 3)
-    grid.ask(
+    raw.ask(
         f"{shown(draft.name)} holds {examples}. Is it {likeness}, or a measurement?",
         with_role(draft.name, "label", f"{likeness.capitalize()}: make it a label"),
         with_role(draft.name, "feature", "A measurement: train on it"),
@@ -170,19 +170,19 @@ def _counts_up(values: Floats | list[float], shortest: int = 3) -> bool:
     return len(values) >= shortest and bool((np.diff(values) == 1).all())
 
 
-def _use_categories_if_alone(drafts: list[Draft]) -> None:
+def _use_categories_if_alone(drafts: list[ColumnDraft]) -> None:
     """A table without measurements has nothing else to learn from."""
     if len(drafts) == 1 or any(it.kind == "numbers" and it.role == "feature" for it in drafts):
         return
     for draft in drafts:
-        is_class = _CLASS_NAME.fullmatch(draft.heading[:SAMPLE])
+        is_class = _CLASS_NAME.fullmatch(draft.heading[:SAMPLE_SIZE])
         are_names = len(draft.categories) > 0.75 * len(draft.cells)
         is_open = draft.reason in ("text", "categories")
         if is_open and len(draft.categories) > 1 and not is_class and not are_names:
             draft.role = "feature"
 
 
-def _make_feature(draft: Draft, grid: Grid) -> None:
+def _make_feature(draft: ColumnDraft, raw: RawTable) -> None:
     if draft.categories:
         indices = {category: float(index) for index, category in enumerate(draft.categories)}
         draft.values = np.array([indices.get(tidy(cell), np.nan) for cell in draft.cells])
@@ -192,7 +192,7 @@ def _make_feature(draft: Draft, grid: Grid) -> None:
     else:
         if draft.role == "feature":
             draft.role, draft.reason = "ignore", "no values"
-        grid.note(
+        raw.note(
             f"{shown(draft.name)} cannot be a feature: it has neither numbers "
             f"nor up to {_MOST_CATEGORIES} categories."
         )

@@ -7,7 +7,7 @@ import numpy as np
 
 from somcore.checks import Floats, shown
 from somcore.tables.cells import numbers
-from somcore.tables.cells.grid import Grid, Row, unique
+from somcore.tables.cells.raw_table import RawTable, Row, unique
 from somcore.tables.choices import Choices
 from somcore.tables.remarks import Reading, Remark, some, with_role
 
@@ -20,7 +20,7 @@ _FAR = 10  # times the column's largest value
 
 
 @dataclass
-class Draft:
+class ColumnDraft:
     """A column while it is being read."""
 
     name: str
@@ -46,12 +46,14 @@ def tidy(text: str) -> str:
     return " ".join(text.split())
 
 
-def draft_columns(grid: Grid, headings: Row, unnamed: str, taken: Cells = ()) -> list[Draft]:
-    """The columns of a squared-up grid, under names that are not `taken`."""
+def draft_columns(
+    raw: RawTable, headings: Row, unnamed: str, taken: Cells = ()
+) -> list[ColumnDraft]:
+    """The columns of a squared-up table, under names that are not `taken`."""
     width = len(headings)
-    rows = (row if len(row) == width else (row + [""] * width)[:width] for row in grid.rows)
+    rows = (row if len(row) == width else (row + [""] * width)[:width] for row in raw.rows)
     drafts = [
-        Draft("", tidy(headings[position]), position, cells)
+        ColumnDraft("", tidy(headings[position]), position, cells)
         for position, cells in enumerate(zip(*rows, strict=True))
         if headings[position] or any(cells)
     ]
@@ -63,7 +65,7 @@ def draft_columns(grid: Grid, headings: Row, unnamed: str, taken: Cells = ()) ->
     return drafts
 
 
-def read_values(drafts: list[Draft], grid: Grid, choices: Choices) -> None:
+def read_values(drafts: list[ColumnDraft], raw: RawTable, choices: Choices) -> None:
     splits = [_without_units(draft.cells) for draft in drafts]
     evidence = [{it: numbers.evident_marks(cells, it) for it in ".,"} for cells, _ in splits]
     marks_in_file = {mark for by_sign in evidence for found in by_sign.values() for mark in found}
@@ -72,7 +74,7 @@ def read_values(drafts: list[Draft], grid: Grid, choices: Choices) -> None:
             draft.values = np.array([numbers.TRUTHS.get(cell.lower(), np.nan) for cell in cells])
             draft.kind = "truths"
             continue
-        mark = choices.decimal or _decimal_mark(draft, cells, by_sign, marks_in_file, grid)
+        mark = choices.decimal or _decimal_mark(draft, cells, by_sign, marks_in_file, raw)
         draft.values = numbers.numbers(cells, mark)
         _find_strays(draft, choices.missing_code.strip(), mark)
         if draft.kind == "numbers":
@@ -81,7 +83,7 @@ def read_values(drafts: list[Draft], grid: Grid, choices: Choices) -> None:
                 _drop_missing_codes(draft)
 
 
-def _find_strays(draft: Draft, missing_code: str, mark: str) -> None:
+def _find_strays(draft: ColumnDraft, missing_code: str, mark: str) -> None:
     cells, others = draft.cells, np.flatnonzero(np.isnan(draft.values)).tolist()
     draft.values[draft.values == numbers.number(missing_code, mark)] = np.nan
     words = {it for it in {cells[i] for i in others} - {missing_code} if not numbers.is_missing(it)}
@@ -93,7 +95,7 @@ def _find_strays(draft: Draft, missing_code: str, mark: str) -> None:
 
 
 def _decimal_mark(
-    draft: Draft, cells: Cells, by_sign: dict[str, set[str]], in_file: set[str], grid: Grid
+    draft: ColumnDraft, cells: Cells, by_sign: dict[str, set[str]], in_file: set[str], raw: RawTable
 ) -> str:
     """The mark that the column or the file gives away. If a value hangs on a guess, ask."""
     own = by_sign["."] | by_sign[","]
@@ -103,14 +105,14 @@ def _decimal_mark(
         other = _OTHER_MARK[mark]
         # Thousands are certain where a cell such as 1.234,5 groups them with the other mark.
         at = None if by_sign[other] else numbers.ambiguous(cells, other)
-        is_doubtful = bool(own) and grid.separator != other
+        is_doubtful = bool(own) and raw.separator != other
     else:
         mark, at = ".", numbers.ambiguous(cells, ",")
-        is_doubtful = bool(marks) or grid.separator == ";"
+        is_doubtful = bool(marks) or raw.separator == ";"
         if at is not None:
             # Quoted between commas, it is as doubtful, unless it is an amount such as $1,200.
-            is_doubtful = is_doubtful or grid.separator != "," or not {*cells[at]} & {*"$£"}
-        elif is_doubtful or grid.separator not in (",", " "):
+            is_doubtful = is_doubtful or raw.separator != "," or not {*cells[at]} & {*"$£"}
+        elif is_doubtful or raw.separator not in (",", " "):
             at = numbers.ambiguous(cells, ".")
     if at is None:
         return mark
@@ -120,7 +122,7 @@ def _decimal_mark(
     small, large = numbers.number(cell, sign), numbers.number(cell, _OTHER_MARK[sign])
     as_decimal = Reading(f"It is {small:g}", {"decimal": "both" if in_file - {sign} else sign})
     as_thousands = Reading(f"It is {large:g}", {"decimal": _OTHER_MARK[sign]})
-    where = f"{shown(cell)} in row {grid.lines[at]} of {shown(draft.name)}"
+    where = f"{shown(cell)} in row {raw.lines[at]} of {shown(draft.name)}"
     if is_doubtful:
         text = f"{where} may mean {small:g} or {large:g}."
         draft.questions.append(Remark(text, (as_decimal, as_thousands)))
@@ -149,7 +151,7 @@ def _without_units(cells: Cells) -> tuple[Cells, set[str]]:
     return [measures[cell][0] if cell in measures else cell for cell in cells], units | symbols
 
 
-def _weigh_units(draft: Draft, units: set[str], choices: Choices) -> None:
+def _weigh_units(draft: ColumnDraft, units: set[str], choices: Choices) -> None:
     """One unit changes nothing. Numbers in several cannot be compared."""
     name = shown(draft.name)
     if "%" in units:
@@ -165,7 +167,7 @@ def _weigh_units(draft: Draft, units: set[str], choices: Choices) -> None:
         draft.notes.append(Remark(f"Read {name} as numbers, without {shown(unit)}."))
 
 
-def _weigh_percents(draft: Draft, percent: str | None) -> None:
+def _weigh_percents(draft: ColumnDraft, percent: str | None) -> None:
     are_percents = np.array(["%" in cell for cell in draft.cells])
     bare = np.abs(draft.values[~are_percents])
     if percent == "fraction":
@@ -179,7 +181,7 @@ def _weigh_percents(draft: Draft, percent: str | None) -> None:
         draft.questions.append(Remark(text, readings))
 
 
-def _drop_missing_codes(draft: Draft) -> None:
+def _drop_missing_codes(draft: ColumnDraft) -> None:
     """-9999 and its kin mean "missing" where they lie far outside the column's range."""
     known = draft.known
     are_codes = np.isin(known, _MISSING_CODES)

@@ -3,8 +3,8 @@
 from enum import Enum, auto
 from itertools import pairwise
 
-from somcore.tables.cells.grid import Row
-from somcore.tables.rows.pattern import Pattern
+from somcore.tables.cells.raw_table import Row
+from somcore.tables.rows.pattern import RowPattern
 
 _YEARS = range(1800, 2101)
 #: Fewer numbers than this are often in order by chance.
@@ -17,7 +17,7 @@ class Verdict(Enum):
     UNSURE = auto()
 
 
-def judge(row: Row, below: list[Row], pattern: Pattern) -> Verdict:
+def judge(row: Row, below: list[Row], pattern: RowPattern) -> Verdict:
     if not pattern.valued:
         return _judge_text(row, below)
     numbers, others = pattern.numbers(row), [pattern.numbers(other) for other in below]

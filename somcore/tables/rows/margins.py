@@ -2,10 +2,10 @@
 
 import re
 
-from somcore.tables.cells.grid import SAMPLE, Grid, Row, filled, quoted
 from somcore.tables.cells.numbers import is_missing, is_number
+from somcore.tables.cells.raw_table import SAMPLE_SIZE, RawTable, Row, filled, quoted
 from somcore.tables.remarks import leave_out, places, take_back
-from somcore.tables.rows.pattern import Pattern
+from somcore.tables.rows.pattern import RowPattern
 
 _TOTALS = {"total", "totals", "subtotal", "grand total", "sum", "summe", "summa", "gesamt"}
 _SUMMARIES = _TOTALS | {"mean", "average"}
@@ -15,20 +15,20 @@ _STATISTIC = re.compile(
 )
 
 
-def leave_out_margins(grid: Grid, pattern: Pattern) -> None:
-    if grid.names is None:
-        grid.leave_out(range(_remarks(grid.rows, pattern)), "text above the table")
-        _ask_about_a_short_first_row(grid, pattern)
-    end = len(grid.rows) - _remarks(grid.rows[::-1], pattern)
+def leave_out_margins(raw: RawTable, pattern: RowPattern) -> None:
+    if raw.names is None:
+        raw.leave_out(range(_remarks(raw.rows, pattern)), "text above the table")
+        _ask_about_a_short_first_row(raw, pattern)
+    end = len(raw.rows) - _remarks(raw.rows[::-1], pattern)
     if pattern.valued:
-        end = _start_of_summaries(grid, end, pattern)
-    grid.leave_out(range(end, len(grid.rows)), "a summary or text below the table")
+        end = _start_of_summaries(raw, end, pattern)
+    raw.leave_out(range(end, len(raw.rows)), "a summary or text below the table")
     if pattern.valued:
-        _ask_about_totals(grid, pattern)
-        _ask_about_another_table(grid, pattern)
+        _ask_about_totals(raw, pattern)
+        _ask_about_another_table(raw, pattern)
 
 
-def _is_remark(row: Row, pattern: Pattern) -> bool:
+def _is_remark(row: Row, pattern: RowPattern) -> bool:
     if not pattern.valued:
         return filled(row) == 1 and pattern.filled > 2
     if pattern.values(row) or is_missing(row[0]):
@@ -36,7 +36,7 @@ def _is_remark(row: Row, pattern: Pattern) -> bool:
     return filled(row) == 1 or len(row) != pattern.width or bool(pattern.words(row))
 
 
-def _remarks(rows: list[Row], pattern: Pattern) -> int:
+def _remarks(rows: list[Row], pattern: RowPattern) -> int:
     """How many of the first rows are text."""
     return next((i for i, row in enumerate(rows) if not _is_remark(row, pattern)), 0)
 
@@ -47,70 +47,70 @@ def _called(row: Row) -> str:
     return words[0].lower().rstrip(":") if len(words) == 1 else ""
 
 
-def _start_of_summaries(grid: Grid, end: int, pattern: Pattern) -> int:
+def _start_of_summaries(raw: RawTable, end: int, pattern: RowPattern) -> int:
     """Where the rows called Total or Mean, and the statistics below them, begin."""
     start = end
-    for i in range(end - 1, max(0, end - SAMPLE), -1):
-        name = _called(grid.rows[i])
-        if name in _SUMMARIES or (i + 1 == start and _is_remark(grid.rows[i], pattern)):
+    for i in range(end - 1, max(0, end - SAMPLE_SIZE), -1):
+        name = _called(raw.rows[i])
+        if name in _SUMMARIES or (i + 1 == start and _is_remark(raw.rows[i], pattern)):
             start = i
         elif not _STATISTIC.fullmatch(name):
             break
-    names = {_called(row) for row in grid.rows[start:end]}
+    names = {_called(row) for row in raw.rows[start:end]}
     if names != {"average"}:
         return start
     # "Average" is a grade too. It is one for sure if rows further up have it.
-    line, is_grade = grid.lines[start], "average" in map(_called, grid.rows[:start][:SAMPLE])
-    if not is_grade and line not in grid.kept:
-        ask_if_summary(grid, grid.lines[start:end], f"Row {line} is called average.")
+    line, is_grade = raw.lines[start], "average" in map(_called, raw.rows[:start][:SAMPLE_SIZE])
+    if not is_grade and line not in raw.kept:
+        ask_if_summary(raw, raw.lines[start:end], f"Row {line} is called average.")
     return end
 
 
-def _ask_about_totals(grid: Grid, pattern: Pattern) -> None:
+def _ask_about_totals(raw: RawTable, pattern: RowPattern) -> None:
     position = min(set(range(pattern.extent)) - set(pattern.valued), default=0)
     lines = [
         line
-        for line, row in zip(grid.lines, grid.rows, strict=True)
-        if position < len(row) and row[position].lower() in _TOTALS and line not in grid.kept
+        for line, row in zip(raw.lines, raw.rows, strict=True)
+        if position < len(row) and row[position].lower() in _TOTALS and line not in raw.kept
     ]
     if lines:
-        ask_if_summary(grid, lines, f"There is a total in {places(lines)}.")
+        ask_if_summary(raw, lines, f"There is a total in {places(lines)}.")
 
 
-def ask_if_summary(grid: Grid, lines: list[int], evidence: str) -> None:
-    grid.ask(
+def ask_if_summary(raw: RawTable, lines: list[int], evidence: str) -> None:
+    raw.ask(
         f"{evidence} Is that a summary of other rows?",
         leave_out(lines, "Yes, leave it out"),
         take_back(lines, "No, it is data"),
     )
 
 
-def _ask_about_a_short_first_row(grid: Grid, pattern: Pattern) -> None:
+def _ask_about_a_short_first_row(raw: RawTable, pattern: RowPattern) -> None:
     def is_short(row: Row) -> bool:
         return len(row) < pattern.width or 2 * filled(row) < pattern.filled
 
-    first, line = grid.rows[0], grid.lines[0]
-    if is_short(first) and not any(map(is_short, grid.rows[1:SAMPLE])) and line not in grid.kept:
-        grid.ask(
+    first, line = raw.rows[0], raw.lines[0]
+    if is_short(first) and not any(map(is_short, raw.rows[1:SAMPLE_SIZE])) and line not in raw.kept:
+        raw.ask(
             f"Row {line}, {quoted(first)}, is shorter than the others. Is it part of the table?",
             leave_out([line], "No, leave it out"),
             take_back([line], "Yes, it is data"),
         )
 
 
-def _ask_about_another_table(grid: Grid, pattern: Pattern) -> None:
+def _ask_about_another_table(raw: RawTable, pattern: RowPattern) -> None:
     """A row with a different word in the place of each value is a header, wherever it stands."""
     count, position = len(pattern.valued), min(pattern.valued)
-    for i, row in enumerate(grid.rows):
+    for i, row in enumerate(raw.rows):
         starts_with_letter = position < len(row) and row[position][:1].isalpha()
-        if not starts_with_letter or i == 0 or grid.lines[i] in grid.kept:
+        if not starts_with_letter or i == 0 or raw.lines[i] in raw.kept:
             continue
         # One or two words are more likely strays, unless a header is to be expected there.
-        follows_gap = grid.lines[i] > grid.lines[i - 1] + 1
-        is_likely = count > 2 or (count == 2 and follows_gap) or (grid.names is None and i < 3)
+        follows_gap = raw.lines[i] > raw.lines[i - 1] + 1
+        is_likely = count > 2 or (count == 2 and follows_gap) or (raw.names is None and i < 3)
         if is_likely and len(set(pattern.words(row))) == count:
-            line, last = grid.lines[i], grid.lines[-1]
-            grid.ask(
+            line, last = raw.lines[i], raw.lines[-1]
+            raw.ask(
                 f"Row {line}, {quoted(row)}, looks like a header. Does a table start there?",
                 leave_out(range(1, line), "Yes, read that table"),
                 leave_out(range(line, last + 1), "Yes, read the one above it"),

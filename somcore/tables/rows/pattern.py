@@ -4,7 +4,6 @@ from collections.abc import Callable
 from itertools import zip_longest
 from statistics import mode
 
-from somcore.tables.cells.grid import SAMPLE, Row, extent, filled
 from somcore.tables.cells.numbers import (
     are_truths,
     is_missing,
@@ -13,16 +12,19 @@ from somcore.tables.cells.numbers import (
     measure,
     number,
 )
+from somcore.tables.cells.raw_table import SAMPLE_SIZE, Row, extent, filled
 
 
 def _is_measure(cell: str) -> bool:
     return is_number(cell) or measure(cell) is not None
 
 
-class Pattern:
+class RowPattern:
     def __init__(self, rows: list[Row], missing_code: str) -> None:
         self._missing_code = missing_code
-        body = rows[len(rows[:SAMPLE]) // 2 : SAMPLE][::-1]  # below any title; ties go to the last
+        body = rows[len(rows[:SAMPLE_SIZE]) // 2 : SAMPLE_SIZE][
+            ::-1
+        ]  # below any title; ties go to the last
         self.width = mode(map(len, body))
         self.filled = mode(map(filled, body))
         self.extent = max(map(extent, body))

@@ -16,7 +16,7 @@ from somlab.bench.sharing import links
 from somlab.bench.state import Bench
 from somlab.lab import probe
 from somlab.lab.own_data import preview_clicks, second_file
-from somlab.lab.own_data.reading import File, Upload, read
+from somlab.lab.own_data.reading import File, UploadedData, read
 from somlab.lab.own_data.uploads import MOST_LABEL_FILES, Uploads
 from somlab.templating import render
 from somlab.ui.html import Actions, Html
@@ -39,8 +39,8 @@ class OwnData:
         self._list_uploads = list_uploads
         self._tab, self._bench, self._store, self._show_panel = tab, bench, store, show
         self.uploads = Uploads(tab.work)
-        self._usable: Upload | None = None  # the last one that gave data
-        self._attempt: Upload | None = None  # one that is being read, or that gave none
+        self._usable: UploadedData | None = None  # the last one that gave data
+        self._attempt: UploadedData | None = None  # one that is being read, or that gave none
         self._error, self._reading, self._first_column = "", False, 0
         actions: Actions = {
             "file": self._open,
@@ -62,12 +62,12 @@ class OwnData:
         bench.param.watch(self._close_if_empty, ["source", "upload"])
 
     @property
-    def _in_use(self) -> Upload | None:
+    def _in_use(self) -> UploadedData | None:
         usable = self._usable
         return usable if usable and usable.file.id == self._bench.upload else None
 
     @property
-    def _shown(self) -> Upload | None:
+    def _shown(self) -> UploadedData | None:
         return self._attempt or self._in_use
 
     def choices(self) -> tables.Choices:
@@ -82,7 +82,7 @@ class OwnData:
     def take(self, file: str) -> None:
         """Go back to an upload that has no run yet."""
 
-        def fetched(upload: Upload | None) -> None:
+        def fetched(upload: UploadedData | None) -> None:
             if upload:
                 self._show_panel(True)
                 self._read(upload)
@@ -101,7 +101,7 @@ class OwnData:
         else:
             self.uploads.check_room()
             file = self.uploads.new_file(name, content)
-        upload = Upload(file, is_saved_run=True, data=data)
+        upload = UploadedData(file, is_saved_run=True, data=data)
         self._tab.memory.check(upload.memory)
         self.uploads.keep(upload, mark)
         self._usable = upload
@@ -120,7 +120,7 @@ class OwnData:
             self._read(upload)
 
     def read_kept(self, file: str, then: Callable[[Dataset | None], None]) -> None:
-        def fetched(upload: Upload | None) -> None:
+        def fetched(upload: UploadedData | None) -> None:
             if not upload:
                 fail(self._tab.memory.refusal or "The browser did not send your table.")
                 return
@@ -149,13 +149,13 @@ class OwnData:
         self.uploads.check_room()
         self._first_column = 0
         self._show_panel(True)
-        self._read(Upload(self.uploads.new_file(name, content)))
+        self._read(UploadedData(self.uploads.new_file(name, content)))
 
     def _attach(self, name: str, content: bytes) -> None:
         if shown := self._shown:
             self._read_with_labels(shown, self.uploads.new_file(name, content))
 
-    def _read_with_labels(self, upload: Upload, labels: File) -> None:
+    def _read_with_labels(self, upload: UploadedData, labels: File) -> None:
         others = [file for file in upload.labels if file.name != labels.name]
         limits.check("files of labels", len(others) + 1, MOST_LABEL_FILES)
         self._read(replace(upload, labels=(*others, labels)))
@@ -223,7 +223,7 @@ class OwnData:
         if self._shown:
             self._read(replace(self._shown, **changes))
 
-    def _read(self, upload: Upload) -> None:
+    def _read(self, upload: UploadedData) -> None:
         is_in_use = upload.file.id == self._bench.upload
 
         def finish(reading: _Reading) -> None:
@@ -255,7 +255,10 @@ class OwnData:
         self._start_reading(bare, finish, fail)
 
     def _start_reading(
-        self, upload: Upload, then: Callable[[_Reading], None], otherwise: Callable[[str], None]
+        self,
+        upload: UploadedData,
+        then: Callable[[_Reading], None],
+        otherwise: Callable[[str], None],
     ) -> None:
         def keep_if_it_fits(reading: _Reading) -> None:
             try:
@@ -274,7 +277,7 @@ class OwnData:
             replaces=True,
         )
 
-    def _use(self, upload: Upload, data: Dataset) -> None:
+    def _use(self, upload: UploadedData, data: Dataset) -> None:
         bench, old, earlier = self._bench, self._bench.data, self._usable
         same_file = upload.file.id == bench.upload
         alike = same_file and (len(old), old.kind) == (len(data), data.kind)

@@ -23,7 +23,7 @@ class File:
 
 
 @dataclass(frozen=True, eq=False)
-class Upload:
+class UploadedData:
     file: File
     choices: tables.Choices = field(default_factory=tables.Choices)
     labels: tuple[File, ...] = ()
@@ -50,7 +50,7 @@ class Upload:
         return size
 
 
-def read(upload: Upload) -> tuple[tables.Table, Dataset | None]:
+def read(upload: UploadedData) -> tuple[tables.Table, Dataset | None]:
     content, choices = upload.file.content, upload.choices
     if photos.is_photo(content):
         pixels = photos.read_pixels(content, limits.PHOTO_PIXELS_KEPT)

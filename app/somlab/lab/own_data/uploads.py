@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import asdict, replace
 
 from somcore import Refusal, tables
-from somlab.lab.own_data.reading import File, Upload
+from somlab.lab.own_data.reading import File, UploadedData
 from somlab.views.drawing.lettering import shortened
 from somlab.work.work import Work
 
@@ -46,7 +46,7 @@ class Uploads:
         kept = self._work.under(_PREFIX)
         return next((file for file in kept if mark and kept[file].get("mark") == mark), None)
 
-    def keep(self, upload: Upload, mark: str = "") -> None:
+    def keep(self, upload: UploadedData, mark: str = "") -> None:
         labels = upload.labels
         kept = {
             "name": upload.name,
@@ -68,7 +68,7 @@ class Uploads:
         self.remove(file)
         self._work.put(_UNREAD, [file], files=[file])
 
-    def fetch(self, file: str, then: Callable[[Upload | None], object]) -> None:
+    def fetch(self, file: str, then: Callable[[UploadedData | None], object]) -> None:
         """`then` gets None if the browser does not send it."""
         kept = self._work.get(_PREFIX + file)
 
@@ -77,10 +77,12 @@ class Uploads:
                 then(None)
                 return
             choices = tables.Choices(**kept["choices"])
-            upload = Upload(File(file, kept["name"], content), choices, (), kept["is_saved_run"])
+            upload = UploadedData(
+                File(file, kept["name"], content), choices, (), kept["is_saved_run"]
+            )
             with_labels(upload, kept["labels"])
 
-        def with_labels(upload: Upload, wanted: list[dict[str, str]]) -> None:
+        def with_labels(upload: UploadedData, wanted: list[dict[str, str]]) -> None:
             def with_next(content: bytes | None) -> None:
                 more = [] if content is None else [File(**wanted[0], content=content)]
                 with_labels(replace(upload, labels=(*upload.labels, *more)), wanted[1:])

@@ -2,14 +2,13 @@
 
 from somcore.tables.cells.formats.arff import read_arff
 from somcore.tables.cells.formats.esom import read_esom
-from somcore.tables.cells.formats.som_pak import read_som_pak
-from somcore.tables.cells.formats.somtoolbox import read_somtoolbox
+from somcore.tables.cells.formats.som_pak import read_som_pak, read_somtoolbox
 from somcore.tables.cells.formats.tsplib import read_tsplib
-from somcore.tables.cells.grid import Grid
+from somcore.tables.cells.raw_table import RawTable
 
 
-def read_declared(text: str, limited: bool) -> Grid | None:
+def read_declared(text: str, limited: bool) -> RawTable | None:
     for read in (read_arff, read_esom, read_somtoolbox, read_tsplib, read_som_pak):
-        if grid := read(text, limited):
-            return grid
+        if raw := read(text, limited):
+            return raw
     return None

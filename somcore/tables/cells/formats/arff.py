@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from somcore.checks import Refusal, shown
 from somcore.helpers import limits
-from somcore.tables.cells.grid import CELLS, Grid, Row
-from somcore.tables.cells.lines import Line, numbered_lines
+from somcore.tables.cells.lines import NumberedLine, numbered_lines
+from somcore.tables.cells.raw_table import MOST_CELLS, RawTable, Row
 
 _QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
 _ATTRIBUTE = re.compile(rf"@attribute\s+({_QUOTED}|[^\s{{]+)\s*(.+)", re.IGNORECASE)
@@ -16,26 +16,26 @@ _NUMERIC = ("numeric", "real", "integer")
 _TWO_VALUED = ({"true", "false"}, {"yes", "no"}, {"y", "n"}, {"0", "1"})
 
 
-def read_arff(text: str, limited: bool) -> Grid | None:
+def read_arff(text: str, limited: bool) -> RawTable | None:
     lines = numbered_lines(text, "%")
     if not next(lines, (0, ""))[1].lstrip().lower().startswith("@relation"):
         return None
     attributes = list(_attributes(lines))
-    grid = Grid(names=[name for name, _ in attributes])
-    grid.declared = {i: _role(kind) for i, (_, kind) in enumerate(attributes)}
+    raw = RawTable(names=[name for name, _ in attributes])
+    raw.declared = {i: _role(kind) for i, (_, kind) in enumerate(attributes)}
     if attributes and attributes[-1][1].startswith("{"):
-        grid.declared[len(attributes) - 1] = "label"  # Weka takes the last one for the class
+        raw.declared[len(attributes) - 1] = "label"  # Weka takes the last one for the class
     # A sparse row omits its zeros, and a category's zero is the first one listed.
     zeros = [(_values(kind) or ["0"])[0] for _, kind in attributes]
     for number, line in lines:
-        grid.add(number, _row(number, line, zeros), limited)
+        raw.add(number, _row(number, line, zeros), limited)
         if limited:
-            limits.check("cells", len(grid.rows) * len(zeros), CELLS)
-    grid.note("Read as an ARFF file.")
-    return grid
+            limits.check("cells", len(raw.rows) * len(zeros), MOST_CELLS)
+    raw.note("Read as an ARFF file.")
+    return raw
 
 
-def _attributes(lines: Iterator[Line]) -> Iterator[tuple[str, str]]:
+def _attributes(lines: Iterator[NumberedLine]) -> Iterator[tuple[str, str]]:
     """The name and the type of each, up to the data."""
     for _, line in lines:
         if line.lstrip().lower().startswith("@data"):

@@ -2,8 +2,8 @@
 
 import re
 
-from somcore.tables.cells.grid import Grid, Row
 from somcore.tables.cells.numbers import is_number
+from somcore.tables.cells.raw_table import RawTable, Row
 
 _TYPES = {"c": "feature", "continuous": "feature", "d": "category", "discrete": "category"}
 _TYPES |= dict.fromkeys(("s", "string", "text", "t", "time", "basket"), "label")
@@ -13,15 +13,15 @@ _FLAGS |= dict.fromkeys(("i", "ignore", "w", "weight"), "ignore")
 _PREFIXED = re.compile(r"(?=\w)([cmi]?)([CDTS]?)#(\S.*)")
 
 
-def take_orange_header(grid: Grid) -> None:
-    if len(grid.rows) > 2 and _are_types(grid.rows[1], grid.rows[2], grid.rows[-1]):
-        has_flags = grid.lines[2] == grid.lines[1] + 1 and _are_flags(grid.rows[2])
-        flags = grid.rows[2] if has_flags else []
-        _declare(grid, grid.rows[0], grid.rows[1], flags, height=3 if has_flags else 2)
-    elif sum(bool(_PREFIXED.fullmatch(cell)) for cell in grid.rows[0]) > 1:
-        parts = [_split_name(cell) for cell in grid.rows[0]]
+def take_orange_header(raw: RawTable) -> None:
+    if len(raw.rows) > 2 and _are_types(raw.rows[1], raw.rows[2], raw.rows[-1]):
+        has_flags = raw.lines[2] == raw.lines[1] + 1 and _are_flags(raw.rows[2])
+        flags = raw.rows[2] if has_flags else []
+        _declare(raw, raw.rows[0], raw.rows[1], flags, height=3 if has_flags else 2)
+    elif sum(bool(_PREFIXED.fullmatch(cell)) for cell in raw.rows[0]) > 1:
+        parts = [_split_name(cell) for cell in raw.rows[0]]
         flags, types, names = map(list, zip(*parts, strict=True))
-        _declare(grid, names, [kind.lower() for kind in types], flags, height=1)
+        _declare(raw, names, [kind.lower() for kind in types], flags, height=1)
 
 
 def _split_name(cell: str) -> tuple[str, ...]:
@@ -45,12 +45,12 @@ def _are_flags(row: Row) -> bool:
     return all(word in _FLAGS or "=" in word for cell in row for word in cell.split())
 
 
-def _declare(grid: Grid, names: Row, types: Row, flags: Row, height: int) -> None:
+def _declare(raw: RawTable, names: Row, types: Row, flags: Row, height: int) -> None:
     for position, kind in enumerate(types):
         if kind:
-            grid.declared[position] = _TYPES.get(kind, "category")
+            raw.declared[position] = _TYPES.get(kind, "category")
     for position, cell in enumerate(flags):
         for flag in set(cell.split()) & set(_FLAGS):
-            grid.declared[position] = _FLAGS[flag]
-    grid.names, grid.rows, grid.lines = names, grid.rows[height:], grid.lines[height:]
-    grid.note("Read by Orange's header, which gives each column's type.")
+            raw.declared[position] = _FLAGS[flag]
+    raw.names, raw.rows, raw.lines = names, raw.rows[height:], raw.lines[height:]
+    raw.note("Read by Orange's header, which gives each column's type.")

@@ -1,19 +1,24 @@
-"""SOM_PAK's data and codebooks: the dimension, then rows of values with words after them."""
+"""SOM_PAK's files, and the .vec files of Vienna's SOMToolbox.
+
+Both have rows of values with words after them. SOM_PAK starts with the dimension, and SOMToolbox
+with lines such as $VEC_DIM 3.
+"""
 
 import re
 from collections.abc import Iterable
 from itertools import islice
 
 from somcore.checks import Refusal
-from somcore.tables.cells.grid import Grid
-from somcore.tables.cells.lines import Line, first_lines, numbered_lines
+from somcore.tables.cells.lines import NumberedLine, first_lines, numbered_lines
 from somcore.tables.cells.numbers import is_number
+from somcore.tables.cells.raw_table import RawTable, check_count
 
 _HEADER = re.compile(r"([1-9]\d{0,5})(\s+(?:hexa|rect)\b.*)?")
+_SIZE = re.compile(r"\$(XDIM|YDIM|VEC_?DIM)\s+(\d{1,7})\b", re.IGNORECASE)
 _QUALIFIERS = ("weight=", "fixed=")
 
 
-def read_som_pak(text: str, limited: bool) -> Grid | None:
+def read_som_pak(text: str, limited: bool) -> RawTable | None:
     head = first_lines(text)
     plain = [line for line in head if not line.startswith("#")]
     if not plain or not (header := _HEADER.fullmatch(plain[0])):
@@ -24,16 +29,31 @@ def read_som_pak(text: str, limited: bool) -> Grid | None:
     # A plain column of numbers may start with a 1 too.
     if not (header[2] or names or (fits and len(first) > 1)):
         return None
-    grid = read_vectors(islice(numbered_lines(text, "#"), 1, None), dimension, names, limited)
-    grid.note("Read as a SOM_PAK file.")
+    raw = _read_vectors(islice(numbered_lines(text, "#"), 1, None), dimension, names, limited)
+    raw.note("Read as a SOM_PAK file.")
     if any(qualifier in text for qualifier in _QUALIFIERS):
-        grid.note("weight= and fixed= are not used: each row counts once, and finds its own unit.")
-    return grid
+        raw.note("weight= and fixed= are not used: each row counts once, and finds its own unit.")
+    return raw
 
 
-def read_vectors(lines: Iterable[Line], dimension: int, names: list[str], limited: bool) -> Grid:
+def read_somtoolbox(text: str, limited: bool) -> RawTable | None:
+    matches = filter(None, map(_SIZE.match, first_lines(text, "#")))
+    sizes = {match[1].upper().replace("_", ""): int(match[2]) for match in matches}
+    if "VECDIM" not in sizes:
+        return None
+    lines = (it for it in numbered_lines(text, "#") if not it[1].lstrip().startswith("$"))
+    raw = _read_vectors(lines, sizes["VECDIM"], [], limited)
+    if "XDIM" in sizes:
+        check_count(raw, str(sizes["XDIM"] * sizes.get("YDIM", 1)))
+    raw.note("Read as a SOMToolbox file.")
+    return raw
+
+
+def _read_vectors(
+    lines: Iterable[NumberedLine], dimension: int, names: list[str], limited: bool
+) -> RawTable:
     """Rows of so many values, in which x is missing, and then a label."""
-    grid = Grid()
+    raw = RawTable()
     for number, line in lines:
         words = line.split()
         if len(words) < dimension:
@@ -43,12 +63,12 @@ def read_vectors(lines: Iterable[Line], dimension: int, names: list[str], limite
             )
         values = ["" if word == "x" else word for word in words[:dimension]]
         label = " ".join(word for word in words[dimension:] if not word.startswith(_QUALIFIERS))
-        grid.add(number, [*values, label], limited)
-    grid.names = (names + [""] * dimension)[:dimension]
-    grid.declared = dict.fromkeys(range(dimension), "feature")
-    if any(row[-1] for row in grid.rows):
-        grid.names.append("label")
-        grid.declared[dimension] = "label"
+        raw.add(number, [*values, label], limited)
+    raw.names = (names + [""] * dimension)[:dimension]
+    raw.declared = dict.fromkeys(range(dimension), "feature")
+    if any(row[-1] for row in raw.rows):
+        raw.names.append("label")
+        raw.declared[dimension] = "label"
     else:
-        grid.rows = [row[:-1] for row in grid.rows]
-    return grid
+        raw.rows = [row[:-1] for row in raw.rows]
+    return raw

@@ -10,8 +10,8 @@ from somcore.checks import Floats, Refusal, shown
 from somcore.helpers import limits
 from somcore.helpers.legs import TOUR_DISTANCES, TourDistance
 from somcore.tables.cells import numbers
-from somcore.tables.cells.grid import Grid, check_count
-from somcore.tables.cells.lines import Line, first_lines, numbered_lines
+from somcore.tables.cells.lines import NumberedLine, first_lines, numbered_lines
+from somcore.tables.cells.raw_table import RawTable, check_count
 
 _KEY = re.compile(r"(DIMENSION|EDGE_WEIGHT_TYPE|EDGE_WEIGHT_FORMAT)\s*:\s*(\w{1,20})")
 _COORDINATES = ("NODE_COORD_SECTION", "DISPLAY_DATA_SECTION")
@@ -31,7 +31,7 @@ _IS_LISTED: dict[str, Callable[..., np.ndarray]] = {
 }
 
 
-def read_tsplib(text: str, limited: bool) -> Grid | None:
+def read_tsplib(text: str, limited: bool) -> RawTable | None:
     head = first_lines(text)
     keys = {match[1]: match[2] for match in map(_KEY.match, head) if match}
     if len(keys) < 2 and _COORDINATES[0] not in head:
@@ -39,32 +39,32 @@ def read_tsplib(text: str, limited: bool) -> Grid | None:
     if (cities := _section(text, *_COORDINATES)) is None:
         raise Refusal("This TSPLIB file has no coordinates (NODE_COORD_SECTION).")
 
-    grid = Grid(separator=" ")
+    raw = RawTable(separator=" ")
     for number, line in cities:
-        grid.add(number, line.split(), limited)
-    check_count(grid, keys.get("DIMENSION", ""), "cities")
+        raw.add(number, line.split(), limited)
+    check_count(raw, keys.get("DIMENSION", ""), "cities")
 
     kind = keys.get("EDGE_WEIGHT_TYPE", "").upper()
     names = ["id", "latitude", "longitude"] if kind == "GEO" else ["id", "x", "y", "z"]
-    grid.names = names[: max([3, *map(len, grid.rows[:1])])]
-    grid.declared = {0: "label"} | dict.fromkeys(range(1, len(grid.names)), "feature")
-    if kind == "EXPLICIT" and grid.rows and (weights := _section(text, "EDGE_WEIGHT_SECTION")):
+    raw.names = names[: max([3, *map(len, raw.rows[:1])])]
+    raw.declared = {0: "label"} | dict.fromkeys(range(1, len(raw.names)), "feature")
+    if kind == "EXPLICIT" and raw.rows and (weights := _section(text, "EDGE_WEIGHT_SECTION")):
         if limited:
-            limits.check("cities with listed distances", len(grid.rows), _MOST_IN_A_MATRIX)
-        grid.distances = _matrix(weights, keys.get("EDGE_WEIGHT_FORMAT", "").upper(), grid)
-    if kind in TOUR_DISTANCES or grid.distances is not None:
-        grid.tour_distance = kind
-        grid.note(f"Read as a TSPLIB file. A tour is measured by its {kind} distances.")
+            limits.check("cities with listed distances", len(raw.rows), _MOST_IN_A_MATRIX)
+        raw.distances = _matrix(weights, keys.get("EDGE_WEIGHT_FORMAT", "").upper(), raw)
+    if kind in TOUR_DISTANCES or raw.distances is not None:
+        raw.tour_distance = kind
+        raw.note(f"Read as a TSPLIB file. A tour is measured by its {kind} distances.")
     else:
-        grid.tour_distance = "euclidean"
-        grid.note(
+        raw.tour_distance = "euclidean"
+        raw.note(
             "Read as a TSPLIB file. A tour is measured in straight lines between the coordinates, "
             "so its length cannot be held against the published best."
         )
-    return grid
+    return raw
 
 
-def _section(text: str, *titles: str) -> Iterator[Line] | None:
+def _section(text: str, *titles: str) -> Iterator[NumberedLine] | None:
     """The lines of numbers under the first of these titles that the file has."""
     lines = numbered_lines(text)
     if not any(line.strip(" \t\n:") in titles for _, line in lines):
@@ -72,11 +72,11 @@ def _section(text: str, *titles: str) -> Iterator[Line] | None:
     return takewhile(lambda it: not it[1].lstrip()[0].isalpha(), lines)
 
 
-def _matrix(lines: Iterator[Line], layout: str, grid: Grid) -> Floats:
-    count = len(grid.rows)
+def _matrix(lines: Iterator[NumberedLine], layout: str, raw: RawTable) -> Floats:
+    count = len(raw.rows)
     if layout not in _IS_LISTED:
         raise Refusal(f"The EDGE_WEIGHT_FORMAT {shown(layout)} is none of TSPLIB's.")
-    if {row[0].lstrip("0") for row in grid.rows} != {str(it + 1) for it in range(count)}:
+    if {row[0].lstrip("0") for row in raw.rows} != {str(it + 1) for it in range(count)}:
         raise Refusal(f"To match their distances, the cities must be numbered 1 to {count:,}.")
     values = numbers.numbers([cell for _, line in lines for cell in line.split()], ".")
     # Counted first, so that a short file cannot ask for a huge matrix.
@@ -95,9 +95,9 @@ def _matrix(lines: Iterator[Line], layout: str, grid: Grid) -> Floats:
     return np.where(is_listed, matrix, matrix.T)
 
 
-def tour_distance(grid: Grid, are_kept: np.ndarray) -> TourDistance:
-    """How a tour through these of the grid's rows is measured."""
-    if grid.tour_distance != "EXPLICIT" or grid.distances is None:
-        return grid.tour_distance or "euclidean"
-    cities = [int(row[0]) - 1 for row in compress(grid.rows, are_kept)]
-    return tuple(map(tuple, grid.distances[np.ix_(cities, cities)].tolist()))
+def tour_distance(raw: RawTable, are_kept: np.ndarray) -> TourDistance:
+    """How a tour through these of the table's rows is measured."""
+    if raw.tour_distance != "EXPLICIT" or raw.distances is None:
+        return raw.tour_distance or "euclidean"
+    cities = [int(row[0]) - 1 for row in compress(raw.rows, are_kept)]
+    return tuple(map(tuple, raw.distances[np.ix_(cities, cities)].tolist()))

@@ -10,14 +10,14 @@ from somcore.tables.remarks import Reading, Remark, places, take_back
 Row = list[str]
 
 #: How many rows the search for a file's layout looks at.
-SAMPLE = 100
+SAMPLE_SIZE = 100
 #: As many cells as an upload can fill, at one digit and one separator each.
-CELLS = limits.UPLOAD_BYTES // 2
+MOST_CELLS = limits.UPLOAD_BYTES // 2
 _ROWS_SHOWN_SINGLY = 4
 
 
 @dataclass
-class Grid:
+class RawTable:
     rows: list[Row] = field(default_factory=list)  # none is blank
     lines: list[int] = field(default_factory=list)  # where each row stands in the file, from 1
     names: Row | None = None  # the columns' names, once they are known; "" where one has none
@@ -72,7 +72,7 @@ class Grid:
 
 def quoted(row: Row) -> str:
     """A row as a message quotes it."""
-    return shown(" ".join(cell for cell in row[:SAMPLE] if cell))
+    return shown(" ".join(cell for cell in row[:SAMPLE_SIZE] if cell))
 
 
 def filled(row: Row) -> int:
@@ -86,15 +86,15 @@ def extent(row: Row) -> int:
 
 def check_row_count(count: int) -> None:
     """Stop reading early. The exact limit is checked once titles and the header are set aside."""
-    if count > limits.ROWS + SAMPLE:
+    if count > limits.ROWS + SAMPLE_SIZE:
         raise Refusal(f"The file is past the limit of {limits.ROWS:,} rows.")
 
 
-def check_count(grid: Grid, announced: str, things: str = "rows") -> None:
-    if announced.isdecimal() and int(announced) != len(grid.rows):
-        ending = ": it is cut short." if len(grid.rows) < int(announced) else "."
+def check_count(raw: RawTable, announced: str, things: str = "rows") -> None:
+    if announced.isdecimal() and int(announced) != len(raw.rows):
+        ending = ": it is cut short." if len(raw.rows) < int(announced) else "."
         raise Refusal(
-            f"The file announces {int(announced):,} {things} and holds {len(grid.rows):,}{ending}"
+            f"The file announces {int(announced):,} {things} and holds {len(raw.rows):,}{ending}"
         )
 
 
