@@ -72,6 +72,7 @@ def check_update(update: Update) -> Report:
     """
     for number, case in enumerate(_CASES, 1):
         step = Solution(case).step(1)
+        assert isinstance(step, Step)
         weights = step.before.reshape(*case.lattice.shape, -1)
         result = update(weights.copy(), step.input.copy(), step.alpha, step.sigma)
         problem, slip = _problem(case, step, result, weights.shape)

@@ -1,7 +1,8 @@
 """What a student has typed for an exercise.
 
 A form keeps it as text by cell: "1 distances 0" and "1 weights 0" are step 1's entries for the
-first node, and "1 winner" is a node's name.
+first node, and "1 winner" is a node's name. In k-means, "1 winners 0" names the winner of the first
+input.
 """
 
 from collections.abc import Mapping, Sequence
@@ -26,6 +27,7 @@ class Attempt:
     distances: Sequence[str]
     winner: str
     weights: Sequence[str]
+    winners: Sequence[str] = ()  # in k-means, one for each input
 
     @classmethod
     def at(cls, exercise: Exercise, answers: Answers, t: int) -> "Attempt":
@@ -33,12 +35,14 @@ class Attempt:
             return [answers.get(cell(t, part, index), "") for index in range(count)]
 
         nodes = len(exercise.names)
+        if exercise.takes_means:
+            return cls([], "", listed("weights", nodes), listed("winners", len(exercise.inputs)))
         winner = answers.get(cell(t, "winner"), "")
         return cls(listed("distances", nodes), winner, listed("weights", nodes))
 
     @property
     def is_blank(self) -> bool:
-        return not "".join([*self.distances, self.winner, *self.weights]).strip()
+        return not "".join([*self.distances, self.winner, *self.weights, *self.winners]).strip()
 
 
 @dataclass(frozen=True)
@@ -48,6 +52,7 @@ class Reading:
     distances: dict[int, Decimal]
     winner: int | None
     weights: dict[int, list[Decimal]]
+    winners: dict[int, int]
     problems: dict[Place, str]  # why an entry cannot be read
 
 
@@ -57,22 +62,25 @@ def cell(t: int, part: str, index: int | None = None) -> str:
 
 def read(exercise: Exercise, attempt: Attempt) -> Reading:
     names, problems = exercise.names, dict[Place, str]()
-    distances, winner, weights = {}, None, {}
+    distances, weights = {}, {}
     for node, text in _filled(attempt.distances):
         try:
             distances[node] = _within_reason(read_number(text))
         except Refusal as error:
             problems["distances", node] = f"The {measure_name(exercise)} of {names[node]}: {error}"
-    if attempt.winner in names:
-        winner = names.index(attempt.winner)
-    elif attempt.winner:
-        problems["winner", None] = f"No node is named {checks.shown(attempt.winner)}."
+    chosen: dict[Place, str] = {("winner", None): attempt.winner}
+    chosen |= {("winners", index): name for index, name in enumerate(attempt.winners)}
+    for place, name in chosen.items():
+        if name and name not in names:
+            problems[place] = f"No node is named {checks.shown(name)}."
+    winner = names.index(attempt.winner) if attempt.winner in names else None
+    winners = {index: names.index(it) for index, it in enumerate(attempt.winners) if it in names}
     for node, text in _filled(attempt.weights):
         try:
             weights[node] = _read_weights(text, exercise.dimension)
         except Refusal as error:
             problems["weights", node] = f"The new weights of {names[node]}: {error}"
-    return Reading(distances, winner, weights, problems)
+    return Reading(distances, winner, weights, winners, problems)
 
 
 def unreadable(exercise: Exercise, answers: Answers, t: int) -> dict[str, str]:

@@ -13,7 +13,8 @@ from somcore.exercises.exercise import Exercise, FieldError
 from somcore.helpers import limits
 from somcore.helpers.text import encoding_of
 
-FORMAT = 1
+FORMAT = 2
+_ADDED_IN_2 = ("method", "node_classes", "input_classes", "normalize", "diagonals", "symbols")
 PRESETS = (
     "six-nodes",
     "chain-of-seven",
@@ -21,6 +22,10 @@ PRESETS = (
     "dot-product",
     "two-clusters",
     "two-clusters-halving",
+    "eight-neighbors",
+    "unit-length",
+    "k-means",
+    "lvq",
 )
 _DEFAULTS = {field.name: field.default for field in fields(Exercise)}
 
@@ -34,11 +39,13 @@ def loads(content: str | bytes) -> Exercise:
     if not isinstance(found, dict):
         raise Refusal("An exercise file holds one JSON object, with keys such as nodes.")
     version = found.pop("format", None)
-    if version != FORMAT or version is True:
+    if version not in (1, FORMAT) or version is True:
         given = "none" if version is None else checks.shown(version)
-        raise FieldError("format", f"SOM Lab reads format {FORMAT}, and this file gives {given}.")
+        raise FieldError("format", f"SOM Lab reads formats 1 and 2, and this file gives {given}.")
     for key in found:
         checks.one_of("key", key, _DEFAULTS)
+        if version == 1 and key in _ADDED_IN_2:
+            raise FieldError(key, 'This key needs "format": 2.')
     for key, default in _DEFAULTS.items():
         if default is MISSING and key not in found:
             raise FieldError(key, "This key is missing.")
@@ -46,11 +53,16 @@ def loads(content: str | bytes) -> Exercise:
 
 
 def dumps(exercise: Exercise) -> str:
-    """The file's text, with one key to a line and the defaults left out."""
-    lines = [f'"format": {FORMAT}'] + [
-        f'"{key}": {json.dumps(value, ensure_ascii=False)}'
+    """The file's text, with the defaults left out, in the oldest format that can hold it."""
+    given = {
+        key: value
         for key, default in _DEFAULTS.items()
         if (value := getattr(exercise, key)) != default
+    }
+    version = FORMAT if given.keys() & _ADDED_IN_2 else 1
+    lines = [
+        f'"{key}": {json.dumps(value, ensure_ascii=False)}'
+        for key, value in ({"format": version} | given).items()
     ]
     return "{\n  " + ",\n  ".join(lines) + "\n}\n"
 

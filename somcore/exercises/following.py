@@ -70,6 +70,19 @@ def moved(x: Vector, w: Vector, way: Possible, origin: Vector | None = None) -> 
     ]
 
 
+def at_length_one(w: Vector) -> Vector:
+    w = [component.shortened() for component in w]
+    length = apply(np.sqrt, _sum_of_squares([component.size() for component in w])).shortened()
+    # A length that was cut to 0 divides nothing.
+    length = apply(lambda size: np.maximum(size, 1e-100), length)
+    return [apply(np.divide, component, length) for component in w]
+
+
+def mean(vectors: Floats) -> Vector:
+    sums = (total(as_shown(column)) for column in vectors.T)
+    return [apply(lambda added: added / len(vectors), it) for it in sums]
+
+
 def fits(found: Vector, typed: Sequence[Decimal]) -> list[bool]:
     """For each component, whether it gives what was typed."""
     return [possible.gives(number) for possible, number in zip(found, typed, strict=True)]

@@ -11,7 +11,7 @@ import numpy as np
 
 from somcore import checks
 from somcore.checks import Floats, Refusal
-from somcore.exercises.exercise import Exercise, plain
+from somcore.exercises.exercise import Exercise, FieldError, plain
 from somcore.exercises.solution import records
 from somcore.helpers.draws import Draws
 
@@ -23,6 +23,7 @@ LEVELS = {
 #: As many steps as anyone works by hand.
 STEPS_BY_HAND = 12
 _DRAWS = 300
+_RIGHT_TRIANGLES = [(0, 1), (0.6, 0.8), (0.28, 0.96)]
 # The runner-up is at least this share behind, so that rounding cannot change the winner.
 _CLEAR_LEAD = 0.05
 
@@ -88,13 +89,27 @@ def _drawn(pattern: Exercise, random: Draws, seen: set[bytes]) -> Iterator[Exerc
     """A limited number of tries at new numbers, in which no two nodes start alike."""
     vectors, count = _vectors(pattern), len(pattern.nodes)
     values = _tidy_values(vectors, count)
+    is_on_sphere = np.allclose(np.linalg.norm(vectors, axis=1), 1, atol=0.01)
+    keeps_length = pattern.normalize and is_on_sphere and pattern.dimension > 1 and count <= 10
     for _ in range(_DRAWS):
-        drawn = values[random.integers(len(values), vectors.shape)]
+        if keeps_length:
+            drawn = _at_length_one(vectors.shape, random)
+        else:
+            drawn = values[random.integers(len(values), vectors.shape)]
         first = drawn[: count + min(len(pattern.inputs), 2)]
         if drawn.tobytes() not in seen and len(np.unique(first, axis=0)) == len(first):
             rows = [list(map(plain, row)) for row in drawn.tolist()]
             nodes = dict(zip(pattern.names, rows[:count], strict=True))
             yield replace(pattern, nodes=nodes, inputs=rows[count:])
+
+
+def _at_length_one(shape: tuple[int, ...], random: Draws) -> Floats:
+    """Each vector has the sides of a right triangle in two of its components."""
+    drawn = np.zeros(shape)
+    for vector in drawn:
+        sides = np.array(_RIGHT_TRIANGLES[random.integers(len(_RIGHT_TRIANGLES))])
+        vector[random.permutation(len(vector))[:2]] = sides * (1 - 2 * random.integers(2, 2))
+    return drawn + 0.0  # −0 becomes 0
 
 
 def _vectors(exercise: Exercise) -> Floats:
@@ -111,8 +126,11 @@ def _tidy_values(vectors: Floats, nodes: int) -> Floats:
 
 
 def _has_clear_winners(exercise: Exercise) -> bool:
-    for step in islice(records(exercise), STEPS_BY_HAND):
-        best = np.sort(step.distances)[:2]
-        if len(best) == 2 and best[1] - best[0] <= _CLEAR_LEAD * np.abs(best).max():
-            return False
+    try:
+        for step in islice(records(exercise), STEPS_BY_HAND):
+            for best in np.sort(np.atleast_2d(step.distances))[:, :2]:
+                if len(best) == 2 and best[1] - best[0] <= _CLEAR_LEAD * np.abs(best).max():
+                    return False
+    except FieldError:  # these numbers have no solution
+        return False
     return True

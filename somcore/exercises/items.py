@@ -3,19 +3,20 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from somcore.checks import Floats
 from somcore.exercises.answers import Reading, cell
 from somcore.exercises.following import Vector, as_shown
-from somcore.rule import Step
 
 Result = Literal["right", "follows", "wrong", "blank", "unreadable"]
 KEEP_TWO_PLACES = "If you rounded, keep two decimal places."
+TIE = "There is a tie, and the node that is listed first wins it."
 
 
 @dataclass(frozen=True)
 class Item:
     t: int
-    part: str  # "distances", "winner" or "weights"
-    node: int | None
+    part: str  # "distances", "winner" or "weights"; for k-means, "winners" or "weights"
+    node: int | None  # in "winners", the input
     result: Result
     remark: str = ""  # for the student, unless it is right
     slip: str = ""  # a key of SLIPS
@@ -38,9 +39,9 @@ class Held:
     is_right: bool
 
 
-def starts(step: Step, held: dict[int, Held], node: int) -> dict[Result, Vector]:
+def starts(before: Floats, held: dict[int, Held], node: int) -> dict[Result, Vector]:
     """The weights that a student may start a node from, by the result that they lead to."""
-    shown, own = as_shown(step.before[node]), held.get(node)
+    shown, own = as_shown(before[node]), held.get(node)
     if own is None:
         return {"right": shown}
     if own.is_right:

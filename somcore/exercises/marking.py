@@ -10,15 +10,15 @@ from dataclasses import dataclass, replace
 from itertools import islice
 
 from somcore.exercises.answers import Answers, Attempt, read
+from somcore.exercises.epoch_marker import EpochMarker
 from somcore.exercises.exercise import Exercise
 from somcore.exercises.generator import STEPS_BY_HAND
 from somcore.exercises.items import Held, Item
-from somcore.exercises.solution import records
+from somcore.exercises.solution import Epoch, Record, records
 from somcore.exercises.step_marker import StepMarker
-from somcore.rule import Step
 
 #: How a step's credit is divided among its parts.
-_WORTH = {"distances": 2, "winner": 1, "weights": 2}
+_WORTH = {"distances": 2, "winner": 1, "winners": 2, "weights": 2}
 
 
 @dataclass(frozen=True)
@@ -50,12 +50,16 @@ def mark(exercise: Exercise, answers: Answers, steps: int = STEPS_BY_HAND) -> Ma
 
 
 def marked_steps(
-    exercise: Exercise, steps: Iterable[Step], attempts: Iterable[Attempt]
+    exercise: Exercise, steps: Iterable[Record], attempts: Iterable[Attempt]
 ) -> Iterator[list[Item]]:
     """The items of consecutive steps. Those of each step share a credit of 1."""
     held: dict[int, Held] = {}
     for step, attempt in zip(steps, attempts, strict=True):
-        items, held = StepMarker(exercise, step, read(exercise, attempt), held).marked()
+        reading = read(exercise, attempt)
+        if isinstance(step, Epoch):
+            items, held = EpochMarker(exercise, step, reading, held).marked()
+        else:
+            items, held = StepMarker(exercise, step, reading, held).marked()
         counts = Counter(item.part for item in items if item.share)
         whole = sum(_WORTH[part] for part in counts)
         yield [

@@ -9,9 +9,8 @@ from somcore.exercises.answers import Attempt
 from somcore.exercises.exercise import Exercise
 from somcore.exercises.items import Item
 from somcore.exercises.marking import marked_steps
-from somcore.exercises.solution import records
+from somcore.exercises.solution import Record, records
 from somcore.exercises.working import measure_name
-from somcore.rule import Step
 
 
 @dataclass(frozen=True)
@@ -25,7 +24,7 @@ class Verdict:
 
 
 def check(
-    exercise: Exercise, step: Step, attempt: Attempt, earlier: Sequence[Attempt] = ()
+    exercise: Exercise, step: Record, attempt: Attempt, earlier: Sequence[Attempt] = ()
 ) -> Verdict:
     """The first mistake, or else the first gap. `earlier` are the steps just before, in order."""
     before = islice(records(exercise), step.t - 1 - len(earlier), step.t - 1) if earlier else ()
@@ -42,6 +41,8 @@ def check(
         message = "This follows from your own earlier values, though they differ from the key's."
         return Verdict("right", message, follows=True)
     parts = f"every {measure_name(exercise)}, the winner and the new weights"
+    if exercise.takes_means:
+        parts = "every winner and the new weights"
     return Verdict("right", f"All correct: {parts}.")
 
 

@@ -59,6 +59,10 @@ class Possible:
         nearest_to_zero = np.abs(np.clip(0, self.low, self.high))
         return _joined(nearest_to_zero, np.maximum(-self.low, self.high))
 
+    def meets(self, other: "Possible") -> bool:
+        starts_in_time = self.low[:, None] <= other.high + 1e-12
+        return bool((starts_in_time & (other.low <= self.high[:, None] + 1e-12)).any())
+
     def gives(self, typed: Decimal) -> bool:
         return bool(self.giving(typed).low.size)
 

@@ -10,10 +10,10 @@ from somcore.exercises import following
 from somcore.exercises.answers import Reading
 from somcore.exercises.exercise import Exercise
 from somcore.exercises.following import Vector, fits
-from somcore.exercises.items import KEEP_TWO_PLACES, Held, Item, Result, missing, starts
-from somcore.exercises.question import GAUSSIANS
+from somcore.exercises.items import KEEP_TWO_PLACES, TIE, Held, Item, Result, missing, starts
+from somcore.exercises.question import GAUSSIANS, in_symbols
 from somcore.exercises.rounding import ASKED_PLACES, Possible, is_too_coarse
-from somcore.exercises.slips import SLIPS, Update, slipped_updates
+from somcore.exercises.slips import SLIPS, Update, right_update, slipped_updates
 from somcore.exercises.solution import tied, with_winner
 from somcore.exercises.working import given, measure_name, scores
 from somcore.rule import Step
@@ -31,7 +31,7 @@ class StepMarker:
         self._names, self._measure = exercise.names, measure_name(exercise)
         self._nodes = range(len(exercise.names))
         self._x = following.as_shown(step.input)
-        self._starts = cache(lambda node: starts(step, held, node))
+        self._starts = cache(lambda node: starts(step.before, held, node))
 
     def marked(self) -> tuple[list[Item], dict[int, Held]]:
         """The items, and the weights that the student holds afterward."""
@@ -96,7 +96,7 @@ class StepMarker:
             return self._item("winner", None, "follows")
         slip = ""
         if node in tied(step):
-            why = "There is a tie, and the node that is listed first wins it."
+            why = TIE
         elif step.distances[node] - step.distances[step.winner] < 10.0**-ASKED_PLACES:
             why = "It is close: keep more decimal places."
         elif is_complete and own[node] == max(own) > min(own):
@@ -124,6 +124,7 @@ class StepMarker:
         slip = self._slip(step, wrong) if wrong else ""
         for node in wrong:
             why, named = self._reason(step, node, slip)
+            why = in_symbols(self._exercise, why)
             remark = f"The new weights of {self._names[node]} are not right. {why}"
             items[node] = replace(items[node], remark=remark, slip=named)
         return items, held
@@ -131,7 +132,7 @@ class StepMarker:
     def _judge_weights(self, step: Step, node: int) -> tuple[Item, Held | None]:
         if ("weights", node) in self._typed.problems:
             return missing(step.t, self._typed, "weights", node, ""), None
-        update, typed = Update(step.alpha, step.influence), self._typed.weights.get(node)
+        update, typed = right_update(self._exercise, step), self._typed.weights.get(node)
         has_right_h = step.influence[node] == self._step.influence[node]
         if typed is None:
             stays = self._may_stay(update, node)
@@ -164,7 +165,7 @@ class StepMarker:
         found = following.moved(self._x, w, way, origin)
         if update.components is not None:
             found[update.components :] = w[update.components :]
-        return found
+        return following.at_length_one(found) if update.normalizes and update.h[node] else found
 
     # Why new weights are wrong
 
@@ -208,7 +209,7 @@ class StepMarker:
 
     def _right(self, step: Step, node: int) -> np.ndarray:
         """Which typed components are right, from the start that explains the most of them."""
-        update, typed = Update(step.alpha, step.influence), self._typed.weights[node]
+        update, typed = right_update(self._exercise, step), self._typed.weights[node]
         found = (self._updated(update, node, w) for w in self._starts(node).values())
         return np.array(max((fits(vector, typed) for vector in found), key=sum))
 
@@ -223,9 +224,12 @@ class StepMarker:
             return KEEP_TWO_PLACES, ""
         if not typed or self._unchanged(node).all():
             moves = f"It has {given('h', step.influence[node])}, so it moves."
+            if not self._exercise.has_lattice:
+                moves = "It is the winner, so it moves."
             return (f"{moves} {SLIPS[slip]}", slip) if slip == "h-from-weights" else (moves, "")
         if slip:
             return SLIPS[slip], slip
         if not step.influence[node]:
-            return "It has h = 0, so it stays where it is.", ""
+            cause = "has h = 0" if self._exercise.has_lattice else "is not the winner"
+            return f"It {cause}, so it stays where it is.", ""
         return f"Look again at component {self._right(step, node).argmin() + 1}.", ""

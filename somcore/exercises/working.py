@@ -6,10 +6,11 @@ from decimal import Decimal
 
 import numpy as np
 
-from somcore.checks import Floats, counted
+from somcore import rule
+from somcore.checks import Floats, Indices, counted
 from somcore.exercises import question
 from somcore.exercises.exercise import Exercise
-from somcore.exercises.solution import tied
+from somcore.exercises.solution import Epoch, Record, tied
 from somcore.notation import lines
 from somcore.notation.calculation import Calculation, stated
 from somcore.notation.writing import spelled, written
@@ -23,7 +24,7 @@ _MEASURES = {
 
 
 @dataclass(frozen=True)
-class Line:
+class WorkedLine:
     subject: str  # such as "d(A)"
     terms: list[str]  # each with its sign of equality; the last is the result
     remark: str = ""
@@ -38,43 +39,80 @@ class Line:
 class Stage:
     title: str
     text: str  # the formula in force, or a conclusion
-    lines: list[Line]
+    lines: list[WorkedLine]
 
 
-def heading(exercise: Exercise, step: Step) -> str:
+def heading(exercise: Exercise, step: Record) -> str:
     """Such as "Step 6 (epoch 2, input 2): x = (0, 1), α = 0.3"."""
+    if isinstance(step, Epoch):
+        return f"Epoch {step.t:,}: {counted(len(step.inputs), 'input')} at once"
     epoch, place = divmod(step.t - 1, len(exercise.inputs))
     when = f" (epoch {epoch + 1:,}, input {place + 1:,})" if exercise.epochs > 1 else ""
-    return f"Step {step.t:,}{when}: {given('x', step.input)}, {given('α', step.alpha)}"
+    return f"Step {step.t:,}{when}: {input_and_rate(exercise, step)}"
+
+
+def input_and_rate(exercise: Exercise, step: Step) -> str:
+    x = " of ".join(filter(None, [given("x", step.input), question.input_class(exercise, step.t)]))
+    return f"{x}, {question.in_symbols(exercise, given('α', step.alpha))}"
 
 
 def given(symbol: str, value: float | Floats) -> str:
     """Such as "α = 0.3" or "x ≈ (0.3333, 1)"."""
-    return str(Line(symbol, stated(value).terms))
+    return str(WorkedLine(symbol, stated(value).terms))
 
 
-def stages(exercise: Exercise, step: Step) -> list[Stage]:
-    def per_node(symbol: str, rows: Iterable[tuple[Calculation, str]]) -> list[Line]:
-        return [
-            Line(symbol.format(name), found.terms, remark, node == step.winner)
-            for node, (name, (found, remark)) in enumerate(zip(exercise.names, rows, strict=True))
-        ]
+def stages(exercise: Exercise, step: Record) -> list[Stage]:
+    if isinstance(step, Epoch):
+        return _epoch_stages(exercise, step)
 
-    measure = "x · w({})" if exercise.metric == "dot" else "d({})"
-    return [
-        Stage(*_MEASURES[exercise.metric], per_node(measure, _measures(exercise, step))),
+    def per_node(symbol: str, rows: Iterable[tuple[Calculation, str]]) -> list[WorkedLine]:
+        return _per_node(exercise, symbol, rows, step.winner)
+
+    found = [
+        Stage(*_MEASURES[exercise.metric], per_node(_symbol(exercise), _measures(exercise, step))),
         Stage("Winner", _verdict(exercise, step), []),
-        Stage(
-            "Neighborhood",
-            question.neighborhood_rule(exercise),
-            per_node("h({})", _influences(exercise, step)),
-        ),
-        Stage("New weights", "w′ = w + α · h · (x − w)", per_node("w′({})", _updates(step))),
     ]
+    if exercise.has_lattice:
+        influences = per_node(question.in_symbols(exercise, "h"), _influences(exercise, step))
+        found.append(Stage("Neighborhood", question.who_moves(exercise), influences))
+    if exercise.has_classes:
+        found.append(Stage("Direction", _direction(exercise, step), []))
+    moved = step.after
+    if exercise.normalize:
+        moved = rule.update(step.before.T, step.input, step.alpha, step.influence).T
+    sign = "−" if exercise.has_classes and step.influence[step.winner] < 0 else "+"
+    formula = question.in_symbols(exercise, f"w′ = w {sign} α · h · (x − w)")
+    found.append(Stage("New weights", formula, per_node("w′", _updates(exercise, step, moved))))
+    return found + _normalizing(exercise, moved, step.after, np.flatnonzero(step.influence))
+
+
+def _per_node(
+    exercise: Exercise, symbol: str, rows: Iterable[tuple[Calculation, str]], winner: int = -1
+) -> list[WorkedLine]:
+    return [
+        WorkedLine(f"{symbol}({name})", found.terms, remark, node == winner)
+        for node, (name, (found, remark)) in enumerate(zip(exercise.names, rows, strict=True))
+    ]
+
+
+def _symbol(exercise: Exercise) -> str:
+    return "x · w" if exercise.metric == "dot" else "d"
 
 
 def measure_name(exercise: Exercise) -> str:
     return "dot product" if exercise.metric == "dot" else "distance"
+
+
+def columns(exercise: Exercise) -> list[str]:
+    """What a student fills in for each node on a printed sheet."""
+    if exercise.takes_means:
+        return ["Inputs that it wins", "New weights"]
+    found = [measure_name(exercise).capitalize(), "Winner"]
+    if exercise.has_lattice:
+        found.append(question.in_symbols(exercise, "h"))
+    if exercise.has_classes:
+        found.append("Toward or away")
+    return [*found, "New weights"]
 
 
 def scores(exercise: Exercise, step: Step) -> Floats:
@@ -83,11 +121,14 @@ def scores(exercise: Exercise, step: Step) -> Floats:
 
 
 def _measures(exercise: Exercise, step: Step) -> Iterator[tuple[Calculation, str]]:
-    for w, score in zip(step.before, scores(exercise, step), strict=True):
-        if exercise.metric == "dot":
-            yield lines.dot_product(step.input, w, score), ""
-        else:
-            yield lines.distance(exercise.metric, step.input, w, score), ""
+    for w, distance in zip(step.before, step.distances, strict=True):
+        yield _measured(exercise, step.input, w, distance), ""
+
+
+def _measured(exercise: Exercise, x: Floats, w: Floats, distance: float) -> Calculation:
+    if exercise.metric == "dot":
+        return lines.dot_product(x, w, -distance)
+    return lines.distance(exercise.metric, x, w, distance)
 
 
 def _verdict(exercise: Exercise, step: Step) -> str:
@@ -124,12 +165,70 @@ def _influences(exercise: Exercise, step: Step) -> Iterator[tuple[Calculation, s
         elif exercise.kernel == "table" or square == edges**2:
             yield found, f"{counted(int(edges), 'edge')} away"
         else:
-            yield found, f"r = √{written(square)}"
+            yield found, question.in_symbols(exercise, f"r = √{written(square)}")
 
 
-def _updates(step: Step) -> Iterator[tuple[Calculation, str]]:
-    for w, h, moved in zip(step.before, step.influence, step.after, strict=True):
-        if h:
-            yield lines.update(step.input, w, step.alpha, h, moved), ""
+def _direction(exercise: Exercise, step: Step) -> str:
+    name, own = exercise.names[step.winner], question.node_class(exercise, step.winner)
+    if step.influence[step.winner] > 0:
+        return f"{name} and x are both of {own}, so {name} moves toward x."
+    other = question.input_class(exercise, step.t)
+    return f"{name} is of {own} and x is of {other}, so {name} moves away from x."
+
+
+def _updates(exercise: Exercise, step: Step, moved: Floats) -> Iterator[tuple[Calculation, str]]:
+    unchanged = "unchanged, as h = 0" if exercise.has_lattice else "unchanged"
+    for w, h, new in zip(step.before, step.influence, moved, strict=True):
+        if not h:
+            yield stated(new), question.in_symbols(exercise, unchanged)
+        elif exercise.has_lattice:
+            yield lines.update(step.input, w, step.alpha, h, new), ""
         else:
-            yield stated(moved), "unchanged, as h = 0"
+            yield lines.winner_update(step.input, w, step.alpha, h > 0, new), ""
+
+
+def _normalizing(exercise: Exercise, moved: Floats, after: Floats, nodes: Indices) -> list[Stage]:
+    if not exercise.normalize:
+        return []
+    worked = [
+        WorkedLine(
+            f"w″({exercise.names[node]})", lines.at_length_one(moved[node], after[node]).terms
+        )
+        for node in nodes
+    ]
+    return [Stage("Back to length 1", "w″ = w′ / ‖w′‖", worked)]
+
+
+def _epoch_stages(exercise: Exercise, epoch: Epoch) -> list[Stage]:
+    moved, means = epoch.before.copy(), []
+    for node, w in enumerate(epoch.before):
+        if len(group := epoch.inputs[epoch.winners == node]):
+            moved[node] = group.mean(axis=0) if exercise.normalize else epoch.after[node]
+            means.append((lines.mean(group, moved[node]), f"wins {counted(len(group), 'input')}"))
+        else:
+            means.append((stated(w), "unchanged, as it wins no input"))
+    comparisons = [_comparison(exercise, epoch, index) for index in range(len(epoch.inputs))]
+    found = [
+        Stage("Winners", _MEASURES[exercise.metric][1], comparisons),
+        Stage("New weights", "w′ = the mean of its inputs", _per_node(exercise, "w′", means)),
+        *_normalizing(exercise, moved, epoch.after, np.unique(epoch.winners)),
+    ]
+    if np.array_equal(epoch.before, epoch.after):
+        found.append(Stage("Converged", "No node has moved, so no later epoch changes any.", []))
+    return found
+
+
+def _comparison(exercise: Exercise, epoch: Epoch, index: int) -> WorkedLine:
+    """One input against every node, on one line."""
+    x, distances, terms = epoch.inputs[index], epoch.distances[index], []
+    for name, w, distance in zip(exercise.names, epoch.before, distances, strict=True):
+        found = stated(-distance if exercise.metric == "dot" else distance)
+        if exercise.dimension > 1:
+            found = _measured(exercise, x, w, distance).from_form(-1)
+        terms.append(f"{_symbol(exercise)}({name}) {' '.join(found.terms)},")
+    is_tie = np.count_nonzero(distances == distances.min()) > 1
+    return WorkedLine(
+        f"{given('x', x)}:",
+        [*terms, f"so {exercise.names[epoch.winners[index]]} wins"],
+        "a tie, and it is listed first" if is_tie else "",
+    )

@@ -12,7 +12,8 @@ QUOTED = r'"(?:[^"\\]|\\["\\])*"'
 _BREAKS = ",;\n"
 _MARK = rf"[{DASHES}{_BREAKS}]"
 _QUOTED_NAME = rf"{QUOTED}(?=\s*(?:{_MARK}|$))"
-_BARE_NAME = rf"[^{DASHES}{_BREAKS}\s][^{DASHES}{_BREAKS}]*"
+INDEX = r"[(\[][\w, ]+[)\]]"  # the comma in w(1,2) ends no path
+_BARE_NAME = rf"(?!\s)(?:{INDEX}|[^{DASHES}{_BREAKS}])+"
 _PART = re.compile(f"{_QUOTED_NAME}|{_MARK}|{_BARE_NAME}")
 
 
@@ -35,6 +36,12 @@ def written_paths(edges: Iterable[Sequence[str]]) -> str:
             paths.append([start])
         paths[-1].append(end)
     return ", ".join(map("–".join, paths))
+
+
+def read_names(text: str) -> list[str]:
+    """Names apart by commas, semicolons or line ends, or else by spaces."""
+    marks = _BREAKS if re.search(f"[{_BREAKS}]", re.sub(QUOTED, "", text.strip())) else r"\s"
+    return list(map(read_name, re.findall(rf"{QUOTED}|[^{marks}\s][^{marks}]*", text)))
 
 
 def read_name(text: str) -> str:

@@ -84,6 +84,36 @@ def update(x: Floats, w: Floats, alpha: float, h: float, recorded: Floats) -> Ca
     return calculate(recorded, write)
 
 
+def winner_update(
+    x: Floats, w: Floats, alpha: float, toward: bool, recorded: Floats
+) -> Calculation:
+    """w ± α · (x − w), for the methods that have no neighborhood."""
+
+    def write(pen: Pen) -> list[Term]:
+        start, rate = pen.vector(w), pen.number(alpha)
+        gap = pen.vector(x) - start
+        moves = [rate * gap, rate * pen.worked_out(gap)]
+        return [start + move if toward else start - move for move in moves]
+
+    return calculate(recorded, write)
+
+
+def mean(vectors: Floats, recorded: Floats) -> Calculation:
+    def write(pen: Pen) -> list[Term]:
+        added = total([pen.vector(vector) for vector in vectors])
+        return [it / whole(len(vectors)) for it in (added, pen.worked_out(added))]
+
+    return calculate(recorded, write) if len(vectors) > 1 else stated(recorded)
+
+
+def at_length_one(w: Floats, recorded: Floats) -> Calculation:
+    def write(pen: Pen) -> list[Term]:
+        squares = total([square(pen.number(value)) for value in w])
+        return [pen.vector(w) / root(it) for it in (squares, pen.worked_out(squares))]
+
+    return calculate(recorded, write) if any(map(rounded, w)) else stated(recorded)
+
+
 def schedule(law: schedules.Schedule, t: int, recorded: float) -> Calculation:
     """α or σ at step t."""
     return calculate(recorded, partial(_schedule_forms, law, t))

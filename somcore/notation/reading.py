@@ -53,7 +53,7 @@ def readings(text: str) -> list[list[str]]:
         return [re.split(r",?[; ]+", text.strip("; "))]
     at_commas = re.split(r" ?, ?| ", text)
     at_spaces = re.split(r" ?, | ,?", text)
-    if at_spaces == at_commas or not all(map(_is_number, at_spaces)):
+    if at_spaces == at_commas or not all(map(is_number, at_spaces)):
         return [at_commas]
     if bracketed and len(at_spaces) == 1:  # (2,4), as one number would need no brackets
         return [at_commas, at_spaces]
@@ -71,12 +71,12 @@ def read_list(text: str, length: int | None = None) -> list[Decimal]:
             f"{checks.shown(text.strip())} could be one number or two. "
             f"Write {'.'.join(ways[1])} or {'; '.join(ways[1])}."
         )
-    if any(set(item) & set("()[]{}") and not _is_number(item) for item in ways[0]):
+    if any(set(item) & set("()[]{}") and not is_number(item) for item in ways[0]):
         raise Refusal(f"{checks.shown(text.strip())} is not one list of numbers, like (2, −4).")
     return [read_number(item) for item in ways[0]]
 
 
-def _is_number(text: str) -> bool:
+def is_number(text: str) -> bool:
     return all(map(_NUMBER.fullmatch, _EQUALS.split(text.lstrip("=≈"))))
 
 

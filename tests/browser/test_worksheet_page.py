@@ -140,7 +140,7 @@ def test_a_teacher_opens_saves_and_prints(visit):
     expect(page.locator("article .lattice .winner rect").last).to_have_css("fill", ACCENT)
     sees(page, "<img src=q> and T tie")
     page.set_content(sheet(preset("six-nodes"), 2, 1, answers=True).decode())
-    assert page.pdf(format="Letter").count(b"/Type /Page\n") == 2
+    assert page.pdf(format="Letter").count(b"/Type /Page\n") == 3  # with the summary
 
 
 def test_later_epochs_of_the_largest_exercise_are_drawn_on_demand(visit):

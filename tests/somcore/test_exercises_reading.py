@@ -43,7 +43,7 @@ def test_any_names_and_numbers_survive_the_form_and_a_file(names, vector):
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        ({"format": 2}, "format: .* gives 2"),
+        ({"format": 3}, "format: .* gives 3"),
         ({"format": True}, "format:"),
         ({"rate": None}, "rate: This key is missing"),
         ({"rates": 1}, "Unknown key 'rates'"),

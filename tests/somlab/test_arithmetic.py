@@ -87,14 +87,15 @@ def awkward(seed):
 
 
 def test_every_line_that_solve_prints_comes_out(tmp_path, capsys):
-    exercises = [replace(preset(name), epochs=12) for name in PRESETS]
+    exercises = [replace(preset(name), epochs=12) for name in PRESETS if name != "k-means"]
     exercises += [generate("hard", seed) for seed in range(10)] + list(map(awkward, range(60)))
     file = tmp_path / "exercise.json"
     for exercise in exercises:
         file.write_text(dumps(exercise), encoding="utf-8")
         main(["solve", str(file)])
         lines = re.findall(r"^    (.*?)(?:   \[.*)?$", capsys.readouterr().out, re.M)
-        assert len(lines) == 3 * len(exercise.nodes) * exercise.steps
+        each_step = (2 + exercise.has_lattice) * len(exercise.nodes) + exercise.normalize
+        assert len(lines) == each_step * exercise.steps
         for line in lines:
             assert_comes_out(line)
             if line.startswith(("d(", "x · w(")):

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from somcore.exercises import Solution, preset
-from somlab.worksheet import diagrams, paper
+from somlab.worksheet import answer_form, diagrams, paper
 from somlab.worksheet.sheets import sheet
 
 SIX = preset("six-nodes")
@@ -65,7 +65,7 @@ def test_the_weight_space_has_one_scale_and_up_is_up():
     step = Solution(SIX).step(1)
     drawing = diagrams.space(SIX, step.input, step.before, step.after)
     across, up = ({text: place for place, text in ticks} for ticks in drawing.ticks)
-    assert drawing.input == [across["2"], up["−4"]]
+    assert drawing.inputs == [[across["2"], up["−4"]]]
     assert drawing.before[1] == [across["0"], up["4"]]
     assert across["2"] - across["0"] == pytest.approx(up["0"] - up["2"], abs=0.2)
     assert list(drawing.arrows) == [1, 2, 3]
@@ -113,3 +113,34 @@ def test_many_long_names_are_numbered_in_the_drawings_and_listed_under_them():
         assert abs(a[0] - b[0]) >= 20 or abs(a[1] - b[1]) >= 15
     assert "<b>12</b> Long name 11" in paper.worked_steps(Solution(exercise), 1, 1)
     assert diagrams.tags(SIX) == SIX.names
+
+
+def test_a_key_for_a_class_opens_with_a_summary():
+    key = sheet(SIX, 3, 7, answers=True).decode()
+    rows = re.findall(r"<tr>\s.*?</tr>", key.partition("<article")[0], re.S)
+    assert len(rows) == 3
+    first = re.sub("<.*?>", " ", rows[0]).split()
+    assert " ".join(first) == "1 C B (0.5, 2) C (2.5, −3) D (−1, −3.25)"
+    assert "Summary" not in sheet(SIX, 3, 7, answers=False).decode()
+
+
+@pytest.mark.parametrize(
+    ("name", "asked", "answered"),
+    [
+        ("lvq", "(0, 0, 1, 1) of class 2", "(1.1, 0.89, −0.1, 0)"),
+        ("k-means", "Inputs that it wins", "(2.1875)"),
+        ("unit-length", "put back to length 1", "(0.3541, 0.9352)"),
+        ("eight-neighbors", "A diagonal neighbor is one edge away", "(13, 12)"),
+    ],
+)
+def test_every_method_is_printed(name, asked, answered):
+    questions, key = (sheet(preset(name), 2, 1, answers).decode() for answers in (False, True))
+    assert (asked in questions, answered in questions, answered in key) == (True, False, True)
+    assert ("α" in questions + key) == (name in ("unit-length", "eight-neighbors"))
+
+
+def test_a_form_can_keep_the_earlier_steps_to_itself():
+    solution, typed = Solution(replace(SIX, epochs=2)), {"1 weights 2": "7, 7"}
+    assert "3.25" in answer_form.html(solution, 2, typed)
+    form = answer_form.html(solution, 2, typed, shows_weights=False)
+    assert ("3.25" in form, "<svg" in form, "7, 7" in form) == (False, False, True)

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from somcore.exercises import Exercise, Solution, loads, question, records, working
-from somcore.notation.writing import vector_in_full, written_vector
+from somcore.notation.writing import written_vector
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -31,8 +31,9 @@ def run(options: argparse.Namespace) -> None:
 def _lines(exercise: Exercise) -> Iterator[str]:
     yield from filter(None, (exercise.title, exercise.note))
     yield "Nodes:"
-    yield from (f"  {name} = {vector_in_full(w)}" for name, w in exercise.nodes.items())
-    yield f"Inputs: {', '.join(map(vector_in_full, exercise.inputs))}"
+    for node, (name, weights) in enumerate(exercise.nodes.items()):
+        yield f"  {name} = {question.with_class(weights, question.node_class(exercise, node))}"
+    yield f"Inputs: {', '.join(question.inputs(exercise))}"
     yield from (f"{subject}: {rule}" for subject, rule in question.rules(exercise).items())
     for step in records(exercise):
         yield f"\n{working.heading(exercise, step)}"

@@ -8,7 +8,7 @@ import numpy as np
 
 from somcore.checks import Floats
 from somcore.exercises import Exercise
-from somcore.lattice import Graph
+from somcore.lattice import Graph, Rectangular
 from somcore.notation.writing import in_full
 
 Point = list[float]
@@ -38,8 +38,8 @@ class SpaceDrawing:
     after: list[Point]
     edges: list[list[Point]]
     arrows: dict[int, list[Point]]  # per node that moves: the tail, the tip and the two barbs
-    input: Point
-    labels: list[Point]  # one per node, then the input's
+    inputs: list[Point]
+    labels: list[Point]  # one per node, then the input's if there is just one
 
 
 def tags(exercise: Exercise) -> tuple[str, ...]:
@@ -70,7 +70,7 @@ def _lattice_places(exercise: Exercise) -> Floats:
         row, column = np.divmod(np.arange(count), length)
         return np.column_stack([np.where(row % 2, length - 1 - column, column), row])
     if exercise.shape is not None and len(exercise.shape) <= 2:
-        return exercise.lattice.positions
+        return Rectangular(tuple(exercise.shape)).positions
     places = Graph(exercise.names, np.array(exercise.names)[edges].tolist()).positions
     spreads, axes = np.linalg.eigh(np.cov(places.T, bias=True))
     if spreads[1] > 1.5 * spreads[0]:  # lay a long graph on its side, its first node to the left
@@ -80,7 +80,10 @@ def _lattice_places(exercise: Exercise) -> Floats:
 
 
 def space(exercise: Exercise, x: Floats, before: Floats, after: Floats) -> SpaceDrawing:
-    """The weight space of two features, at one scale on both axes so that near looks near."""
+    """The weight space of two features, at one scale on both axes so that near looks near.
+
+    `x` is one input, or a row for each.
+    """
     plot = _PLOT * (2 if len(before) > _CROWD else 1)
     everything = np.vstack([before, after, x])
     low, high = everything.min(axis=0), everything.max(axis=0)
@@ -97,13 +100,12 @@ def space(exercise: Exercise, x: Floats, before: Floats, after: Floats) -> Space
         ]
         for axis in (0, 1)
     ]
-    starts, ends, target = place(before), place(after), place(x)
+    starts, ends, targets = place(before), place(after), place(np.atleast_2d(x))
     lengths = np.linalg.norm(ends - starts, axis=1)
-    labels = _label_places(
-        np.vstack([starts, target]),
-        [*tags(exercise), "x"],
-        np.vstack([ends, (starts + ends) / 2]),
-    )
+    points, texts = starts, list(tags(exercise))
+    if len(targets) == 1:
+        points, texts = np.vstack([starts, targets]), [*texts, "x"]
+    labels = _label_places(points, texts, np.vstack([ends, (starts + ends) / 2, targets]))
     return SpaceDrawing(
         box=_pixels(np.r_[_PLOT_CORNER, _PLOT_CORNER + plot]),
         ticks=ticks,
@@ -111,7 +113,7 @@ def space(exercise: Exercise, x: Floats, before: Floats, after: Floats) -> Space
         after=_pixels(ends),
         edges=_pixels(starts[exercise.lattice.edges]),
         arrows={n: _arrow(starts[n], ends[n]) for n in np.flatnonzero(lengths > 12).tolist()},
-        input=_pixels(target),
+        inputs=_pixels(targets),
         labels=list(labels),
     )
 

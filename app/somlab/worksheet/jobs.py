@@ -23,6 +23,13 @@ LABELS = {
     "epochs": "Epochs",
     "rate_factor": "Rate factor",
     "neighborhood": "Neighborhood",
+    "node_classes": "Classes of the nodes",
+    "input_classes": "Classes of the inputs",
+    "normalize": "Back to length 1",
+    "symbols": "Symbols",
+    "rate_symbol": "Letter for α",
+    "neighborhood_symbol": "Letter for h",
+    "radius_symbol": "Letter for σ",
     "title": "Title",
     "note": "Note",
 }

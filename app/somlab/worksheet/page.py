@@ -152,14 +152,16 @@ class WorksheetPage(Page):
         self._draw_switches()
         self._draw_practice()
 
-    def _edit(self, field: str, text: str) -> None:
+    def _edit(self, field: str, text: str | bool) -> None:
+        if isinstance(text, bool):  # a tick box
+            text = "yes" if text else ""
         desk = self._desk
         menu = desk.own_titles()
         desk.edit(field, text)
         self._keep()
         if desk.own_titles() != menu:
             self._draw_menu()
-        if field in ("layout", "kernel"):
+        if field in ("method", "layout", "kernel"):
             self._draw_editor()
         draft = desk.question.draft
 

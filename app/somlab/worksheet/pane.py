@@ -21,7 +21,7 @@ def form(tab: Tab, journal: str, **actions: Any) -> Html:
 
 
 def is_small(exercise: Exercise) -> bool:
-    return exercise.steps <= 50 and len(exercise.nodes) * exercise.dimension <= 200
+    return exercise.steps <= 50 and exercise.numbers_per_step <= 200
 
 
 def work(

@@ -5,30 +5,19 @@ from functools import partial
 from itertools import dropwhile
 from textwrap import shorten
 
-from somcore.exercises import Attempt, Exercise, Solution, Verdict, check
+from somcore.exercises import Attempt, Exercise, Solution, Verdict, check, question
 from somcore.exercises.generator import STEPS_BY_HAND
 from somcore.exercises.question import rules
 from somcore.exercises.working import measure_name
 from somcore.notation.reading import read_whole
-from somcore.notation.writing import vector_in_full
 from somlab.report.entries import Entries, Entry
 from somlab.ui.tab import Tab
-from somlab.worksheet import paper
+from somlab.worksheet import answer_form, paper
 from somlab.worksheet.desk import Desk
 from somlab.worksheet.jobs import Solved
 from somlab.worksheet.pane import form, is_small, pane, work
 
 _LINE_LENGTH = 400
-
-
-def _form(solution: Solution, t: int, answers: dict[str, str], focus: bool) -> str:
-    return paper.render(
-        "practice_form",
-        exercise=solution.exercise,
-        step=solution.step(t),
-        answers=answers,
-        focus=focus,
-    )
 
 
 def _judged(solution: Solution, t: int, answers: dict[str, str]) -> Verdict:
@@ -41,8 +30,11 @@ def _judged(solution: Solution, t: int, answers: dict[str, str]) -> Verdict:
 
 def _given(exercise: Exercise) -> list[str]:
     """The question, for whoever reads the report. Of a large one, the start of each line."""
-    nodes = [f"{name} {vector_in_full(weights)}" for name, weights in exercise.nodes.items()]
-    inputs = map(vector_in_full, exercise.inputs[:_LINE_LENGTH])
+    nodes = [
+        f"{name} {question.with_class(weights, question.node_class(exercise, node))}"
+        for node, (name, weights) in enumerate(exercise.nodes.items())
+    ]
+    inputs = question.inputs(exercise, _LINE_LENGTH)
     lines = {"Nodes": f"{', '.join(nodes)}.", "Inputs": f"{', '.join(inputs)}."} | rules(exercise)
     return [
         shorten(f"{it}: {words}", _LINE_LENGTH, placeholder=" …") for it, words in lines.items()
@@ -55,6 +47,9 @@ def _in_words(exercise: Exercise, answers: dict[str, str]) -> list[str]:
         cells = [f"{name} {it}" for name, it in zip(exercise.names, typed, strict=True) if it]
         return "; ".join(cells) or "—"
 
+    if exercise.takes_means:
+        winners = (answers.get(f"winners {index}") or "—" for index in range(len(exercise.inputs)))
+        return [f"Winners: {', '.join(winners)}", f"New weights: {listed('weights')}"]
     return [
         f"{measure_name(exercise).capitalize()}s: {listed('distances')}",
         f"Winner: {answers.get('winner', '—')}",
@@ -83,7 +78,8 @@ class PracticePanel:
         self._tab.work.catch_up(self._form, "practice")
         self._draw_working("")
         self._tell(None)
-        self._work(_form, self._answers(), focus, then=self._form.redraw)
+        typed = desk.answers.get(solved.fingerprint, {})
+        self._work(answer_form.html, typed, focus, then=self._form.redraw)
 
     def _check(self) -> None:
         answers = self._answers()
@@ -148,11 +144,7 @@ class PracticePanel:
 
     def _tell(self, verdict: Verdict | None) -> None:
         exercise = self._solution.exercise
-        nodes = range(len(exercise.names))
-        cells = [
-            "winner",
-            *(f"{part} {node}" for part in ("distances", "weights") for node in nodes),
-        ]
+        cells = answer_form.fields(exercise)
         flagged = (
             verdict and f"{verdict.part} {'' if verdict.node is None else verdict.node}".strip()
         )

@@ -18,17 +18,23 @@ _WEIGHTS_WORKED = 2_400
 def sheet(exercise: Exercise, count: int, seed: int, answers: bool) -> bytes:
     """The same exercise, count and seed give a question sheet and a key that belong together."""
     checks.whole("The number of variants", count, 1, _MOST_VARIANTS)
-    weights = len(exercise.nodes) * exercise.dimension
+    weights = exercise.numbers_per_step
     worked = max(1, min(exercise.steps, STEPS_BY_HAND, _WEIGHTS_WORKED // weights))
     printed = worked * weights + len(exercise.inputs) * exercise.dimension
-    limits.check("steps in all variants together", count * exercise.steps, _MOST_STEPS)
+    limits.check(
+        "steps in all variants together",
+        count * exercise.epochs * len(exercise.inputs),
+        _MOST_STEPS,
+    )
     if count > 1:
         limits.check("numbers in all variants together", count * printed, limits.WEIGHTS)
+    solutions = list(map(Solution, variants(exercise, count, seed)))
     base = (PACKAGE / "ui" / "base.css").read_text(encoding="utf-8")
     return paper.render(
         "sheet",
         title=exercise.title or "Self-organizing maps",
-        solutions=progress.Tracked(list(map(Solution, variants(exercise, count, seed)))),
+        summarized=solutions if answers and count > 1 else [],
+        solutions=progress.Tracked(solutions),
         seed=seed,
         answers=answers,
         worked=worked,

@@ -27,7 +27,7 @@ class WorkingPanel:
     def show(self, solution: Solution, opening_html: str) -> None:
         self._solution, exercise = solution, solution.exercise
         self._count = paper.steps_at_once(exercise)
-        self._by_epoch = self._count == len(exercise.inputs)
+        self._by_epoch = self._count == exercise.steps_per_epoch
         self._first, self._open = self._count + 1, False
         self._opening.html = opening_html
         self._result.html = paper.render("result", solution=solution) if exercise.steps > 1 else ""
