@@ -14,6 +14,7 @@ from somcore.analysis import (
     winner_distances,
     winners,
 )
+from somcore.batch import Epoch
 from somcore.checks import Refusal
 from somcore.fast.training import Diverged
 from somcore.lattice import Graph
@@ -26,6 +27,7 @@ from somcore.schedules import Constant, Exponential, InverseTime, Linear, PerEpo
 __all__ = [
     "Constant",
     "Diverged",
+    "Epoch",
     "Exponential",
     "Graph",
     "InverseTime",

@@ -1,13 +1,14 @@
 """The batch rule: every unit becomes the mean of all inputs, weighted by their winners' h."""
 
 import math
+from dataclasses import dataclass
 
 import numpy as np
 
-from somcore import neighborhoods
+from somcore import neighborhoods, rule
 from somcore.checks import Floats, Indices
 from somcore.fast import search
-from somcore.fast.training import check_bounded
+from somcore.fast.training import State, check_bounded
 from somcore.helpers import limits
 from somcore.lattice import Rectangular
 from somcore.parameters import Parameters
@@ -16,24 +17,72 @@ _FAINT = 1e-290  # below this, floats soon have too few digits to weigh a mean
 _LONGEST_AXIS = 500
 
 
+def epoch(
+    parameters: Parameters, w: Floats, rows: Floats, t: int, winners: Indices | None = None
+) -> "Epoch":
+    """Step t: w = Σ h·x / Σ h per component. α plays no part. A caller may settle the winners."""
+    if winners is None:
+        winners = search.best_units(parameters.metric, w, rows)[:, 0]
+    sigma = parameters.sigma_at(t)
+    if not parameters.learning_method.has_lattice:
+        pulled, total = _sum_by_winner(parameters, rows, winners)
+    elif _is_large_gaussian_grid(parameters, rows):
+        pulled, total = _weigh_by_axis(parameters, rows, winners, sigma)
+    else:
+        pulled, total = _weigh(parameters, rows, winners, sigma)
+    moved = np.divide(pulled, total, out=w.copy(), where=total != 0)
+    if parameters.normalize:
+        moved = rule.normalized(moved, np.atleast_2d(total).any(axis=0))
+    return Epoch(t, rows, winners, sigma, before=w.T, after=moved.T)
+
+
+@dataclass(frozen=True)
+class Epoch:
+    """The record of one step of the batch rule. `before` and `after` have one row per unit."""
+
+    t: int
+    inputs: Floats
+    winners: Indices  # of each input
+    sigma: float
+    before: Floats
+    after: Floats
+
+    @property
+    def converged(self) -> bool:
+        """Whether no unit moved. Without a σ that changes, none ever will again."""
+        return np.array_equal(self.before, self.after)
+
+
 class BatchTrainer:
     """Takes one epoch a step, on rows that have been checked already."""
 
     def __init__(self, parameters: Parameters, rows: Floats) -> None:
-        self.parameters, self.rows = parameters, rows
+        self.parameters, self.rows = parameters, np.asarray(rows)
 
-    def run(self, w: Floats, done: int, steps: int) -> Floats:
+    def preview(self, state: State, done: int) -> Epoch:
+        """The record of the step after `done`."""
+        return epoch(self.parameters, state.w, self.rows, done + 1)
+
+    def run(self, state: State, done: int, steps: int) -> State:
         for t in range(done + 1, done + steps + 1):
-            w = check_bounded(epoch(self.parameters, w, self.rows, t), t)
-        return w
+            record = self.preview(state, t - 1)
+            if not self.parameters.learning_method.has_lattice and record.converged:
+                break
+            state = State(check_bounded(record.after.T, t))
+        return state
 
 
-def epoch(parameters: Parameters, w: Floats, rows: Floats, t: int) -> Floats:
-    """New vectors, w = Σ h·x / Σ h per component, with σ as at step t. α plays no part."""
-    won = search.best_units(parameters.metric, w, rows)[:, 0]
-    weigh = _weigh_by_axis if _is_large_gaussian_grid(parameters, rows) else _weigh
-    pulled, total = weigh(parameters, rows, won, parameters.sigma_at(t))
-    return np.divide(pulled, total, out=w.copy(), where=total != 0)
+def _sum_by_winner(parameters: Parameters, rows: Floats, won: Indices) -> tuple[Floats, Floats]:
+    """Σ h·x and Σ h where h reaches the winner alone: the sum and the count of a unit's rows."""
+    units, width = parameters.lattice.size, parameters.dimension
+    sums, counts = np.zeros(units * width), np.bincount(won, minlength=units).repeat(width)
+    for block in search.blocks(len(rows), 4 * width):
+        cells, places = rows[block].ravel(), (won[block, None] * width + np.arange(width)).ravel()
+        if (missing := np.isnan(cells)).any():
+            cells = np.where(missing, 0, cells)
+            counts -= np.bincount(places[missing], minlength=len(sums))
+        sums += np.bincount(places, cells, len(sums))
+    return sums.reshape(units, width).T, counts.reshape(units, width).T.astype(float)
 
 
 def _weigh(
@@ -59,7 +108,7 @@ def _weigh(
 
 
 def _is_large_gaussian_grid(parameters: Parameters, rows: Floats) -> bool:
-    """The batch rule can make much of a last bit, so no run that the page opens changes its way."""
+    """`_weigh_by_axis` rounds differently, so it is used only above the page's limit."""
     return (
         rows.size * parameters.lattice.size > limits.BATCH_ROWS_TIMES_WEIGHTS
         and parameters.topology == "rectangular"

@@ -131,14 +131,19 @@ def places_of(names: Sequence[str], given: Sequence[str]) -> list[int]:
 
 
 def labels(given: Any, rows: int) -> list[Hashable]:
-    """One label for each row, from a list or from a single column."""
-    found = np.asarray(given).tolist() if hasattr(given, "shape") else list(given)
+    """One label for each row, from a list or from a single column. A missing one is None."""
+    found = np.asanyarray(given).tolist() if hasattr(given, "shape") else list(given)
     if len(found) != rows:
         raise Refusal(f"There are {rows} rows but {len(found)} labels. Give one per row.")
     found = [it[0] if isinstance(it, list) and len(it) == 1 else it for it in found]
     if not all(isinstance(it, Hashable) for it in found):
         raise Refusal("The labels must be a single column, with one label per row.")
-    return found
+    return [None if containers.is_missing(it) else it for it in found]
+
+
+def classes(given: Any, rows: int) -> list[Hashable]:
+    """As `labels`, but an empty text is missing too: a row without a class."""
+    return [None if it == "" else it for it in labels(given, rows)]
 
 
 def shaped(name: str, values: ArrayLike, shape: tuple[int, ...]) -> Floats:

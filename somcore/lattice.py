@@ -178,6 +178,28 @@ class Hexagonal(Regular):
         return self._pairs([(0, 1), (1, -1), (1, 0), (1, 1)])
 
 
+class Unconnected(Lattice):
+    """Units that have no neighbors, for the methods without a lattice."""
+
+    def __init__(self, units: int) -> None:
+        self.shape = (units,)
+
+    @cached_property
+    def positions(self) -> Floats:
+        """In rows, only so that they can be drawn."""
+        row, column = np.divmod(np.arange(self.size), math.ceil(math.sqrt(self.size)))
+        return np.column_stack([column, row]).astype(float)
+
+    def hops(self, a: Units, b: Units | slice = EVERY_UNIT) -> Floats:
+        return np.where(a == np.arange(self.size)[b], 0, np.inf)
+
+    def squared_distances(self, a: Units, b: Units | slice = EVERY_UNIT) -> Floats:
+        return self.hops(a, b)
+
+    def _possible_edges(self) -> Indices:
+        return np.empty((0, 2), np.intp)
+
+
 class Graph(Lattice):
     """Named nodes and the edges between them. Distance is the number of edges."""
 

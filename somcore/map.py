@@ -1,6 +1,6 @@
 """The self-organizing map: a lattice of weight vectors and the number of steps taken."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import fields, replace
 from typing import TYPE_CHECKING, Any
 
@@ -16,6 +16,7 @@ from somcore.helpers.containers import column_names
 from somcore.helpers.heatmaps import heatmap
 from somcore.helpers.randomness import Stream, generator
 from somcore.lattice import Graph, Lattice
+from somcore.methods.method import Contest
 from somcore.parameters import Parameters
 
 if TYPE_CHECKING:
@@ -35,6 +36,8 @@ class Map:
     #: this array and never writes into it.
     w: Floats
     step: int
+    #: Each unit's share of the recent wins, while the map has a conscience.
+    shares: Floats | None
     #: The features' names and scaling, from the first DataFrame or Dataset that the map learned.
     space: InputSpace | None
 
@@ -44,12 +47,21 @@ class Map:
 
     def __repr__(self) -> str:
         parameters, t = self.parameters, max(self.step, 1)
+        method, units = parameters.learning_method, " × ".join(map(str, self.shape))
         kind = "graph" if isinstance(self.lattice, Graph) else parameters.topology
-        wrapped = ", wrapped" if parameters.wrap else ""
+        kind = f"{kind}, wrapped" if parameters.wrap else kind
+        factors = ", ".join(
+            f"{symbol} = {schedule(t):.3g}"
+            for symbol, schedule, setting in (
+                ("α", parameters.alpha, "learning_factor"),
+                ("σ", parameters.sigma, "distance_factor"),
+            )
+            if setting in method.settings
+        )
         return (
-            f"<Map of {' × '.join(map(str, self.shape))} units ({kind}{wrapped}) and "
-            f"{checks.counted(parameters.dimension, 'feature')}, at step {self.step:,}: "
-            f"α = {parameters.alpha(t):.3g}, σ = {parameters.sigma(t):.3g}>"
+            f"<Map of {units} units ({kind if method.has_lattice else parameters.method}) and "
+            f"{checks.counted(parameters.dimension, 'feature')}, at step {self.step:,}"
+            f"{factors and ': '}{factors}>"
         )
 
     @property
@@ -81,6 +93,12 @@ class Map:
             checks.whole(f"A coordinate in shape {self.shape}", coordinate, 0, side - 1)
         return self.neurons[tuple(coords)].copy()
 
+    def move_unit(self, unit: int, to: ArrayLike) -> None:
+        """Give the unit with this flat index other weights."""
+        w, unit = self.w.copy(), checks.whole("A flat index", unit, 0, self.lattice.size - 1)
+        w[:, unit] = checks.shaped("A unit's weights", to, (self.parameters.dimension,))
+        self.w = w
+
     def flat_to_coords(self, i: int) -> Coords:
         unit = checks.whole("A flat index", i, 0, self.lattice.size - 1)
         return tuple(self.lattice.coords[:, unit].tolist())
@@ -102,48 +120,88 @@ class Map:
 
     def weights(self, distances: ArrayLike) -> Floats:
         """The influence h around the winner for the coming step, lattice-shaped."""
-        flat = self._per_unit("distances", distances)
-        winner = rule.choose_winner(self.parameters, flat, self.step + 1)
-        h = rule.influence(self.parameters, winner, self.parameters.sigma_at(self.step + 1))
+        parameters, flat, t = self.parameters, self._per_unit("distances", distances), self.step + 1
+        method = parameters.learning_method
+        if method.has_classes:
+            raise Refusal(f"{method.title}'s h depends on the input's class. See `learn`'s record.")
+        winner = rule.choose_winner(
+            parameters, method.handicapped(parameters, flat, self.shares), t
+        )
+        h = method.influence(parameters, Contest(flat, winner), parameters.sigma_at(t))
         return h.reshape(self.shape)
 
     def learn(
-        self, cue: ArrayLike, weights: ArrayLike | None = None, distances: ArrayLike | None = None
+        self,
+        cue: ArrayLike,
+        weights: ArrayLike | None = None,
+        distances: ArrayLike | None = None,
+        label: Hashable = None,
     ) -> rule.Step:
-        """Take one step, with the given influence or distances if any, and return its record."""
-        record = rule.guided_step(
+        """Take one step, with the given influence or distances if any, and return its record.
+
+        `label` is the cue's class, which LVQ needs.
+        """
+        self._check_rule("online")
+        labels = self._labels(cue, None if label is None else [label], 1)
+        record = rule.step(
             self.parameters,
             self.w,
             self._cue(cue),
             self.step + 1,
+            labels[0] if labels else None,
+            self.shares,
             distances=None if distances is None else self._per_unit("distances", distances),
             h=None if weights is None else self._per_unit("weights", weights),
         )
-        self.w = training.check_bounded(record.after.T, record.t).copy()
-        self.step = record.t
+        self.restore(
+            record.t, training.check_bounded(record.after.T, record.t).copy(), record.shares
+        )
         self._remember(cue)
         return record
 
-    def train(self, data: Data, steps: int) -> None:
-        """Take `steps` more steps on the rows of `data`."""
-        trainer = training.OnlineTrainer(self.parameters, self.checked(data))
+    def learn_batch(self, data: Data, winners: ArrayLike | None = None) -> batch.Epoch:
+        """Take one step of the batch rule, with the given winners if any, and return its record."""
+        self._check_rule("batch")
+        rows, won = self.checked(data), None
+        if winners is not None:
+            won = checks.shaped("The winners", winners, (len(rows),)).astype(np.intp)
+            for unit in (won.min(), won.max()):
+                checks.whole("A winner", unit, 0, self.lattice.size - 1)
+        record = batch.epoch(self.parameters, self.w, rows, self.step + 1, won)
+        self.restore(record.t, training.check_bounded(record.after.T, record.t).copy())
+        self._remember(data)
+        return record
+
+    def train(self, data: Data, steps: int, labels: ArrayLike | None = None) -> None:
+        """Take `steps` more steps on the rows of `data`. LVQ needs their classes as `labels`."""
+        if "online" not in self.parameters.learning_method.rules:
+            self.train_batch(data, checks.whole("steps", steps))
+            return
+        rows = self.checked(data)
+        trainer = training.OnlineTrainer(
+            self.parameters, rows, self._labels(data, labels, len(rows))
+        )
         self.advance(trainer, checks.whole("steps", steps))
         self._remember(data)
 
     def train_batch(self, data: Data, epochs: int) -> None:
         """Apply the batch rule `epochs` times. Each counts as one step of the σ schedule."""
+        self._check_rule("batch")
         trainer = batch.BatchTrainer(self.parameters, self.checked(data))
         self.advance(trainer, checks.whole("epochs", epochs))
         self._remember(data)
 
+    @property
+    def state(self) -> training.State:
+        return training.State(self.w, self.shares)
+
     def advance(self, trainer: training.Trainer, steps: int) -> None:
         """Take steps with a trainer that the caller keeps, so that it prepares only once."""
-        self.w = trainer.run(self.w, self.step, steps)
-        self.step += steps
+        self.restore(self.step + steps, *trainer.run(self.state, self.step, steps))
 
-    def restore(self, step: int, w: Floats) -> None:
-        """Go to a step whose weights were kept."""
-        self.step, self.w = step, w
+    def restore(self, step: int, w: Floats, shares: Floats | None = None) -> None:
+        """Go to a step whose `state` was kept."""
+        self.step, self.w, self.shares = step, w, shares
 
     def reset(self, f: Callable[[Coords], ArrayLike] | None = None) -> None:
         """Go back to step 0, with the seed's random vectors or `f(coords)` for each unit."""
@@ -157,13 +215,21 @@ class Map:
         self._rewind()
 
     def _rewind(self) -> None:
-        self.step = 0
+        self.step, self.shares = 0, None
         self._sampler = generator(self.parameters.seed, Stream.SAMPLE)
 
-    def start_from(self, data: Data, how: str = "samples") -> None:
-        """Go back to step 0, with vectors taken from the data: "samples" or "pca"."""
+    def start_from(self, data: Data, how: str = "samples", labels: ArrayLike | None = None) -> None:
+        """Go back to step 0, with vectors taken from the data: "samples", "spread" or "pca".
+
+        Units that have classes start at samples of their own class.
+        """
         start = starts.FROM_DATA[checks.one_of("start", how, starts.FROM_DATA)]
-        self.w = start(self.parameters, self.checked(data))
+        rows = self.checked(data)
+        if classes := self._labels(data, labels, len(rows)):
+            checks.one_of("start for units with classes", how, ["samples"])
+            self.w = starts.of_classes(self.parameters, rows, classes)
+        else:
+            self.w = start(self.parameters, rows)
         self._rewind()
         self._remember(data)
 
@@ -216,6 +282,34 @@ class Map:
             self.space.check_units(data, rows)
         metrics.check_inputs(self.parameters.metric, rows)
         return rows
+
+    def _check_rule(self, name: str) -> None:
+        method = self.parameters.learning_method
+        if name not in method.rules:
+            how = (
+                "one input a step: use learn" if name == "batch" else "all at once: use learn_batch"
+            )
+            raise Refusal(f"{method.title} learns from {how} or train.")
+
+    def _labels(self, data: Data, given: Any, rows: int) -> list[Hashable]:
+        """Each row's class, if the method needs them. A Dataset brings its own."""
+        method = self.parameters.learning_method
+        if not method.has_classes:
+            if given is not None:
+                raise Refusal(f"{method.title} learns without labels. Leave them out.")
+            return []
+        ours = set(self.parameters.classes)
+        if given is None and isinstance(data, Dataset):
+            given = next((texts for texts in data.labels.values() if ours <= set(texts)), None)
+        if given is None:
+            raise Refusal(f"{method.title} learns from labeled inputs. Give each one's class.")
+        labels = checks.classes(given, rows)
+        if rows > 1 and ours.isdisjoint(labels):
+            theirs, one = checks.shown(labels[0]), checks.shown(self.parameters.classes[0])
+            raise Refusal(
+                f"No label is a unit's class: the first is {theirs}, and a unit has {one}."
+            )
+        return labels
 
     def _remember(self, data: Data) -> None:
         if self.space is None and isinstance(data, Dataset):

@@ -1,8 +1,10 @@
 """Kohonen's learning rule. Start reading here; every faster loop is tested against it.
 
-The weights w hold one column per unit, and an input x is one vector.
+The weights w hold one column per unit, and an input x is one vector. The methods in `methods/`
+all take this step, and differ in h.
 """
 
+from collections.abc import Hashable
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,20 +12,43 @@ import numpy as np
 from somcore import metrics, neighborhoods
 from somcore.checks import Floats
 from somcore.helpers import randomness
+from somcore.methods.method import Contest
 from somcore.parameters import Parameters
 
 
-def step(parameters: Parameters, w: Floats, x: Floats, t: int) -> "Step":
-    """Step t: find the unit most like x, and move it and its neighbors toward x."""
+def step(
+    parameters: Parameters,
+    w: Floats,
+    x: Floats,
+    t: int,
+    label: Hashable = None,
+    shares: Floats | None = None,
+    *,
+    distances: Floats | None = None,
+    winner: int | None = None,
+    h: Floats | None = None,
+) -> "Step":
+    """Step t: find the unit most like x, and move each unit toward x by α · h.
+
+    Only LVQ needs x's `label`, and only a conscience the units' `shares` of the wins so far.
+    A caller may settle the distances, the winner or h beforehand.
+    """
+    method = parameters.learning_method
     alpha = parameters.alpha_at(t)
     sigma = parameters.sigma_at(t)
 
-    distances = compare(parameters, w, x)
-    winner = choose_winner(parameters, distances, t)
-    h = influence(parameters, winner, sigma)
+    if distances is None:
+        distances = compare(parameters, w, x)
+    if winner is None:
+        winner = choose_winner(parameters, method.handicapped(parameters, distances, shares), t)
+    if h is None:
+        h = method.influence(parameters, Contest(distances, winner, label), sigma)
     moved = update(w, x, alpha, h)
+    if parameters.normalize:
+        moved = normalized(moved, alpha * h != 0)
 
-    return Step(t, x, distances, winner, alpha, sigma, h, before=w.T, after=moved.T)
+    shares = method.tally(parameters, shares, winner)
+    return Step(t, x, distances, winner, alpha, sigma, h, w.T, moved.T, label, shares)
 
 
 def compare(parameters: Parameters, w: Floats, x: Floats) -> Floats:
@@ -40,13 +65,19 @@ def choose_winner(parameters: Parameters, distances: Floats, t: int) -> int:
 
 
 def influence(parameters: Parameters, winner: int, sigma: float) -> Floats:
-    """h(d, σ) for every unit, where d is its distance from the winner on the lattice."""
+    """The SOM's h(d, σ) for every unit, where d is its distance from the winner on the lattice."""
     return neighborhoods.influence(parameters.neighborhood, parameters.lattice, winner, sigma)
 
 
 def update(w: Floats, x: Floats, alpha: float, h: Floats) -> Floats:
     """w + α · h · (x − w)"""
     return w + alpha * h * metrics.difference(x[:, None], w)
+
+
+def normalized(w: Floats, which: np.ndarray) -> Floats:
+    """w with the units marked in `which` put back to length 1. One of length 0 stays."""
+    lengths = np.linalg.norm(w, axis=0)
+    return w / np.where(which & (lengths > 0), lengths, 1)
 
 
 @dataclass(frozen=True)
@@ -62,26 +93,8 @@ class Step:
     influence: Floats
     before: Floats
     after: Floats
-
-
-def guided_step(
-    parameters: Parameters,
-    w: Floats,
-    x: Floats,
-    t: int,
-    distances: Floats | None = None,
-    winner: int | None = None,
-    h: Floats | None = None,
-) -> Step:
-    """`step`, for a caller who has settled the distances, the winner or h already."""
-    alpha, sigma = parameters.alpha_at(t), parameters.sigma_at(t)
-    if distances is None:
-        distances = compare(parameters, w, x)
-    if winner is None:
-        winner = choose_winner(parameters, distances, t)
-    if h is None:
-        h = influence(parameters, winner, sigma)
-    return Step(t, x, distances, winner, alpha, sigma, h, w.T, update(w, x, alpha, h).T)
+    label: Hashable = None  # the input's class, for LVQ
+    shares: Floats | None = None  # of the wins after this step, under a conscience
 
 
 def _draw_winner(parameters: Parameters, distances: Floats, t: int) -> int:

@@ -15,6 +15,7 @@ import numpy as np
 from somcore.checks import Floats
 from somcore.fast.loop import MEASURES
 from somcore.fast.pulls import Lookup
+from somcore.methods.winner_only import SHARE_RATE
 
 #: Shorter trainings do not wait for Numba to start.
 WORTH_LOADING = 2000
@@ -42,7 +43,8 @@ def load() -> None:
 
             line, table, part = numba.float64[::1], numba.float64[:, ::1], numba.float64[:, :]
             lookup = numba.types.NamedUniTuple(numba.intp[::1], 3, Lookup)
-            signature = (table, table, line, numba.intp, part, part, lookup, lookup)
+            shown, pulls = (table, line, numba.intp), (part, part, lookup, lookup, numba.boolean)
+            signature = (table, *shown, *pulls, numba.float64, line)
             loop = numba.njit(signature, cache=True, nogil=True, error_model="numpy")(_fused_loop)
         except Exception as error:  # a mismatched NumPy, a missing library, a read-only cache
             logging.getLogger(__name__).warning("Training goes on without Numba: %s", error)
@@ -57,6 +59,9 @@ def _fused_loop(
     by_column: Floats,
     rows: Lookup,
     columns: Lookup,
+    by_rank: bool,
+    conscience: float,
+    shares: Floats,
 ) -> tuple[Floats, int]:
     """Each update also sums the next input's distances, so a step reads the weights once."""
     features, real_units = start.shape
@@ -74,7 +79,7 @@ def _fused_loop(
     # A missing cell takes the second line of each: it has no pull, and its sums go unread.
     pulls, totals, squares = aligned(2), aligned(2), aligned(2)
     pull, distances, norms, across = pulls[0], totals[0], squares[0], np.empty(width)
-    ranks = distances.view(np.int64)  # in the same order, and a minimum of integers vectorizes
+    bits = distances.view(np.int64)  # in the same order, and a minimum of integers vectorizes
     entries, places = columns.entries.view(np.uintp), columns.places.view(np.uintp)
     winner = 0
     for t in range(len(inputs) + 1):  # the first round only measures, and the last only moves
@@ -112,19 +117,29 @@ def _fused_loop(
                 both = lengths[t] * np.sqrt(norms[unit])
                 distances[unit] = min(max(1 + distances[unit] / (both if both > 0 else 1), 0), 2)
                 norms[unit] = 0
-        elif measure == _DOT:  # the bits of negative floats count the wrong way
+        if conscience:
+            for unit in range(real_units):
+                distances[unit] += conscience * (shares[unit] - 1 / real_units)
+        if conscience or measure == _DOT:  # the bits of negative floats count the wrong way
             for unit in range(units):
-                ranks[unit] = ranks[unit] ^ _ALL_BUT_SIGN if ranks[unit] < 0 else ranks[unit]
-        winner, nearest = real_units, ranks[0]
+                bits[unit] = bits[unit] ^ _ALL_BUT_SIGN if bits[unit] < 0 else bits[unit]
+        if by_rank:
+            for rank, unit in enumerate(np.argsort(bits[:real_units], kind="mergesort")):
+                across[unit] = by_column[rank, t]
+        winner, nearest = real_units, bits[0]
         for unit in range(real_units):
-            nearest = min(nearest, ranks[unit])
+            nearest = min(nearest, bits[unit])
         for unit in range(units):  # with no early exit, this vectorizes too
-            winner = min(winner, unit if ranks[unit] == nearest else real_units)
-            ranks[unit] = 0  # for the next input's sums
+            winner = min(winner, unit if bits[unit] == nearest else real_units)
+            bits[unit] = 0  # for the next input's sums
+        if conscience:
+            for unit in range(real_units):
+                shares[unit] += SHARE_RATE * ((unit == winner) - shares[unit])
 
-        origin = np.uintp(columns.origins[winner])
-        for column in range(width):
-            across[column] = by_column[entries[origin + places[column]], t]
+        if not by_rank:
+            origin = np.uintp(columns.origins[winner])
+            for column in range(width):
+                across[column] = by_column[entries[origin + places[column]], t]
         for row in range(height):
             factor = by_row[rows.entries[rows.origins[winner] + rows.places[row]], t]
             first = np.uintp(row * width)

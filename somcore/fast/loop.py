@@ -8,6 +8,7 @@ from numpy import absolute, add, divide, maximum, minimum, multiply, sqrt, squar
 
 from somcore.checks import Floats
 from somcore.fast.pulls import Lookup
+from somcore.methods.winner_only import SHARE_RATE
 
 #: The loops know a metric by its place here. Squares rank as Euclidean distances do.
 MEASURES = ("squared", "euclidean", "manhattan", "chebyshev", "cosine", "dot")
@@ -26,15 +27,20 @@ def numpy_loop(
     by_column: Floats,
     rows: Lookup,
     columns: Lookup,
+    by_rank: bool,
+    conscience: float,
+    shares: Floats,
 ) -> tuple[Floats, int]:
     """The weights after a step on each input, and the last winner.
 
-    `lengths` are the inputs' own, which only the cosine needs.
+    `lengths` are the inputs' own, which only the cosine needs. With a `conscience`, the units'
+    `shares` of the wins are brought up to date in place.
     """
     w, metric, units = w.copy(), MEASURES[measure], w.shape[1]
     difference, terms = np.empty(w.shape), np.empty(w.shape)
     totals, pull = np.empty(units), np.empty(units)
     pull_grid = pull.reshape(len(rows.places), len(columns.places))
+    has_one_factor = len(by_row) == len(pull_grid) == 1
     missing = np.isnan(inputs)
     if has_gaps := np.count_nonzero(missing):
         inputs = np.where(missing, 0, inputs)
@@ -70,8 +76,18 @@ def numpy_loop(
                 terms[missing[t]] = 0
             winner = _cosine_distances(totals, sqrt(add.reduce(terms)) * lengths[t, ...]).argmin()
 
-        across = by_column[:, t][columns.around(winner)]
-        if len(pull_grid) == 1:
+        if conscience:
+            distances = -totals if metric == "dot" else totals
+            winner = (distances + conscience * (shares - 1 / units)).argmin()
+            shares += SHARE_RATE * ((columns.places == winner) - shares)
+        if by_rank:
+            across = np.empty(units)
+            across[(-totals if metric == "dot" else totals).argsort(kind="stable")] = by_column[
+                :, t
+            ]
+        else:
+            across = by_column[:, t][columns.around(winner)]
+        if has_one_factor:
             multiply(by_row[0, t, ...], across, pull)
         else:
             multiply(by_row[:, t][rows.around(winner)][:, None], across, pull_grid)

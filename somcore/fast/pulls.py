@@ -2,9 +2,11 @@
 
 Many units are equally far from the winner, so h is worked out once for each distance. A unit's
 pull is a factor for its row times a factor for its column. `SplitPulls` makes use of both; for
-`DistancePulls` the whole lattice is one row, whose factor is α.
+the others all units are one row, whose factor is α, or ±α in `ClassPulls`.
 """
 
+from abc import ABC, abstractmethod
+from collections.abc import Hashable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -12,7 +14,9 @@ import numpy as np
 from somcore import neighborhoods
 from somcore.checks import Floats, Indices
 from somcore.lattice import Lattice, Rectangular
+from somcore.methods.method import Contest
 from somcore.neighborhoods import GAUSSIANS, KERNELS, SMALLEST_SIZE, Neighborhood
+from somcore.parameters import Parameters
 
 # Smaller factors move nothing, and their products are subnormal floats, which are very slow.
 _NEGLIGIBLE = 1e-100
@@ -33,7 +37,23 @@ class Lookup(NamedTuple):
         return self.entries[self.origins[winner] :][self.places]
 
 
-class DistancePulls:
+class Pulls(ABC):
+    rows: Lookup
+    columns: Lookup
+    #: About how many numbers the tables hold for each step.
+    width: int
+    #: Whether a unit takes the entry of its rank in distance, and not the one in `columns`.
+    by_rank = False
+
+    @abstractmethod
+    def tables(self, alpha: Floats, sigma: Floats, shown: Indices) -> tuple[Floats, Floats]:
+        """The rows' factors and the columns', each indexed by entry and then by step.
+
+        `shown` is the row of the data that each step shows.
+        """
+
+
+class DistancePulls(Pulls):
     """For any lattice and any neighborhood."""
 
     def __init__(self, lattice: Lattice, neighborhood: Neighborhood) -> None:
@@ -57,8 +77,7 @@ class DistancePulls:
             self._terms, which = np.unique(terms, return_inverse=True)
             self._round, self._small = which.reshape(2, -1)
 
-    def tables(self, alpha: Floats, sigma: Floats) -> tuple[Floats, Floats]:
-        """The rows' factors and the columns', each indexed by entry and then by step."""
+    def tables(self, alpha: Floats, sigma: Floats, shown: Indices) -> tuple[Floats, Floats]:
         if not isinstance(self._neighborhood, str):
             h = neighborhoods.listed(self._neighborhood, self._distances[:, None])
             h = h.repeat(len(alpha), axis=1)
@@ -70,7 +89,7 @@ class DistancePulls:
         return alpha[None].copy(), h
 
 
-class SplitPulls:
+class SplitPulls(Pulls):
     """For a Gaussian on a chain or a grid: it is a factor for the row times one for the column."""
 
     def __init__(self, lattice: Rectangular, neighborhood: str) -> None:
@@ -84,8 +103,7 @@ class SplitPulls:
         self.width = max(lattice.shape)
         self._squared_gaps = np.arange(self.width, dtype=float) ** 2
 
-    def tables(self, alpha: Floats, sigma: Floats) -> tuple[Floats, Floats]:
-        """The rows' factors and the columns', each indexed by entry and then by step."""
+    def tables(self, alpha: Floats, sigma: Floats, shown: Indices) -> tuple[Floats, Floats]:
         squares = self._squared_gaps[: int(_SIGMAS_TO_NEGLIGIBLE * sigma.max()) + 1, None]
         h = np.zeros((self.width, len(sigma)))
         exponents = self._steepness * squares / np.maximum(sigma, SMALLEST_SIZE) ** 2
@@ -93,6 +111,55 @@ class SplitPulls:
         pull = alpha * h
         h[h < _NEGLIGIBLE] = pull[pull < _NEGLIGIBLE] = 0
         return pull, h
+
+
+class WinnerPulls(Pulls):
+    """For an h of 1 at the winner, which takes the first entry, and 0 at every other unit."""
+
+    width = 2
+
+    def __init__(self, lattice: Lattice) -> None:
+        units, last = np.arange(lattice.size), lattice.size - 1
+        is_loser = np.arange(-last, last + 1) != 0  # by the difference from the winner's index
+        self.rows = _one_row(lattice)
+        self.columns = Lookup(is_loser.astype(np.intp), last - units, units)
+
+    def tables(self, alpha: Floats, sigma: Floats, shown: Indices) -> tuple[Floats, Floats]:
+        return alpha[None].copy(), np.array([[1.0], [0.0]]).repeat(len(alpha), axis=1)
+
+
+class ClassPulls(WinnerPulls):
+    """For LVQ. The winner's class picks the row's factor: α for the input's class, else −α."""
+
+    def __init__(self, parameters: Parameters, labels: Sequence[Hashable]) -> None:
+        super().__init__(parameters.lattice)
+        codes = {name: code for code, name in enumerate(dict.fromkeys(parameters.classes))}
+        self._labels, self._codes, self.width = labels, codes, len(codes) + 2
+        of_units = np.array([codes[name] for name in parameters.classes], np.intp)
+        self.rows = Lookup(np.arange(len(codes)), of_units, self.rows.places)
+
+    def tables(self, alpha: Floats, sigma: Floats, shown: Indices) -> tuple[Floats, Floats]:
+        labels = [self._labels[row] for row in shown.tolist()]
+        is_own = self.rows.entries[:, None] == [self._codes.get(it, -1) for it in labels]
+        alpha, h = super().tables(alpha * [it is not None for it in labels], sigma, shown)
+        return np.where(is_own, alpha, -alpha), h
+
+
+class RankPulls(Pulls):
+    """For any h that depends only on σ and on a unit's rank in distance from the input."""
+
+    by_rank = True
+
+    def __init__(self, parameters: Parameters) -> None:
+        self._parameters, self.width = parameters, parameters.lattice.size
+        self.rows, ranks = _one_row(parameters.lattice), np.arange(self.width)
+        self.columns = Lookup(ranks, self.rows.origins, ranks)
+
+    def tables(self, alpha: Floats, sigma: Floats, shown: Indices) -> tuple[Floats, Floats]:
+        parameters, in_order = self._parameters, Contest(np.arange(self.width, dtype=float), 0)
+        h = parameters.learning_method.influence(parameters, in_order, sigma[:, None])  # type: ignore[arg-type]
+        h[np.abs(h) < _NEGLIGIBLE] = 0
+        return alpha[None].copy(), h.T
 
 
 def _influences(neighborhood: str, squares: Floats, sigma: Floats) -> Floats:

@@ -30,6 +30,12 @@ def as_array(values: Any) -> np.ndarray:
     return np.asarray(array)
 
 
+def is_missing(cell: Any) -> bool:
+    """Whether a cell is None, or differs from itself as NaN and NaT do, or is `pd.NA`."""
+    is_itself = cell == cell
+    return cell is None or not (is_itself is True or is_itself is np.True_)
+
+
 def _has_mask(values: Any) -> bool:
     """Known without `numpy.ma`, which is slow to load."""
     return isinstance(values, np.ndarray) and hasattr(values, "mask")

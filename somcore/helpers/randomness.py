@@ -20,6 +20,7 @@ class Stream(IntEnum):
     EPOCHS = 4
     DATA = 5
     HELD_OUT = 6
+    SPREAD = 7
 
 
 def generator(seed: int, stream: Stream, block: int = 0) -> Draws:

@@ -68,7 +68,7 @@ def _is_frozen(som: Map, rows: Floats, quantization: float) -> bool:
         return False  # so few units are still thrown about by every input
     settled = copy(som)
     for _ in range(3):
-        settled.restore(som.step, batch.epoch(parameters, settled.w, rows, som.step + 1))
+        settled.restore(som.step, batch.epoch(parameters, settled.w, rows, som.step + 1).after.T)
     moves = np.linalg.norm(settled.w - som.w, axis=0)[analysis.winners(som, rows)]
     # Units that only jitter about their places move too, but the fit gains little by it.
     gain = 1 - analysis.quantization_error(settled, rows) / quantization

@@ -41,7 +41,7 @@ class Online(LearningRule):
         return 1
 
     def trainer(self, parameters: Parameters, rows: Floats, chosen: Mapping[int, int]) -> Trainer:
-        return OnlineTrainer(parameters, rows, chosen, ahead=_STEPS_AHEAD)
+        return OnlineTrainer(parameters, rows, (), chosen, ahead=_STEPS_AHEAD)
 
 
 class Batch(LearningRule):

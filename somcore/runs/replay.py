@@ -51,7 +51,7 @@ class Replay:
         """The row that the coming step shows, and that step's record. Nothing changes."""
         if not isinstance(self._trainer, OnlineTrainer):
             raise Refusal("The batch rule takes all inputs at once, so a step has no one input.")
-        row, record = self._trainer.preview(self.map.w, self.map.step)
+        row, record = self._trainer.preview(self.map.state, self.map.step)
         return int(self.run.data.training[row]), record
 
 
