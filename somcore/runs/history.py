@@ -2,41 +2,22 @@
 
 import time
 from collections.abc import Sequence
-from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
-from somcore import analysis
-from somcore.checks import Floats, Indices
-from somcore.data import Dataset
-from somcore.helpers.randomness import Stream, generator
+from somcore.checks import Indices
 from somcore.map import Map
 from somcore.runs.checkpoints import Checkpoints
 from somcore.runs.replay import Replay
 from somcore.runs.run import Run
-from somcore.runs.yardstick import on_yardstick
+from somcore.runs.settings import Settings
+from somcore.runs.yardstick import Yardstick
 
 _MEASUREMENTS_PER_CHECKPOINT = 2
-_FEWEST_SAMPLED, _MOST_SAMPLED = 20, 2000
-
-
-def sample_rows(*runs: Run) -> Indices:
-    """The rows that live views use: all of them, or a fixed sample where that would be slow."""
-    count = max(min(map(_affordable_rows, runs)), _FEWEST_SAMPLED)
-    training = runs[0].data.training
-    return np.sort(training[_shuffled(len(training))[:count]])
-
-
-def _affordable_rows(run: Run) -> int:
-    euclidean = all(settings.metric == "euclidean" for settings in run.periods.values())
-    units = run.weight_count // len(run.data.features)
-    return min((20_000_000 if euclidean else 2_000_000) // run.weight_count, 10**6 // units)
-
-
-@lru_cache(maxsize=32)
-def _shuffled(rows: int) -> Indices:
-    return generator(0, Stream.DATA).permutation(rows)[:_MOST_SAMPLED].copy()
+# The columns of a history's errors. Which quantization error is shown can change with a later edit,
+# so it keeps both the map's own and the one on the common yardstick.
+STEP, QUANTIZATION, TOPOGRAPHIC, COMMON_QUANTIZATION = range(4)
 
 
 class Trail(NamedTuple):
@@ -49,15 +30,13 @@ class Trail(NamedTuple):
 
 class History:
     def __init__(self, run: Run, compared: Sequence[Run] = ()) -> None:
-        """`compared` runs are measured on the same rows, and the first gives the yardstick."""
+        """`compared` are all the runs that are measured alike, this one among them."""
         self.replay = Replay(run)
-        self._yardstick: Dataset = compared[0].data if compared else run.data
+        self.yardstick = Yardstick.of(compared or [run])
         self.furthest = 0
         self.checkpoints = Checkpoints({0: self.map.w})
-        #: Up to the furthest step, rows of: the step, the quantization error, the topographic
-        #: error, and the quantization error on the common yardstick.
-        self.errors = np.empty((0, 4), np.float32)
-        self.branch(run, compared)
+        self.errors = np.empty((0, 4), np.float32)  # up to the furthest step
+        self._measure()
 
     @property
     def run(self) -> Run:
@@ -71,13 +50,25 @@ class History:
     def step(self) -> int:
         return self.map.step
 
-    def branch(self, run: Run, compared: Sequence[Run] = ()) -> None:
+    @property
+    def settings(self) -> Settings:
+        """For the coming step."""
+        return self.replay.settings
+
+    @property
+    def sample(self) -> Indices:
+        return self.yardstick.rows
+
+    @property
+    def is_waiting(self) -> bool:
+        return self.map.step >= self.run.final_step
+
+    def branch(self, run: Run) -> None:
         """Go on with a run that agrees with this one up to here, and forget what came after."""
         self.replay = Replay(run, self.map)
         self.furthest = self.step
         self.checkpoints = self.checkpoints.up_to(self.step)
-        self.errors = self.errors[self.errors[:, 0] < self.step]
-        self.use_sample(sample_rows(run, *compared))
+        self.errors = self.errors[self.errors[:, STEP] < self.step]
         self._measure()
 
     def trail(self) -> Trail:
@@ -88,10 +79,7 @@ class History:
     def borrow(self, trail: Trail) -> None:
         """Take what another history of this run has worked out, so as not to replay all of it."""
         self.furthest, self.checkpoints = trail.step, Checkpoints(trail.checkpoints)
-        self.errors = trail.errors[trail.errors[:, 0] <= trail.step]
-
-    def use_sample(self, sample: Indices) -> None:
-        self.sample, self._sampled = sample, self.run.data.inputs[sample]
+        self.errors = trail.errors[trail.errors[:, STEP] <= trail.step]
 
     def move(self, goal: int, deadline: float = np.inf) -> bool:
         """Head for a step, and say whether it was reached by the `time.perf_counter` deadline."""
@@ -115,14 +103,10 @@ class History:
                 break
         return som.step == goal
 
-    def measured(self) -> Floats:
-        """The present step and its errors, as a row of `errors`."""
-        quantization, topographic = analysis.errors(self.map, self._sampled)
-        common, plain = quantization, on_yardstick(self.map, self.run.data, self._yardstick)
-        if plain is not self.map:
-            common = analysis.quantization_error(plain, self._yardstick.inputs[self.sample])
-        row = (self.step, quantization, topographic, common)
-        return np.minimum(row, np.finfo(np.float32).max)
+    def curve(self, common: bool) -> np.ndarray:
+        """Rows like `Errors`, up to this step. `common` picks the kind of quantization error."""
+        so_far = self.errors[self.errors[:, STEP] <= self.step]
+        return so_far[:, [STEP, COMMON_QUANTIZATION if common else QUANTIZATION, TOPOGRAPHIC]]
 
     def _spacing(self) -> int:
         """Steps between measurements. It doubles as the run grows, so the curves stay short."""
@@ -130,4 +114,7 @@ class History:
         return first << (self.step // (64 * first)).bit_length()
 
     def _measure(self) -> None:
-        self.errors = np.vstack([self.errors, self.measured()], dtype=np.float32)
+        own = self.yardstick.own_errors(self.map, self.run.data)
+        common = self.yardstick.in_common(own, self.map, self.run.data)
+        row = np.minimum([*own, common.quantization], np.finfo(np.float32).max)
+        self.errors = np.vstack([self.errors, row], dtype=np.float32)

@@ -1,7 +1,7 @@
 """A run is a value: data, settings and edits determine the weights at every step."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -33,8 +33,11 @@ class Run:
     data: Dataset
     settings: Settings  # as at step 0
     edits: tuple[Edit, ...] = ()  # in the order of their steps
+    waits_at: int | None = None  # in a comparison: the step at which it waits for the other run
 
     def __post_init__(self) -> None:
+        if self.waits_at is not None:
+            checks.whole("The step at which a map waits", self.waits_at)
         earliest, last_row = 0, len(self.data) - 1
         for edit in self.edits:
             earliest = checks.whole("An edit's step", edit.step, earliest)
@@ -81,8 +84,8 @@ class Run:
         )
         if step == 0 and name != INPUT:
             settings = replace(self.settings, **{name: value})  # type: ignore[arg-type]
-            return Run(self.data, settings, tuple(kept))
-        return Run(self.data, self.settings, (*kept, Edit(step, name, value)))
+            return replace(self, settings=settings, edits=tuple(kept))
+        return replace(self, edits=(*kept, Edit(step, name, value)))
 
     def new_map(self) -> Map:
         """The map at step 0."""
@@ -106,10 +109,24 @@ class Run:
         """How many weights one step visits."""
         return self.weight_count * self.settings.learning_rule.rows_per_step(len(self.data))
 
-    @property
+    @cached_property
     def last_step(self) -> int:
         """The furthest that the page lets this run go."""
         return min(limits.STEPS, limits.STEPS_TIMES_WEIGHTS // self.step_cost)
+
+    @property
+    def end(self) -> int:
+        """The step by which the run is meant to have cooled. Before it, the map is unfinished."""
+        return self.periods[max(self.periods)].duration
+
+    @cached_property
+    def final_step(self) -> int:
+        """Where this run stays while a compared one goes on."""
+        return self.last_step if self.waits_at is None else min(self.waits_at, self.last_step)
+
+    def step_at(self, step: int) -> int:
+        """This run's own step, when the comparison that it is part of has reached `step`."""
+        return min(step, self.final_step)
 
     def check_limits(self, step: int = 0) -> None:
         """Refuse a run that is too large for the page."""
@@ -120,3 +137,15 @@ class Run:
         limits.check("rows × weights in a batch", self.step_cost, most, advice)
         limits.check("edits", len(self.edits), limits.EDITS)
         limits.check("steps", step, self.last_step)
+
+
+def final_step(runs: Sequence[Run]) -> int:
+    """Compared runs go on for as long as one of them does."""
+    return max(run.final_step for run in runs)
+
+
+def check_together(runs: Sequence[Run], step: int) -> None:
+    """Refuse runs that the page cannot take to `step` side by side."""
+    for run in runs:
+        run.check_limits()
+    limits.check("steps", step, final_step(runs))

@@ -13,10 +13,12 @@ from somcore import checks
 from somcore.checks import Refusal
 from somcore.data.dataset import Dataset, FileLayout
 from somcore.helpers import limits
-from somcore.runs.run import Edit, Run
+from somcore.runs.run import Edit, Run, check_together, final_step
 from somcore.runs.settings import SETTINGS, Settings
 
-FORMAT = 2  # adds a hold-out, a photo's width and new rows. A run with none of them stays format 1
+# A file has the lowest format that holds it. Format 2 adds a hold-out, a photo's width and new
+# rows, and format 3 a compared map that waits.
+FORMAT = 3
 SUFFIX = ".somrun"
 # A table at the upload limit has at most one number for every two bytes, and each takes eight.
 _UNPACKED_BYTES = 8 * limits.UPLOAD_BYTES
@@ -28,6 +30,14 @@ class SavedRun:
     step: int
     display: dict[str, str] = field(default_factory=dict)  # the page's views, spelled as in links
     new_rows: Dataset | None = None  # a second table, placed on the map
+    probe: dict[str, Any] | None = None  # its `name`, its scaled `vector`, and its `row` or None
+
+    @property
+    def steps(self) -> list[int]:
+        """The step of each run. Of two that are compared, one may be waiting at an earlier one."""
+        if self.step > final_step(self.runs):  # not from the page, so its limits play no part
+            return [self.step] * len(self.runs)
+        return [run.step_at(self.step) for run in self.runs]
 
     def check_limits(self) -> None:
         """Refuse what is too large for the page."""
@@ -35,8 +45,7 @@ class SavedRun:
         limits.check("rows", len(data), limits.ROWS)
         limits.check("columns", len(data.features), limits.COLUMNS)
         limits.check("new rows", len(self.new_rows or ()), limits.ROWS)
-        for run in self.runs:
-            run.check_limits(self.step)
+        check_together(self.runs, self.step)
 
 
 def pack(saved: SavedRun) -> bytes:
@@ -61,8 +70,13 @@ def pack(saved: SavedRun) -> bytes:
     }
     arrays = {"values.npy": data.values}
     if data.held_out or data.photo_width or new:
-        description["format"] = FORMAT
+        description["format"] = 2
         description["data"] |= {"held_out": data.held_out, "photo_width": data.photo_width}
+    for run, part in zip(saved.runs, description["runs"], strict=True):
+        if saved.steps != [saved.step] * len(saved.runs) or run.waits_at is not None:
+            description["format"], part["waits_at"] = 3, run.waits_at
+    if saved.probe:
+        description["probe"] = saved.probe
     if new:
         description["new_rows"] = {"title": new.title, "labels": dict(new.labels)}
         description["new_rows"] |= _layout_parts(new)
@@ -88,10 +102,10 @@ def unpack(content: bytes) -> SavedRun:
             unpacked = sum(member.file_size for member in archive.infolist())
             limits.check("unpacked bytes", unpacked, _UNPACKED_BYTES)
             description = json.loads(archive.read("run.json"))
-            if description["format"] not in (1, FORMAT):
+            if description["format"] not in range(1, FORMAT + 1):
                 raise Refusal(
                     f"it has format {checks.shown(description['format'])}, and this version of "
-                    f"SOM Lab reads formats 1 and {FORMAT}."
+                    f"SOM Lab reads formats 1 to {FORMAT}."
                 )
             return _saved_run(description, archive)
     except (zipfile.BadZipFile, zlib.error, EOFError, MemoryError, RuntimeError):
@@ -151,11 +165,26 @@ def _saved_run(description: dict[str, Any], archive: zipfile.ZipFile) -> SavedRu
         if any(len(edit) != 3 for edit in run["edits"]):
             raise Refusal("each edit must be a step, a name and a value.")
     runs = tuple(
-        Run(data, Settings(**run["settings"]), tuple(Edit(*edit) for edit in run["edits"]))
+        Run(
+            data,
+            Settings(**run["settings"]),
+            tuple(Edit(*edit) for edit in run["edits"]),
+            run.get("waits_at"),
+        )
         for run in description["runs"]
     )
     display = {key: str(value) for key, value in description["display"].items()}
-    return SavedRun(runs, checks.whole("The step", description["step"]), display, new)
+    step = checks.whole("The step", description["step"])
+    return SavedRun(runs, step, display, new, _probe(description.get("probe"), data))
+
+
+def _probe(probe: dict[str, Any] | None, data: Dataset) -> dict[str, Any] | None:
+    if not probe:
+        return None
+    checks.table([np.array(probe["vector"], float)], len(data.features))
+    if probe["row"] is not None:
+        checks.whole("The probe's row", probe["row"], 0, len(data) - 1)
+    return {"name": str(probe["name"]), "vector": probe["vector"], "row": probe["row"]}
 
 
 def unpack_for_page(content: bytes) -> SavedRun:

@@ -1,5 +1,6 @@
 """One run at several values of a setting, each seen at several steps."""
 
+import re
 from collections.abc import Sequence
 from copy import copy
 from dataclasses import dataclass, replace
@@ -33,7 +34,11 @@ class Grid:
 
     @classmethod
     def typed(cls, setting: str, values: str, steps: str, fitted: bool) -> "Grid":
-        """From lists such as "1, 2.5, 5"."""
+        """From lists as people write them, such as "1, 2.5, 5" and "500, 1,500"."""
+        return cls._of(setting, _typed_words(values), _typed_words(steps), fitted)
+
+    @classmethod
+    def _of(cls, setting: str, values: list[str], steps: list[str], fitted: bool) -> "Grid":
         declared = SETTINGS[checks.one_of("setting", setting, SWEPT)]
         if fitted and setting == "time_constant":
             raise Refusal("The time constant cannot both be varied and be fitted to each length.")
@@ -45,7 +50,8 @@ class Grid:
         parts = text.split(":")
         if len(parts) < 3 or parts[3:] not in ([], ["fitted"]):
             raise Refusal("A grid is written setting:values:steps, and may end in :fitted.")
-        return cls.typed(parts[0], parts[1], parts[2], len(parts) > 3)
+        setting, values, steps, *fitted = parts
+        return cls._of(setting, _words(values), _words(steps), bool(fitted))
 
     def spell(self) -> str:
         values = ",".join(map(SETTINGS[self.setting].spell, self.values))
@@ -74,8 +80,32 @@ class Grid:
         return maps
 
 
-def _listed(what: str, text: str) -> list[str]:
-    words = text.replace(",", " ").split()
+def _words(text: str) -> list[str]:
+    return text.replace(",", " ").split()
+
+
+def _typed_words(text: str) -> list[str]:
+    """A comma may part two entries, or the thousands of one."""
+    parts, words = [part.strip(",") for part in text.split()], []
+    for part in parts:
+        joined, apart = part.replace(",", ""), _words(part)
+        if not re.fullmatch(r"[1-9]\d{0,2},\d{3}|1,000,000", part):
+            if len(parts) > 1 and re.fullmatch(r"\d+,\d+", part):
+                raise Refusal(
+                    f"Write {checks.shown(part)} with a point, or a space after the comma."
+                )
+            words += apart
+        elif len(parts) > 1 or len(apart[0]) == 1 or apart[1].startswith("0"):
+            words.append(joined)
+        else:
+            raise Refusal(
+                f"{checks.shown(part)} could be one number or two. "
+                f"Write {joined} or {', '.join(apart)}."
+            )
+    return words
+
+
+def _listed(what: str, words: list[str]) -> list[str]:
     if not 1 <= len(words) <= MOST_VALUES:
         raise Refusal(f"Give from 1 to {MOST_VALUES} {what}, with commas between them.")
     return words

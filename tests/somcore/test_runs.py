@@ -208,7 +208,7 @@ def repacked(values=None, **changes):
     [
         (b"", "not a saved run"),
         (repacked()[:-30], "cut short"),
-        (repacked(format=3), "format 3"),
+        (repacked(format=4), "format 4"),
         (repacked(step=-1), "The step must be"),
         (repacked(data=None), "damaged"),
         (repacked(runs=[{"settings": {"metric": "x"}, "edits": []}]), "Unknown metric"),

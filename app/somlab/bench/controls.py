@@ -163,14 +163,16 @@ class Controls:
         actions: Actions = {
             "reach": lambda reach: tuner.choose(reach == "start"),
             "cancel": tuner.cancel,
+            "undo": self._bench.undo,
         }
         self.slots["tuning"] = panel = Html(self._tab, actions=actions)
 
         def show(*_: Any) -> None:
-            panel.html = render("bench/tuning.html", tuner=tuner)
+            panel.html = render("bench/tuning.html", tuner=tuner, dropped=self._bench.dropped_edits)
             self.refresh()
 
         tuner.param.watch(show, ["from_start", "cooled", "percent", "replaying"])
+        self._bench.param.watch(show, "earlier")
         show()
 
     def _slider(self, tuner: Tuner, name: str) -> None:

@@ -2,36 +2,12 @@
 
 from collections.abc import Callable
 
-import numpy as np
 import param
 
-from somcore import Refusal
 from somlab.bench.explaining.walkthrough import Walkthrough
+from somlab.bench.probing import Probing
 from somlab.bench.state import Bench
-from somlab.views.snapshot import Probe, Snapshot, Spotlight
-
-
-class Probing(param.Parameterized):
-    probe = param.Parameter(None, doc="The input that is shown to the maps and never learned.")
-
-    def __init__(self, bench: Bench) -> None:
-        super().__init__()
-        self._bench, self._data = bench, bench.data if bench.histories else None
-        bench.param.watch(self._follow_bench, ["histories", "changed"])
-
-    def place(self, probe: Probe | None) -> None:
-        if probe and not self._can_measure(probe.vector):
-            raise Refusal("A zero vector has no direction for the cosine metric to compare.")
-        self.probe = probe
-
-    def _can_measure(self, vector: np.ndarray) -> bool:
-        metrics = {period.metric for run in self._bench.runs for period in run.periods.values()}
-        return "cosine" not in metrics or np.nansum(vector**2) > 0
-
-    def _follow_bench(self, *_: object) -> None:
-        before, self._data = self._data, self._bench.data
-        if self.probe and (before is not self._data or not self._can_measure(self.probe.vector)):
-            self.probe = None
+from somlab.views.snapshot import Snapshot, Spotlight
 
 
 class Selection(param.Parameterized):

@@ -2,9 +2,9 @@
 
 import math
 import secrets
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import param
@@ -14,11 +14,11 @@ from somcore.catalog import CATALOG
 from somcore.checks import Refusal
 from somcore.data import Dataset, examples
 from somcore.runs import SETTINGS, Run, Settings
-from somcore.runs.history import History, sample_rows
-from somcore.runs.run import INPUT
+from somcore.runs.history import STEP, History
+from somcore.runs.run import INPUT, check_together, final_step
 from somcore.runs.settings import Value
+from somcore.runs.yardstick import Result, Yardstick
 from somlab import views
-from somlab.views.heat import plane_choices
 from somlab.views.snapshot import Backdrop, Display, Snapshot
 
 SPEEDS = (1, 2, 3, 5, 10, 20, 30, 60, 100, 200, 300, 500, 1000, 2000, 3000, 5000)
@@ -31,8 +31,19 @@ def new_seed() -> int:
     return secrets.randbelow(100_000)
 
 
-def _without_chosen_inputs(run: Run) -> Run:
-    return replace(run, edits=tuple(edit for edit in run.edits if edit.name != INPUT))
+def _without_chosen_inputs(run: Run, after: int = -1) -> Run:
+    kept = tuple(edit for edit in run.edits if edit.name != INPUT or edit.step <= after)
+    return run if kept == run.edits else replace(run, edits=kept)
+
+
+def _marks(runs: Sequence[Run]) -> set[tuple[int, int, str]]:
+    """The edits on the timeline, whatever their values."""
+    return {(at, edit.step, edit.name) for at, run in enumerate(runs) for edit in run.edits}
+
+
+class Moment(NamedTuple):
+    runs: list[Run]
+    step: int
 
 
 class Bench(param.Parameterized):
@@ -41,12 +52,14 @@ class Bench(param.Parameterized):
     upload = param.String(doc="The id of the file that own data came from.")
     # No Integer: those are several times slower to read, and a frame reads this one most.
     active = param.Parameter(0, doc="Which of the runs the controls show and change.")
-    settings = param.Parameter(doc="The active run's settings for the coming step.")
+    settings = param.Parameter(doc="The active run's settings for the step after `destination`.")
     display = param.Parameter(Display())
     speed = param.Integer(DEFAULT_SPEED, bounds=(SPEEDS[0], SPEEDS[-1]), doc="Steps a second.")
     running = param.Boolean()
     goal = param.Integer(None, doc="The step that a rewind or a replay is heading for.")
     keep_seed = param.Boolean()
+    coming = param.Parameter(None, doc="A run that replaces the active one once it has caught up.")
+    earlier = param.Parameter(None, doc="The moment before edits were dropped, to go back to.")
     moved = param.Event(doc="The runs have gone on.")
     leaving = param.Event(doc="The runs are about to be replaced.")
     setting_off = param.Event(doc="The runs are about to go to another step.")
@@ -55,17 +68,26 @@ class Bench(param.Parameterized):
     def __init__(self, panes: int, **params: Any) -> None:
         super().__init__(**params)
         self.panes = panes  # how many views of one map the page shows
-        self._speeds: dict[str, int] = {}  # by rule
+        self._speeds: dict[bool, int] = {}  # by whether a map learns one input a step
         self.pause_at = math.inf  # a step at which running stops by itself
         self.backdrops: list[Backdrop] = []
         #: Settings that a link has changed and hidden. They hold for any data.
         self.pinned: dict[str, Any] = {}
         #: For each run, the row and the record of the step just taken, while that is marked.
         self.marked: list[tuple[int, Step]] = []
+        self._result: Result | None = None
 
     @property
     def runs(self) -> list[Run]:
         return [history.run for history in self.histories]
+
+    @property
+    def intended_runs(self) -> list[Run]:
+        """The runs that the user has asked for. These go into links and files."""
+        runs = self.runs
+        if self.coming:
+            runs[self.active] = self.coming
+        return runs
 
     @property
     def history(self) -> History:
@@ -86,7 +108,13 @@ class Bench(param.Parameterized):
 
     @property
     def step(self) -> int:
-        return min(history.step for history in self.histories)
+        """Compared runs are at one step, except for one that is waiting at an earlier step."""
+        going = [history.step for history in self.histories if not history.is_waiting]
+        return min(going) if going else max(self.steps)
+
+    @property
+    def steps(self) -> list[int]:
+        return [history.step for history in self.histories]
 
     @property
     def destination(self) -> int:
@@ -100,16 +128,44 @@ class Bench(param.Parameterized):
 
     @property
     def last_step(self) -> int:
-        return min(run.last_step for run in self.runs)
+        return final_step(self.runs)
 
     @property
     def fleeting(self) -> bool:
         """Whether the runs go too fast for whole steps to be marked."""
         return self.running and not self.marked
 
+    @property
+    def has_one_input(self) -> bool:
+        """Whether the active run's coming step shows one input, and so can be explained."""
+        return self.settings.learning_rule.has_one_input and not self.history.is_waiting
+
+    @property
+    def dropped_edits(self) -> int:
+        """How many edits `undo` would bring back."""
+        return len(_marks(self.earlier.runs) - _marks(self.runs)) if self.earlier else 0
+
+    def result(self) -> Result:
+        """The maps' errors at their present steps."""
+        result, runs = self._result, tuple(self.runs)
+        if not result or (result.runs, result.steps) != (runs, self.steps):
+            maps = [history.map for history in self.histories]
+            result = self._result = Result.of(runs, maps, self.yardstick)
+        return result
+
+    def error_curves(self, up_to_now: bool = True) -> list[np.ndarray]:
+        """Each map's errors so far. Ending on the present step costs a measurement."""
+        curves = [history.curve(self.yardstick.is_common) for history in self.histories]
+        if not up_to_now:
+            return curves
+        return [
+            np.vstack([curve[curve[:, STEP] < errors.step], errors])
+            for curve, errors in zip(curves, self.result().errors, strict=True)
+        ]
+
     def passing_row(self) -> int | None:
         """The input just learned, while the pictures are fleeting."""
-        return self.history.replay.last_row() if self.fleeting else None
+        return self.history.replay.last_row() if self.fleeting and self.has_one_input else None
 
     def snapshots(self) -> list[Snapshot]:
         records = [*(record for _, record in self.marked), None, None]
@@ -125,7 +181,9 @@ class Bench(param.Parameterized):
 
     def activate(self, position: int) -> None:
         """Have the controls show and change this one of the runs."""
-        self.active = checks.whole("The map", position, 0, len(self.histories) - 1)
+        if checks.whole("The map", position, 0, len(self.histories) - 1) != self.active:
+            self._take_coming()
+            self.active = position
 
     def set_speed(self, speed: float) -> None:
         self.speed = int(speed)
@@ -150,14 +208,13 @@ class Bench(param.Parameterized):
         upload: str | None = None,
     ) -> None:
         """Replace the runs and head for `step`. Views that still suit the data are kept."""
-        for run in runs:
-            run.check_limits(step)
+        check_together(runs, step)
         histories = [History(run, runs) for run in runs]
         if upload is None:
             upload = self.upload if source == self.source else ""
         if self.histories:
             self.leaving = True
-            self._suit_speed(runs[0].settings)
+            self._suit_speed(runs)
         if display is None:
             display = self.display if source == self.source else Display()
         self.marked = []
@@ -167,25 +224,25 @@ class Bench(param.Parameterized):
             self.param.update(
                 histories=histories, source=source, upload=upload, running=False, goal=step or None
             )
-            self.active = min(self.active, len(runs) - 1)
+            self.param.update(active=min(self.active, len(runs) - 1), coming=None, earlier=None)
             self._show(display)
             self._note_settings()
 
-    def _suit_speed(self, coming: Settings) -> None:
+    def _suit_speed(self, runs: Sequence[Run]) -> None:
         """A batch step sees every input, so few are taken a second. Each rule keeps its speed."""
-        self._speeds[self.runs[0].settings.rule] = self.speed
-        usual = DEFAULT_SPEED if coming.learning_rule.has_one_input else _BATCH_SPEED
-        self.speed = self._speeds.get(coming.rule, usual)
+        was_online, is_online = (
+            any(run.settings.learning_rule.has_one_input for run in it) for it in (self.runs, runs)
+        )
+        self._speeds[was_online] = self.speed
+        self.speed = self._speeds.get(is_online, DEFAULT_SPEED if is_online else _BATCH_SPEED)
 
     def relabel(self, data: Dataset) -> None:
         """Take data with the same inputs. The maps stay as they are."""
-        runs = [replace(run, data=data) for run in self.runs]
-        for history, run in zip(self.histories, runs, strict=True):
-            history.branch(run, runs)
-        with param.parameterized.batch_call_watchers(self):
-            self._show(self.display)
-            self.param.trigger("histories")
-            self.changed = True
+        self._take_coming()
+        for history in self.histories:
+            history.branch(replace(history.run, data=data))
+        self.earlier = None
+        self._announce_edit(self.histories)
 
     def open_example(self, name: str) -> None:
         self.open_run(name, CATALOG[name].run(self._next_seed()))
@@ -203,16 +260,45 @@ class Bench(param.Parameterized):
 
         Compared maps share their data and their seed. Any other change is to the active one.
         """
-        if len(self.histories) > 1 and data is None and changes.keys() - {"seed"}:
-            runs = [_without_chosen_inputs(run) for run in self.runs]
-            runs[self.active] = Run(self.data, replace(self.settings, **changes))
-            self.load(self.source, runs)
+        if len(self.histories) == 1 or data is not None or changes.keys() <= {"seed"}:
+            self.restart_each([changes] * len(self.histories), data)
             return
-        settings = [replace(run.settings_at(self.step), **changes) for run in self.runs]
-        if data is None and self.source in CATALOG and "seed" in changes:
+        before = Moment(self.intended_runs, self.destination)
+        runs = [replace(_without_chosen_inputs(run), waits_at=None) for run in before.runs]
+        runs[self.active] = Run(self.data, replace(self._in_force()[self.active], **changes))
+        self.load(self.source, runs)
+        self._offer_undo(before)
+
+    def restart_each(
+        self, changes: Sequence[Mapping[str, Any]], data: Dataset | None = None
+    ) -> None:
+        """As `restart`, with changes for each of the runs."""
+        before = Moment(self.intended_runs, self.destination)
+        has_same_rows = data is None or data.checksum == self.data.checksum
+        settings = [replace(now, **its) for now, its in zip(self._in_force(), changes, strict=True)]
+        if data is None and self.source in CATALOG and "seed" in changes[0]:
             drawn = CATALOG[self.source].load(settings[0].seed)
             data = drawn.rescaled(self.data.scaling).holding_out(self.data.held_out)
         self.load(self.source, [Run(self.data if data is None else data, it) for it in settings])
+        if has_same_rows:
+            self._offer_undo(before)
+
+    def _in_force(self) -> list[Settings]:
+        return [run.settings_at(run.step_at(self.destination)) for run in self.intended_runs]
+
+    def retrain(self, data: Dataset, **changes: Any) -> None:
+        """Learn again up to this step, each edit at its own. The changes are to the active run."""
+        runs = [replace(run, data=data) for run in self.intended_runs]
+        active = runs[self.active]
+        runs[self.active] = replace(active, settings=replace(active.settings, **changes))
+        self.load(self.source, runs, self.destination)
+
+    def undo(self) -> None:
+        if self.earlier:
+            self.load(self.source, *self.earlier)
+
+    def _offer_undo(self, before: Moment) -> None:
+        self.earlier = before if _marks(before.runs) - _marks(self.runs) else None
 
     def reset(self) -> None:
         self.restart(seed=self._next_seed())
@@ -221,10 +307,11 @@ class Bench(param.Parameterized):
         self.restart()
         self.start()
 
-    def compare(self, on: bool) -> None:
-        """Map B begins as a copy of map A, and A is the one that remains."""
-        first = self.runs[0]
-        self.load(self.source, [first, first] if on else [first], self.destination)
+    def compare(self, on: bool, second: Run | None = None) -> None:
+        """Map B begins as `second`, or as a copy of map A. A is the one that remains."""
+        first = self.intended_runs[0]
+        step, first = first.step_at(self.destination), replace(first, waits_at=None)
+        self.load(self.source, [first, second or first] if on else [first], step)
         self.active = int(on)
 
     def _next_seed(self) -> int:
@@ -245,8 +332,9 @@ class Bench(param.Parameterized):
         self._edit(online, {INPUT: row})
 
     def _edit(self, histories: Sequence[History], changes: dict[str, Value]) -> None:
-        if self.goal is not None:
+        if self.goal is not None or self.coming:
             raise Refusal("Wait until the replay has ended, or cancel it.")
+        before = Moment(self.runs, self.step)
         for history in histories:
             run = history.run
             for name, value in changes.items():
@@ -254,21 +342,45 @@ class Bench(param.Parameterized):
             run.check_limits()
             history.branch(run)
         for other in self.histories:  # compared maps keep to the same inputs
-            kept = [it for it in other.run.edits if it.name != INPUT or it.step <= other.step]
-            if len(kept) < len(other.run.edits):
-                other.branch(replace(other.run, edits=tuple(kept)))
-            other.use_sample(sample_rows(*self.runs))
-        with param.parameterized.batch_call_watchers(self):
-            self._show(self.display)
-            self._note_settings()
-            self.changed = True
+            if (run := _without_chosen_inputs(other.run, after=other.step)) is not other.run:
+                other.branch(run)
+        self._offer_undo(before)
+        self._announce_edit()
+
+    def expect(self, run: Run | None) -> None:
+        """Have this run count as the active one already, while it is being worked out."""
+        self.coming = run
 
     def take_over(self, history: History) -> None:
         """Put this in place of the active history, whose step and lattice it has."""
-        histories = list(self.histories)
+        before, histories = Moment(self.runs, self.destination), list(self.histories)
         histories[self.active], self.marked = history, []
         with param.parameterized.batch_call_watchers(self):
-            self.histories = histories
+            self._announce_edit(histories)
+            if not self.dropped_edits:  # a drag's first value is the one that dropped them
+                self._offer_undo(before)
+
+    def _take_coming(self) -> None:
+        """Put the coming run on the bench now, to be replayed there."""
+        if self.coming:
+            with param.parameterized.batch_call_watchers(self):
+                self._replay_anew(self.intended_runs)
+                self.coming = None
+                self._announce_edit()
+
+    def _replay_anew(self, runs: Sequence[Run]) -> None:
+        self.marked, goal = [], self.destination or None
+        self.param.update(histories=[History(run, runs) for run in runs], goal=goal)
+
+    def _announce_edit(self, histories: list[History] | None = None) -> None:
+        with param.parameterized.batch_call_watchers(self):
+            if histories:
+                self.histories = histories
+                self.param.trigger("histories")
+            rows = Yardstick.of(self.runs).rows
+            # Another metric may afford fewer rows, and a curve must be of the same rows throughout.
+            if not all(np.array_equal(history.sample, rows) for history in self.histories):
+                self._replay_anew(self.runs)
             self._show(self.display)
             self._note_settings()
             self.changed = True
@@ -285,19 +397,16 @@ class Bench(param.Parameterized):
 
     def _show(self, display: Display) -> None:
         backdrops = [Backdrop(it.run.data, it.map.lattice, it.sample) for it in self.histories]
-        backdrop = replace(backdrops[0], display=display)
-        chosen = display.views
-        if not chosen or not views.offered(*backdrops).keys() >= set(chosen):
-            chosen = views.first_choice(backdrop)
-        features = display.features if display.features in plane_choices(backdrop.data) else ""
-        label = display.label if display.label in backdrop.data.labels else ""
-        display = replace(display, views=chosen[: self.panes], features=features, label=label)
+        display = views.suited(display, backdrops, self.panes)
+        self.yardstick = Yardstick.of(self.runs)
         self.backdrops = [replace(it, display=display) for it in backdrops]
         self.display = display
 
     @param.depends("active", watch=True)
     def _note_settings(self) -> None:
-        settings: Settings = self.history.replay.settings
+        run, settings = self.history.run, self.history.settings
+        if self.goal is not None:
+            settings = run.settings_at(run.step_at(self.goal))
         if settings is not self.settings and settings != self.settings:  # the first is quicker
             self.settings = settings
 
@@ -306,8 +415,7 @@ class Bench(param.Parameterized):
     def _prepare_to_reach(self, step: int) -> None:
         if self.blank:
             raise Refusal("Draw some points first: drag across the Input space view.")
-        for run in self.runs:
-            run.check_limits(step)
+        check_together(self.runs, step)
         self.setting_off = True
 
     def start(self) -> None:
@@ -320,8 +428,10 @@ class Bench(param.Parameterized):
 
     def stop(self) -> None:
         """Pause here. That also cancels a replay."""
-        aligned = all(history.step == self.step for history in self.histories)
-        self.param.update(running=False, goal=None if aligned else self.step, changed=True)
+        aligned = self.steps == [run.step_at(self.step) for run in self.runs]
+        with param.parameterized.batch_call_watchers(self):
+            self.param.update(running=False, goal=None if aligned else self.step, changed=True)
+            self._note_settings()
 
     def step_once(self) -> None:
         if self.goal is not None:
@@ -339,19 +449,45 @@ class Bench(param.Parameterized):
     def seek(self, step: int) -> None:
         self._prepare_to_reach(step)
         self.marked = []
-        self.param.update(goal=step, running=False)
+        with param.parameterized.batch_call_watchers(self):
+            self.param.update(goal=step, running=False)
+            self._note_settings()
+
+    def train_for(self, lengths: Sequence[int]) -> None:
+        """Take each run to its own number of steps. The shorter one then waits."""
+        for run, steps in zip(self.runs, lengths, strict=True):
+            run.check_limits(steps)
+        self._take_coming()
+        longest = max(lengths)
+        waits = [steps if steps < longest else None for steps in lengths]
+        with param.parameterized.batch_call_watchers(self):
+            if waits != [run.waits_at for run in self.runs]:
+                for history, step in zip(self.histories, waits, strict=True):
+                    history.branch(replace(history.run, waits_at=step))
+                self._announce_edit(self.histories)
+            self.seek(longest)
+
+    def ends(self) -> list[int]:
+        """The step at which each run is finished, or has got as far as it may."""
+        return [
+            max(min(run.end, run.last_step), run.step_at(self.destination))
+            for run in self.intended_runs
+        ]
 
     def approach_goal(self, deadline: float) -> None:
         """Work on a rewind or a replay until the `time.perf_counter` deadline."""
-        if all([history.move(self.goal, deadline) for history in self.histories]):  # noqa: C419
-            self._note_settings()
+        arrived = [it.move(it.run.step_at(self.goal), deadline) for it in self.histories]
+        if all(arrived):
             self.param.update(goal=None, changed=True)
 
     def advance(self, step: int, deadline: float = math.inf, mark: bool = False) -> None:
         """Move the runs toward `step` in lockstep, and with `mark` keep the last step's record."""
+        going = [history for history in self.histories if not history.is_waiting]
+        step = min(step, *(history.run.final_step for history in going))
         # The slowest goes first, since the deadline holds for it alone.
-        first, *others = sorted(self.histories, key=lambda it: -it.run.step_cost)
+        first, *others = sorted(going, key=lambda it: -it.run.step_cost)
         self.marked = []
+        mark = mark and going == self.histories
         mark = mark and all(run.settings.learning_rule.has_one_input for run in self.runs)
         first.move(step - mark, deadline)
         for other in others:

@@ -9,7 +9,7 @@ import param
 from somcore.runs import SETTINGS, Run
 from somcore.runs.history import History
 from somcore.runs.settings import Value
-from somlab.bench.screen.status import cooling
+from somlab.bench.screen.status import has_cooled
 from somlab.bench.state import Bench
 
 _PATIENCE_SECONDS = 0.5  # a slower replay shows its progress
@@ -36,9 +36,9 @@ class Tuner(param.Parameterized):
         self._being_replayed: dict[str, Value] = {}
         self._began = 0.0
         bench.param.watch(
-            self._follow_bench, ["histories", "settings", "moved", "changed", "active"]
+            self._follow_bench, ["histories", "settings", "moved", "changed", "goal", "active"]
         )
-        bench.param.watch(lambda _: self.cancel(), ["leaving", "active"])
+        bench.param.watch(lambda _: self._forget(), "leaving")
         self.param.watch(self._follow_bench, "chosen")
         self._follow_bench()
 
@@ -56,30 +56,39 @@ class Tuner(param.Parameterized):
         elif changes:
             if not self.replaying and bench.history.run is not self._replayed:
                 self._original, self._replayed = bench.history, bench.history.run
-            self._begun_with(self._wanted | changes).check_limits(bench.destination)
+            run = self._begun_with(self._wanted | changes)
+            run.check_limits()
             self._wanted |= changes
             if self._seconds_to_go() > _LONGEST_WAIT:
                 self._replay = None
             self.replaying = True
+            bench.expect(run)
 
     def choose(self, from_start: bool | None) -> None:
         self.chosen = from_start
 
     def cancel(self) -> None:
+        self._stop()
+        self._bench.expect(None)
+
+    def _stop(self) -> None:
         self._wanted, self._replay = {}, None
         self.param.update(replaying=False, percent=None)
+
+    def _forget(self) -> None:
+        self._original = self._replayed = None
+        self._stop()
 
     def _follow_bench(self, *_: Any) -> None:
         bench = self._bench
         if self._replayed and bench.history.run is not self._replayed:
-            self._original = self._replayed = None
-            self.cancel()
-        settings = bench.history.replay.settings
-        cooled = cooling(bench.history)[0]
-        if settings.learning_factor == 0:  # that is a pause in learning, and no end to it
-            cooled = bench.step >= settings.duration
+            self._forget()
+        step = bench.history.run.step_at(bench.destination)
+        cooled = has_cooled(bench.history, step)
+        if bench.settings.learning_factor == 0:  # that is a pause in learning, and no end to it
+            cooled = step >= bench.settings.duration
         # A replay may leave the map warm again. The slider must not then change its meaning.
-        by_default = cooled or (self._original is not None and bench.step > 0)
+        by_default = cooled or (self._original is not None and step > 0)
         from_start = by_default if self.chosen is None else self.chosen
         if (cooled, from_start) != (self.cooled, self.from_start):
             self.param.update(cooled=cooled, from_start=from_start)
@@ -88,16 +97,16 @@ class Tuner(param.Parameterized):
         if self._replay is None or self.percent is None:
             return 0
         done = max(self._replay.step, 1)
-        return (perf_counter() - self._began) * (self._bench.step - done) / done
+        return (perf_counter() - self._began) * (self._bench.history.step - done) / done
 
     def _begun_with(self, wanted: dict[str, Value]) -> Run:
         """The original run, with each setting that the user has moved held from step 0."""
         assert self._original
         original = self._original.run
         now = replace(self._bench.settings, **wanted)
-        moved = now.differences(original.settings_at(self._bench.destination))
+        moved = now.differences(original.settings_at(original.step_at(self._bench.destination)))
         edits = tuple(edit for edit in original.edits if edit.name not in moved)
-        return Run(original.data, replace(original.settings, **moved), edits)
+        return replace(original, settings=replace(original.settings, **moved), edits=edits)
 
     def work(self, deadline: float) -> None:
         """Go on with the replay until the `time.perf_counter` deadline."""
@@ -106,13 +115,13 @@ class Tuner(param.Parameterized):
             self._replay, self._began = self._new_history(), perf_counter()
             self._being_replayed = dict(self._wanted)
         try:
-            arrived = self._replay.move(bench.step, deadline)
+            arrived = self._replay.move(bench.history.step, deadline)
         except Exception:
             self.cancel()
             raise
         if not arrived:
             if perf_counter() - self._began > _PATIENCE_SECONDS:
-                self.percent = 10 * (10 * self._replay.step // bench.step)
+                self.percent = 10 * (10 * self._replay.step // bench.history.step)
             return
         history, self._replay, self.percent = self._replay, None, None
         self._replayed = history.run
@@ -122,5 +131,6 @@ class Tuner(param.Parameterized):
 
     def _new_history(self) -> History:
         assert self._original
-        run = self._begun_with(self._wanted)
-        return self._original if run == self._original.run else History(run, self._bench.runs)
+        runs = self._bench.intended_runs
+        run = runs[self._bench.active]
+        return self._original if run == self._original.run else History(run, runs)

@@ -7,6 +7,7 @@ import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, TextIO
 
@@ -19,6 +20,7 @@ from somcore.helpers import limits
 from somcore.measures import repainting
 from somcore.runs import SETTINGS, Replay, Run, saved
 from somcore.runs.lengths import Length
+from somcore.runs.yardstick import Yardstick
 from somcore.tables.downloads import placed_csv, renamed_columns
 from somlab.commands import out_folder, table_options, train_input, train_summary
 
@@ -75,6 +77,8 @@ def _run(options: Namespace) -> None:
     if options.test:
         new, more = train_input.read_test(options, data)
         notes = [*notes, *more]
+    yardstick = Yardstick.of(given.opened.runs if given.opened else [training], all_rows=True)
+    notes = [*notes, yardstick.note] if yardstick.is_common else notes
     is_tested = bool(new or data.held_out)
     replay = Replay(training)
     checks.whole("The number of clusters", options.clusters, 0, replay.map.lattice.size)
@@ -90,7 +94,11 @@ def _run(options: Namespace) -> None:
     _train(replay, steps)
     som, files = replay.map, dict[str, bytes]()
     groups = somcore.clusters(som, options.clusters) if options.clusters else None
-    summary = {"rows": len(data), **given.facts, **train_summary.of_map(training, som, groups)}
+    summary = {
+        "rows": len(data),
+        **given.facts,
+        **train_summary.of_map(training, som, groups, yardstick),
+    }
     preferred = options.label[0] if options.label else ""
     label = (scoring.label_to_score if is_tested else scoring.class_column)(data, preferred)
     if is_tested or (options.clusters and label):
@@ -104,7 +112,7 @@ def _run(options: Namespace) -> None:
         repainted = repainting.repaint(som, data, given.pixels)
         summary["psnr"] = repainted.psnr if repainted.psnr < math.inf else None  # JSON has no ∞
         files[_REPAINTED] = repainted.png() if options.out else b""
-    kept = saved.SavedRun((training,), som.step, new_rows=new)
+    kept = saved.SavedRun((replace(training, waits_at=None),), som.step, new_rows=new)
     more = _write(options, kept, som, groups, files) if options.out else []
     for note in more:
         _say(note, sys.stderr)
@@ -121,7 +129,7 @@ def _plan(options: Namespace, given: train_input.Input) -> tuple[Run, int]:
         for name in ("steps", "epochs", "scaling", *SETTINGS):
             if getattr(options, name) is not None:
                 raise Refusal(f"A saved run has its own settings. Leave out {_flag(name)}.")
-        return given.opened.runs[0], given.opened.step
+        return given.opened.runs[0], given.opened.steps[0]
     data, chosen = given.data, _chosen_settings(options, given.data)
     settings = tables.suggest_settings(data, **chosen)
     if options.steps is None and options.epochs is None:

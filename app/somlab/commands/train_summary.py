@@ -9,21 +9,24 @@ from somcore import scoring
 from somcore.checks import Indices
 from somcore.measures import tours
 from somcore.runs import Run
+from somcore.runs.yardstick import Result, Yardstick
 from somcore.tables.remarks import some
 
 _WORST_LISTED, _FEATURES_LISTED = 5, 30
 
 
-def of_map(run: Run, som: somcore.Map, groups: Indices | None) -> dict[str, Any]:
+def of_map(
+    run: Run, som: somcore.Map, groups: Indices | None, yardstick: Yardstick
+) -> dict[str, Any]:
     data, settings = run.data, run.settings
-    quantization, topographic = somcore.errors(som, data.training_inputs)
+    (errors,) = Result.of([run], [som], yardstick).errors
     summary = {
         "scaling": data.scaling,
         "shape": som.shape,
         "steps": som.step,
         "settings": {name: it for name, it in vars(settings).items() if settings.matters(name)},
-        "quantization_error": quantization,
-        "topographic_error": topographic,
+        "quantization_error": errors.quantization,
+        "topographic_error": errors.topographic,
     }
     if tours.is_line(som.lattice):
         summary |= _of_order(run, som)

@@ -17,6 +17,7 @@ from somlab.bench.screen.pointing import Pointer
 from somlab.bench.sharing import links, origin
 from somlab.bench.sharing.figures import Row
 from somlab.course import folder
+from somlab.lab.comparing import Comparing
 from somlab.lab.fitting import Fitting
 from somlab.lab.handmade import Handmade
 from somlab.lab.own_data.panel import OwnData
@@ -49,7 +50,7 @@ class LabPage(BenchPage):
     def build(self) -> tuple[str, Actions]:
         tab, bench, overlays, controls = self.tab, self.bench, self.overlays, self.controls
         self._importing = False
-        self._fitting = Fitting(tab, bench)
+        self._fitting, self._comparing = Fitting(tab, bench), Comparing(tab, bench)
         self._handmade, self._probe = (
             Handmade(tab, bench, overlays.pencil),
             ProbePanel(tab, bench, overlays.probing),
@@ -58,7 +59,10 @@ class LabPage(BenchPage):
         self._tasks = Tasks(
             tab, bench, overlays, self.console.channel, self.exports, self._own_data
         )
-        self._about = Html(tab, actions={"edit": lambda run: bench.activate(int(run))})
+        self._about = Html(
+            tab,
+            actions={"edit": lambda run: bench.activate(int(run)), "copy": self._comparing.copy_a},
+        )
         self._handmade.refresh()
         self._probe.refresh()
         controls.slots |= {
@@ -110,7 +114,7 @@ class LabPage(BenchPage):
             "Compare two maps",
             "Same start and inputs. Change B, then Run again.",
             lambda: len(bench.histories) > 1,
-            bench.compare,
+            self._comparing.turn,
         )
 
     def _data_choices(self) -> dict[str, str]:
@@ -273,5 +277,8 @@ class LabPage(BenchPage):
         super().refresh()
         self.folds.hide(self.panel.hidden_parts)
         self._about.html = render(
-            "lab/about.html", bench=self.bench, example=CATALOG.get(self.bench.source)
+            "lab/about.html",
+            bench=self.bench,
+            example=CATALOG.get(self.bench.source),
+            differ=self.bench.runs[0] != self.bench.runs[-1],
         )

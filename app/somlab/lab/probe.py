@@ -6,7 +6,7 @@ from param.parameterized import Event
 from somcore import checks
 from somcore.checks import Refusal
 from somcore.data import examples
-from somlab.bench.overlays import Probing
+from somlab.bench.probing import NO_DIRECTION, Probing
 from somlab.bench.state import Bench
 from somlab.lab.finding import matching_rows
 from somlab.templating import number, render
@@ -21,7 +21,7 @@ DISPLACED = "displaced view "  # in the work: each data set's second view, while
 
 class ProbePanel:
     def __init__(self, tab: Tab, bench: Bench, probing: Probing) -> None:
-        self._work, self._bench, self._probing = tab.work, bench, probing
+        self._tab, self._work, self._bench, self._probing = tab, tab.work, bench, probing
         self._key = bench.key  # of the data that was last on the bench
         self._searched, self._matches = "", list[int]()
         actions: Actions = {
@@ -36,6 +36,11 @@ class ProbePanel:
         probing.param.watch(self.refresh, "probe")
         bench.param.watch(self._give_view_back, "histories")
         probing.param.watch(self._give_view_back, "probe")
+        probing.param.watch(self._tell_of_hiding, "hidden")
+
+    def _tell_of_hiding(self, event: Event) -> None:
+        if event.new and not event.old:
+            self._tab.notify(f"{NO_DIRECTION} The probe is back once no map uses that metric.")
 
     def choose_row(self, row: int) -> None:
         self._place(self._row_probe(row))
@@ -68,7 +73,7 @@ class ProbePanel:
         """Going to other data takes the probe off the bench too, but that one is kept."""
         bench, displaced = self._bench, self._work.get(DISPLACED + self._bench.key)
         is_same_data, self._key = self._key == bench.key, bench.key
-        is_removed = self._probing.probe is None and any(it.name == "probe" for it in events)
+        is_removed = not self._probing.chosen and any(it.name == "probe" for it in events)
         if is_same_data and is_removed and displaced is not None:
             self._work.remove(DISPLACED + bench.key)
             if bench.display.views[1:] == ("distance",):

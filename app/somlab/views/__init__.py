@@ -1,12 +1,12 @@
 """Pictures of a map. A view turns a snapshot into a scene, and knows no other view."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from somlab.views import heat, names, photo, space, tallies, vectors
 from somlab.views.overlay import overlaid
 from somlab.views.scene import Scene
-from somlab.views.snapshot import WHOLE, Backdrop, Snapshot, Zoom
+from somlab.views.snapshot import WHOLE, Backdrop, Display, Snapshot, Zoom, side_by_side
 
 
 @dataclass(frozen=True)
@@ -56,6 +56,16 @@ def first_choice(backdrop: Backdrop) -> tuple[str, ...]:
     return _FIRST_CHOICE.get(backdrop.data.kind, table)
 
 
+def suited(display: Display, backdrops: Sequence[Backdrop], panes: int) -> Display:
+    """The display, with the usual choices in place of any that these maps do not offer."""
+    first, chosen = replace(backdrops[0], display=display), display.views
+    if not chosen or not offered(*backdrops).keys() >= set(chosen):
+        chosen = first_choice(first)
+    features = display.features if display.features in heat.plane_choices(first.data) else ""
+    label = display.label if display.label in first.data.labels else ""
+    return replace(display, views=chosen[:panes], features=features, label=label)
+
+
 def draw(name: str, snapshot: Snapshot) -> Scene:
     scene = VIEWS[name].draw(snapshot)
     scene.title = VIEWS[name].title
@@ -71,11 +81,12 @@ def draw_all(
     """
     compared = len(snapshots) > 1
     pictures = (
-        [(names[0], it) for it in snapshots] if compared else [(it, snapshots[0]) for it in names]
+        [(names[0], it) for it in side_by_side(snapshots)]
+        if compared
+        else [(it, snapshots[0]) for it in names]
     )
     scenes = []
     for position, (name, snapshot) in enumerate(pictures):
-        snapshot.compared = tuple(snapshots) if compared else ()
         snapshot.zoom = zooms.get(position, WHOLE) if zooms else WHOLE
         scenes.append(scene := draw(name, snapshot))
         if compared:

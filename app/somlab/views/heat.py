@@ -36,9 +36,13 @@ def heat_map(
 def _on_one_scale(
     snapshot: Snapshot, values_of: Callable[[Snapshot], np.ndarray]
 ) -> tuple[np.ndarray, tuple[float, float]]:
-    """This map's values, and the span of those of all maps that are shown side by side."""
-    values = {it: values_of(it) for it in snapshot.side_by_side}
-    every = np.concatenate([it.ravel() for it in values.values()])
+    """This map's values, and the span of those of all maps that are shown side by side.
+
+    One that flies apart is left out of the span, or it would leave the others all one color.
+    """
+    values = {it: values_of(it) for it in snapshot.on_one_scale}
+    sound = [it for it in values if not it.flies_apart] or values
+    every = np.concatenate([values[it].ravel() for it in sound])
     return values[snapshot], (every.min(), every.max())
 
 
@@ -48,6 +52,8 @@ def _distance_map(
     values, span = _on_one_scale(snapshot, lambda it: distances_of(it.comparable))
     if snapshot.needs_yardstick:
         caption += " Euclidean for both maps."
+    if snapshot.is_off_the_scale:
+        caption += " This map is flying apart, and off the scale."
     return heat_map(snapshot.backdrop, values, caption, span)
 
 
@@ -57,7 +63,7 @@ def u_matrix(snapshot: Snapshot) -> Scene:
 
 
 def distance(snapshot: Snapshot) -> Scene:
-    data = snapshot.side_by_side[0].backdrop.data
+    data = snapshot.on_one_scale[0].backdrop.data
     probe = snapshot.probe or Probe(data.row_name(0), data.inputs[0])
     caption = f"Each unit's distance to {shortened(probe.name, 40)}."
     caption += "" if snapshot.probe else " Set a probe for another input."
@@ -79,7 +85,7 @@ def planes(snapshot: Snapshot) -> Scene:
     data, board = backdrop.data, backdrop.board
     ends = (backdrop.display.features or f"1-{_PLANES_AT_ONCE}").split("-")
     shown = range(len(data.features))[int(ends[0]) - 1 : int(ends[-1])]
-    weights = {it: it.backdrop.data.scale.undo(it.som.w.T).T for it in snapshot.side_by_side}
+    weights = {it: it.backdrop.data.scale.undo(it.som.w.T).T for it in snapshot.on_one_scale}
 
     def plane(feature: int) -> tuple[np.ndarray, tuple[float, float]]:
         return _on_one_scale(snapshot, lambda it: weights[it][feature])

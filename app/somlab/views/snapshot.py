@@ -1,8 +1,8 @@
 """What a view is handed: a map at one moment, before a backdrop that rarely changes."""
 
 from collections import Counter
-from collections.abc import Callable
-from dataclasses import dataclass, field
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, TypeVar
 
@@ -20,6 +20,7 @@ from somlab.views.drawing.projection import Projection, Turn
 
 Result = TypeVar("Result")
 MOST_CLUSTERS = 12
+_NEVER_NEGATIVE = ("gaussian", "gaussian-narrow", "bubble")
 
 
 @dataclass(frozen=True)
@@ -32,6 +33,7 @@ class Display:
     clusters: int = 0
     turn: Turn = ()  # of input space
     grid: str = ""  # the grid of results, as `sweeps.Grid` spells it
+    grid_of: str = ""  # the run that the grid was made from, as the keys of a link
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,6 +44,14 @@ class Probe:
     vector: np.ndarray
     row: int | None = None  # if it is one of the data's
     note: str = ""  # a sentence to go with its result
+
+    def as_plain_values(self) -> dict[str, Any]:
+        vector = [None if np.isnan(it) else it for it in self.vector.tolist()]
+        return {"name": self.name, "vector": vector, "row": self.row}
+
+    @classmethod
+    def from_plain_values(cls, values: dict[str, Any]) -> "Probe":
+        return cls(values["name"], np.array(values["vector"], float), values["row"])
 
 
 @dataclass(frozen=True, eq=False)
@@ -151,17 +161,18 @@ class Snapshot:
     fleeting: bool = False  # whether the picture will be gone in a twentieth of a second
     zoom: Zoom = WHOLE
     sketching: bool = False  # whether the inputs are being drawn, and matter more than the net
-    compared: tuple["Snapshot", ...] = ()  # the maps shown side by side, this one among them
+    #: The maps shown side by side, this one among them. Only `side_by_side` sets it.
+    compared: tuple["Snapshot", ...] = field(default=(), init=False)
 
     @property
-    def side_by_side(self) -> tuple["Snapshot", ...]:
+    def on_one_scale(self) -> tuple["Snapshot", ...]:
         """The maps whose pictures share one scale."""
         return self.compared or (self,)
 
     @property
     def needs_yardstick(self) -> bool:
         """Whether the maps side by side measure distances differently."""
-        ways = {(it.som.parameters.metric, it.backdrop.data.scaling) for it in self.side_by_side}
+        ways = {(it.som.parameters.metric, it.backdrop.data.scaling) for it in self.on_one_scale}
         return len(ways) > 1
 
     @cached_property
@@ -170,6 +181,18 @@ class Snapshot:
         if not self.needs_yardstick:
             return self.som
         return on_yardstick(self.som, self.backdrop.data, self.compared[0].backdrop.data)
+
+    @cached_property
+    def flies_apart(self) -> bool:
+        """Whether negative influence has pushed a weight far beyond the inputs and the start."""
+        if self.som.parameters.neighborhood in _NEVER_NEGATIVE:
+            return False
+        bound = max(np.nanmax(np.abs(self.backdrop.rows)), 1)
+        return not np.abs(self.som.w).max() <= 3 * bound
+
+    @property
+    def is_off_the_scale(self) -> bool:
+        return self.flies_apart and not all(it.flies_apart for it in self.on_one_scale)
 
     @cached_property
     def winners(self) -> np.ndarray:
@@ -181,6 +204,14 @@ class Snapshot:
     def groups(self) -> np.ndarray | None:
         """Each unit's cluster, if the user asked for clusters."""
         return unit_clusters(self.som, self.backdrop.display.clusters)
+
+
+def side_by_side(snapshots: Sequence[Snapshot]) -> tuple[Snapshot, ...]:
+    """Copies that share one scale and one measure. Nothing that was worked out alone stays."""
+    copies = tuple(replace(snapshot) for snapshot in snapshots)
+    for snapshot in copies:
+        snapshot.compared = copies
+    return copies
 
 
 def unit_clusters(som: Map, asked: int) -> np.ndarray | None:

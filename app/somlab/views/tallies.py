@@ -25,7 +25,7 @@ def hits(snapshot: Snapshot) -> Scene:
     totals = counts.sum(axis=1)
     unit, kind = counts.nonzero()
     end = counts.cumsum(axis=1)[unit, kind] / totals[unit]
-    most = max(np.bincount(it.winners).max() for it in snapshot.side_by_side)
+    most = max(np.bincount(it.winners).max() for it in snapshot.on_one_scale)
     radius = 0.46 * np.sqrt(totals[unit] / most)
     spans = np.column_stack([radius, end - counts[unit, kind] / totals[unit], end])
     pies = Wedges(board.xy[unit], spans, palette.CLASS_COLORS[kind])

@@ -34,7 +34,7 @@ class Explanation:
         selection.param.watch(self._refresh, "unit")
 
     def open(self) -> None:
-        if not self._bench.moving and self._bench.settings.learning_rule.has_one_input:
+        if not self._bench.moving and self._bench.has_one_input:
             self._selection.select(None)
             self._walkthrough.open()
 

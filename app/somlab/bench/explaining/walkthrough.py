@@ -46,7 +46,7 @@ class Walkthrough(param.Parameterized):
         bench = self._bench
         if not self.is_open:
             return
-        if bench.moving or not bench.settings.learning_rule.has_one_input:
+        if bench.moving or not bench.has_one_input:
             self.close()
         elif bench.step != self._step:
             self.open()

@@ -2,8 +2,6 @@
 
 from collections.abc import Callable, Sequence
 
-import numpy as np
-
 from somcore import Step
 from somcore.data import Dataset
 from somcore.lattice import Lattice
@@ -13,7 +11,7 @@ from somlab.bench.screen import remedies
 from somlab.templating import number
 from somlab.views import wording
 from somlab.views.drawing.lettering import shortened
-from somlab.views.snapshot import Backdrop, Snapshot
+from somlab.views.snapshot import Snapshot, side_by_side
 
 _FAULTS = {
     "twisted": "is twisted: its parts found their order separately.",
@@ -41,8 +39,7 @@ def probed(snapshots: Sequence[Snapshot]) -> str:
     if probe is None:
         return ""
     landings = []
-    for snapshot in snapshots:
-        snapshot.compared = tuple(snapshots)
+    for snapshot in side_by_side(snapshots):
         unit = int(snapshot.som.distances(probe.vector).argmin())
         distance = number(snapshot.comparable.distances(probe.vector).flat[unit])
         measure = "Euclidean distance" if snapshot.needs_yardstick else "distance"
@@ -51,28 +48,30 @@ def probed(snapshots: Sequence[Snapshot]) -> str:
     return f"Probe: {shortened(probe.name, 30)} lands on {where}. {probe.note}".strip()
 
 
-def cooling(history: History) -> tuple[bool, bool]:
-    """Whether the map has cooled, and whether its learning has as good as ended."""
-    parameters, coming = history.map.parameters, history.step + 1
-    if not history.replay.settings.learning_rule.has_rate:
-        sigma = parameters.sigma(coming)
-        settled = sigma < _NEGLIGIBLE_SIGMA or sigma == parameters.sigma(coming + 1)
-        ended = settled and history.step >= history.replay.settings.duration
-        return ended, ended
-    alpha = parameters.alpha(coming)
-    cooled = history.step > 0 and alpha <= parameters.alpha(0) / 10
-    return cooled, cooled and alpha < _NEGLIGIBLE_ALPHA
+def has_cooled(history: History, step: int) -> bool:
+    """Whether, after this step, the map's order can no longer change."""
+    parameters, settings, coming = history.map.parameters, history.settings, step + 1
+    if settings.learning_rule.has_rate:
+        return step > 0 and parameters.alpha(coming) <= parameters.alpha(0) / 10
+    sigma = parameters.sigma(coming)
+    is_settled = sigma < _NEGLIGIBLE_SIGMA or sigma == parameters.sigma(coming + 1)
+    return is_settled and step >= settings.duration
 
 
-def _fault(history: History, backdrop: Backdrop) -> str | None:
-    settings, som = history.replay.settings, history.map
-    if settings.neighborhood in ("mexican-hat", "table"):  # only these can be negative
-        bound = max(np.nanmax(np.abs(backdrop.rows)), np.abs(history.checkpoints[0]).max())
-        if np.abs(som.w).max() > 3 * bound:
-            return "flying"
+def _has_ended(history: History) -> bool:
+    """Whether the map's learning is as good as over."""
+    has_rate = history.settings.learning_rule.has_rate
+    still_moves = has_rate and history.map.parameters.alpha(history.step + 1) >= _NEGLIGIBLE_ALPHA
+    return has_cooled(history, history.step) and not still_moves
+
+
+def _fault(history: History, snapshot: Snapshot) -> str | None:
+    settings, som, backdrop = history.settings, history.map, snapshot.backdrop
+    if snapshot.flies_apart:
+        return "flying"
     if backdrop.data.photo_width:  # a palette gives up its order to fit the pixels
         return None
-    fault = diagnose(som, backdrop.rows) if cooling(history)[0] else None
+    fault = diagnose(som, backdrop.rows) if has_cooled(history, history.step) else None
     # A short run that ends when it was meant to has not got stuck.
     if fault == "frozen" and history.step <= settings.duration and is_in_order(som, backdrop.rows):
         return "brief"
@@ -83,7 +82,7 @@ def _advice(fault: str, history: History, is_on_page: Callable[[str], bool]) -> 
     """What to do about the fault, if that can be done on this page."""
     if fault == "brief":
         return ""
-    run, settings = history.run, history.replay.settings
+    run, settings = history.run, history.settings
     changes = remedies.changes_for(fault, settings, run.data)
     if changes and all(map(is_on_page, changes)):
         words = (wording.setting(name, value) for name, value in changes.items())
@@ -95,15 +94,29 @@ def _advice(fault: str, history: History, is_on_page: Callable[[str], bool]) -> 
     return ""
 
 
+def lengths(histories: Sequence[History]) -> str:
+    """Of compared maps: which one waits, and which is unfinished beside a finished one."""
+    steps, sentences = [history.step for history in histories], []
+    is_any_finished = any(history.step >= history.run.end for history in histories)
+    for letter, history in zip("AB", histories, strict=False):
+        step, run = history.step, history.run
+        if history.is_waiting and step < max(steps):
+            why = ", its limit" if step == run.last_step else ""
+            sentences.append(f"Map {letter} waits at step {step:,}{why}.")
+        if is_any_finished and step < run.end:
+            sentences.append(f"Map {letter} is unfinished: it ends at step {run.end:,}.")
+    return " ".join(sentences)
+
+
 def verdict(
-    histories: Sequence[History], backdrops: Sequence[Backdrop], is_on_page: Callable[[str], bool]
+    histories: Sequence[History], snapshots: Sequence[Snapshot], is_on_page: Callable[[str], bool]
 ) -> str:
     """`is_on_page` says whether the user has a control for the named setting."""
     names = ["The map"] if len(histories) == 1 else ["Map A", "Map B"]
     sentences = []
-    for name, history, backdrop in zip(names, histories, backdrops, strict=True):
-        if fault := _fault(history, backdrop):
+    for name, history, snapshot in zip(names, histories, snapshots, strict=True):
+        if fault := _fault(history, snapshot):
             sentences += [name, _FAULTS[fault], _advice(fault, history, is_on_page)]
-    if all(cooling(history)[1] for history in histories):
+    if all(_has_ended(history) for history in histories):
         sentences.append("Learning has effectively ended.")
     return " ".join(filter(None, sentences))

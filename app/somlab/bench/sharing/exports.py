@@ -11,7 +11,7 @@ from somcore.data import Dataset
 from somcore.helpers import limits
 from somcore.runs import saved
 from somcore.runs.script import script
-from somlab.bench.overlays import Probing
+from somlab.bench.probing import Probing
 from somlab.bench.sharing import links, movie
 from somlab.bench.sharing.figures import Figures
 from somlab.bench.state import Bench
@@ -100,13 +100,18 @@ class Exports:
             self.show(self._obstacle)
 
     def download(self, ending: str, job: Callable[..., bytes], *arguments: Any) -> None:
-        """Of two compared maps, a saved run holds both, and any other file the active one."""
-        name = self.name()
-        if len(self._bench.runs) > 1 and ending != saved.SUFFIX:
-            name += f"-map-{'AB'[self._bench.active]}"
-        name += f"-step-{self._bench.step}{ending}"
+        """A file about the active map as it is shown."""
+        self._prepare(
+            f"{self._map_name()}-step-{self._bench.history.step}{ending}", job, *arguments
+        )
+
+    def _prepare(self, name: str, job: Callable[..., bytes], *arguments: Any) -> None:
         then = partial(self._tab.download, name)
         self._tab.jobs.run(job, *arguments, then=then, title=f"Preparing {name}")
+
+    def _map_name(self) -> str:
+        bench = self._bench
+        return f"{self.name()}-map-{'AB'[bench.active]}" if len(bench.runs) > 1 else self.name()
 
     def name(self) -> str:
         bench = self._bench
@@ -117,20 +122,23 @@ class Exports:
         return f"{wording.about(self._bench.runs)} {self._bench.backdrops[0].sample_note}".strip()
 
     def _save(self) -> None:
-        bench = self._bench
+        bench, probe = self._bench, self._probing.chosen
         run = saved.SavedRun(
-            tuple(bench.runs),
+            tuple(bench.intended_runs),
             bench.destination,
             links.display_keys(bench.display),
             self._new_rows(),
+            probe.as_plain_values() if probe else None,
         )
-        self.download(saved.SUFFIX, saved.pack, run)
+        self._prepare(f"{self.name()}-step-{run.step}{saved.SUFFIX}", saved.pack, run)
 
     def _png(self) -> None:
         self._channel.send("picture", name=self.name(), about=self._about())
 
     def _gif(self) -> None:
         bench = self._bench
+        if bench.coming or bench.goal is not None:
+            raise Refusal("Wait until the map has reached its step.")
         if not bench.step:
             raise Refusal("The GIF shows the run up to the present step. Press Start first.")
         name = f"{self.name()}-step-{bench.step}.gif"
@@ -152,12 +160,13 @@ class Exports:
         self._tab.jobs.run(movie.gif, stills, then=then, lengthy=True, title=f"Preparing {name}")
 
     def _script(self) -> None:
-        bench, run = self._bench, self._bench.history.run
-        example = bench.source if links.is_as_shipped(bench) else None
+        bench, run = self._bench, self._bench.intended_runs[self._bench.active]
+        example = bench.source if links.is_as_shipped(bench.source, run.data) else None
         if example in folder.current().runs or run.data.held_out:  # the library does not have it
             example = None
         which = f"map {'AB'[bench.active]} of a comparison" if len(bench.runs) > 1 else "a map"
-        self.download(".py", _script, run, bench.step, example, which)
+        step = run.step_at(bench.destination)
+        self._prepare(f"{self._map_name()}-step-{step}.py", _script, run, step, example, which)
 
 
 def _script(*arguments: Any) -> bytes:

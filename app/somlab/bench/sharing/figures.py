@@ -4,6 +4,7 @@ from collections.abc import Callable
 from itertools import count
 
 from somcore import Refusal
+from somcore.runs.yardstick import Result
 from somlab.bench.state import Bench
 from somlab.bench.streaming.channel import Channel
 from somlab.report.entries import FIGURE, Entries, Entry
@@ -28,29 +29,17 @@ class Figures:
     def add(self, about: str) -> None:
         bench = self._bench
         self._report.check_room()
-        if bench.goal is not None:
+        if bench.goal is not None or bench.coming:
             raise Refusal("Wait until the map has reached its step.")
         bench.stop()
         asked = str(next(self._numbers))
         self._awaited[asked] = {
             "title": f"{bench.data.title} at step {bench.step:,}",
-            "settings": " ".join([about, *self._changes()]),
+            "settings": " ".join([about, *self._changes(), bench.yardstick.note]).strip(),
             "headings": ["A", "B"] if len(bench.runs) > 1 else ["Value"],
-            "rows": [*self._errors(), *self._measures()],
+            "rows": [*_rows(bench.result()), *self._measures()],
         }
         self._channel.send("figure", about=bench.data.title + ".", step=bench.step, number=asked)
-
-    def _errors(self) -> list[Row]:
-        """As under the charts: compared maps are measured on one yardstick."""
-        measured = [history.measured() for history in self._bench.histories]
-        ways = {
-            (run.settings_at(self._bench.step).metric, run.data.scaling) for run in self._bench.runs
-        }
-        column = 3 if len(ways) > 1 else 1
-        return [
-            ("Quantization error", [number(row[column]) for row in measured]),
-            ("Topographic error", [f"{row[2]:.1%}" for row in measured]),
-        ]
 
     def _changes(self) -> list[str]:
         runs, step = self._bench.runs, self._bench.step
@@ -66,3 +55,16 @@ class Figures:
     def _keep(self, asked: str, png: bytes) -> None:
         self._report.add_figure(png, **self._awaited.pop(asked))
         self._tab.notify(f"Added to My report as figure {len(self._report.all(FIGURE))}.")
+
+
+def _rows(result: Result) -> list[Row]:
+    rows: list[Row] = [
+        ("Quantization error", [number(it.quantization) for it in result.errors]),
+        ("Topographic error", [f"{it.topographic:.1%}" for it in result.errors]),
+    ]
+    steps = [
+        f"{step:,} of {run.end:,}, unfinished" if step < run.end else f"{step:,}"
+        for run, step in zip(result.runs, result.steps, strict=True)
+    ]
+    are_finished_together = steps == [f"{result.steps[0]:,}"] * len(steps)
+    return rows if are_finished_together else [*rows, ("Steps", steps)]

@@ -15,7 +15,7 @@ from somcore.checks import Refusal
 from somcore.data import Dataset, examples
 from somcore.helpers import limits
 from somcore.runs import SETTINGS, Edit, Run, Settings
-from somcore.runs.run import EDITABLE, INPUT
+from somcore.runs.run import EDITABLE, INPUT, final_step
 from somcore.runs.settings import Value
 from somcore.runs.sweeps import Grid
 from somlab import views
@@ -77,8 +77,8 @@ def checksum(text: str) -> str:
     return f"{zlib.crc32(text.encode()):08x}"
 
 
-def is_as_shipped(bench: Bench) -> bool:
-    return bench.source in CATALOG and bench.data.scaling == CATALOG[bench.source].load(0).scaling
+def is_as_shipped(source: str, data: Dataset) -> bool:
+    return source in CATALOG and data.scaling == CATALOG[source].load(0).scaling
 
 
 def picked_colors(codes: Sequence[str]) -> Dataset:
@@ -105,34 +105,39 @@ def hidden_settings(link: Link) -> dict[str, Value]:
 
 def write(page: str, bench: Bench, hidden: Sequence[str] = ()) -> str:
     """Everything but the step, which the browser adds as it plays."""
-    first, *others = bench.runs
-    keys: dict[str, object] = {"page": page, "v": VERSION, "net": bench.source}
-    if bench.source == PICKED:
-        keys["colors"] = ",".join(examples.hex_code(rgb)[1:] for rgb in first.data.values)
-    elif bench.source not in CATALOG:
-        keys["data"] = first.data.checksum
-    if not is_as_shipped(bench):
-        keys["scaling"] = first.data.scaling
-    if first.data.held_out:
-        keys["held_out"] = first.data.held_out
-    keys["seed"] = first.settings.seed
-    keys |= _run_keys(first, starting_settings(bench.source), "")
-    for other in others:
-        keys |= {"compare": 1} | _run_keys(other, first.settings, "b.")
-    keys |= display_keys(bench.display)
+    keys = {"page": page, "v": VERSION} | map_keys(bench.source, bench.intended_runs, bench.display)
     if bench.speed != DEFAULT_SPEED:
-        keys["speed"] = bench.speed
+        keys["speed"] = str(bench.speed)
     if hidden:
         keys["hide"] = ",".join(hidden)
     return urlencode(keys, safe=":,")
 
 
-def _run_keys(run: Run, base: Settings, prefix: str) -> dict[str, object]:
-    keys: dict[str, object] = {
-        name: SETTINGS[name].spell(it) for name, it in run.settings.differences(base).items()
-    }
+def map_keys(source: str, runs: Sequence[Run], display: Display) -> dict[str, str]:
+    """The keys that say what the maps are, and how they are shown."""
+    (first, *others), data = runs, runs[0].data
+    keys = {"net": source}
+    if source == PICKED:
+        keys["colors"] = ",".join(examples.hex_code(rgb)[1:] for rgb in data.values)
+    elif source not in CATALOG:
+        keys["data"] = data.checksum
+    if not is_as_shipped(source, data):
+        keys["scaling"] = data.scaling
+    if data.held_out:
+        keys["held_out"] = str(data.held_out)
+    keys["seed"] = str(first.settings.seed)
+    keys |= _run_keys(first, starting_settings(source), "")
+    for other in others:
+        keys |= {"compare": "1"} | _run_keys(other, first.settings, "b.")
+    return keys | display_keys(display)
+
+
+def _run_keys(run: Run, base: Settings, prefix: str) -> dict[str, str]:
+    keys = {name: SETTINGS[name].spell(it) for name, it in run.settings.differences(base).items()}
     if run.edits:
         keys["edits"] = ",".join(map(_spell_edit, run.edits))
+    if run.waits_at is not None:
+        keys["waits_at"] = str(run.waits_at)
     return {prefix + name: value for name, value in keys.items()}
 
 
@@ -176,9 +181,9 @@ class Reader:
 
     def read(self, sources: Sequence[str], kept: Dataset | None = None) -> Link:
         """`sources` are those that the page offers, its default first; `kept` is the tab's data."""
-        second = [f"b.{name}" for name in (*SETTINGS, "edits") if name != "seed"]
+        second = [f"b.{name}" for name in (*SETTINGS, "edits", "waits_at") if name != "seed"]
         known = [*_OTHER_KEYS, *_DISPLAY_KEYS, *SETTINGS]
-        self.check_keys(known + second if "compare" in self.query else known)
+        self.check_keys([*known, "waits_at", *second] if "compare" in self.query else known)
         source, data = sources[0], None
         with self.trying("net"):
             source, data = self._source(sources, kept)
@@ -194,8 +199,9 @@ class Reader:
         runs = [self._run(data, base, "")]
         if "compare" in self.query:
             runs.append(self._run(data, runs[0].settings, "b."))
+            runs = [self._waiting(runs[0], "waits_at"), self._waiting(runs[1], "b.waits_at")]
         link = Link(source, runs, display=self.display(runs[0]))
-        link.step = self.whole("step", 0, 0, min(run.last_step for run in runs))
+        link.step = self.whole("step", 0, 0, final_step(runs))
         link.speed = self.whole("speed", link.speed, SPEEDS[0], SPEEDS[-1])
         for part in filter(None, self.query.get("hide", "").split(",")):
             with self.trying("hide"):
@@ -251,6 +257,12 @@ class Reader:
             return fitting(base, sorted(edits, key=lambda edit: edit.step))
         return Run(data, base)
 
+    def _waiting(self, run: Run, key: str) -> Run:
+        if key in self.query:
+            with self.trying(key):
+                return replace(run, waits_at=_number(self.query[key]))
+        return run
+
     def display(self, run: Run) -> Display:
         data, query, choices = run.data, self.query, dict[str, Any]()
         backdrop = Backdrop(data, run.settings.parameters(data).lattice, np.arange(0))
@@ -263,6 +275,7 @@ class Reader:
             "clusters": lambda text: checks.whole("Clusters", _number(text), 0, MOST_CLUSTERS),
             "turn": _turn,
             "grid": lambda text: Grid.parse(text).spell(),
+            "grid_of": str,  # the grid reads it
         }
         for key in query.keys() & readers:
             with self.trying(key):

@@ -9,7 +9,7 @@ import numpy as np
 from somcore import Refusal
 from somcore.helpers import limits
 from somcore.runs import Replay, Run
-from somcore.runs.history import sample_rows
+from somcore.runs.yardstick import sample_rows
 from somlab import views
 from somlab.bench.streaming.encoding import Encoder
 from somlab.runtime import progress
@@ -32,7 +32,7 @@ def scenes(runs: Sequence[Run], step: int, display: Display, probe: Probe | None
     for at in np.unique(np.rint(np.linspace(0, 1, _FRAMES) ** 2 * step)).astype(int).tolist():
         snapshots = []
         for replay, backdrop in zip(replays, backdrops, strict=True):
-            replay.advance(at - replay.map.step)
+            replay.advance(replay.run.step_at(at) - replay.map.step)
             snapshots.append(Snapshot(backdrop, replay.map, probe=probe))
         progress.report(at / max(step, 1))
         drawn = views.draw_all(display.views, snapshots)

@@ -8,7 +8,7 @@ import numpy as np
 
 from somcore import Map
 from somcore.runs import Run
-from somcore.runs.history import History
+from somcore.runs.yardstick import Errors
 from somlab import views
 from somlab.bench.explaining.scenes import INPUT, draw_stage, draw_votes
 from somlab.bench.overlays import Overlays
@@ -101,19 +101,21 @@ class Reporter:
         key = (bench.runs, horizon, self._captions())
         if key != self._about_runs[0]:
             self._about_runs = (key, self._describe_runs(horizon))
-        errors = [self._error_curve(history) for history in bench.histories]
+        # The present step is measured only while it stays long enough to be read.
+        curves = bench.error_curves(up_to_now=bool(bench.marked) or not bench.moving)
+        latest = [Errors(*curve[-1]) for curve in curves]
         probed = status.probed(self._overlays.snapshots())
         return self._about_runs[1] | {
             "address": self._address(),
             "running": bench.running,
             "goal": bench.goal,
             "units": [bench.backdrops[self.run_in_pane(pane)].lattice.size for pane in (0, 1)],
-            "errors": errors,
+            "errors": curves,
             "readouts": {
                 "probe": probed,
-                "quantization": " / ".join(number(curve[-1, 1]) for curve in errors),
+                "quantization": " / ".join(number(it.quantization) for it in latest),
                 "dashes": self._chart_note(),
-                "topographic": " / ".join(f"{curve[-1, 2]:.0%}" for curve in errors),
+                "topographic": " / ".join(f"{it.topographic:.0%}" for it in latest),
             },
             "status": self._current_status(),
             "sample": bench.backdrops[0].sample_note,
@@ -150,36 +152,17 @@ class Reporter:
             alike=len({it.som.shape for it in snapshots}) == 1,
         )
 
-    def _error_curve(self, history: History) -> np.ndarray:
-        """It ends on the present step while that stays long enough to be read."""
-        bench = self._bench
-        curve = history.errors[history.errors[:, 0] <= history.step]
-        at_rest = bench.marked or not bench.moving
-        if at_rest:
-            curve = np.vstack([curve, history.measured()])
-        return curve[:, [0, 3 if self._needs_yardstick() else 1, 2]]
-
-    def _needs_yardstick(self) -> bool:
-        """Whether distances were measured in several ways, along a curve or between two."""
-        runs = self._bench.runs
-        ways = {(it.metric, run.data.scaling) for run in runs for it in run.periods.values()}
-        return len(ways) > 1
-
     def _chart_note(self) -> str:
-        runs = self._bench.runs
-        notes = [_DASHES] if len(runs) > 1 else []
-        if runs[0].data.scaling != runs[-1].data.scaling:
-            notes.append("Both quantization errors are Euclidean, in the scaling of A.")
-        elif self._needs_yardstick():
-            notes.append("The quantization error is Euclidean throughout.")
-        return " ".join(notes)
+        bench = self._bench
+        return f"{_DASHES if len(bench.runs) > 1 else ''} {bench.yardstick.note}".strip()
 
     def _current_status(self) -> str:
         bench = self._bench
         if bench.goal is not None or not self._judges:
             self._status = (0.0, "")
         elif not bench.running or perf_counter() - self._status[0] > _RUNNING_STATUS_SECONDS:
-            verdict = status.verdict(bench.histories, bench.backdrops, self._is_on_page)
+            verdict = status.verdict(bench.histories, bench.snapshots(), self._is_on_page)
+            verdict = f"{status.lengths(bench.histories)} {verdict}".strip()
             self._status = (perf_counter(), verdict)
         return self._status[1]
 
@@ -188,7 +171,7 @@ class Reporter:
         return {
             "horizon": horizon,
             "subject": runs[0].data.title,  # a zoom lasts until this or the scene's box changes
-            "factors": [_factor_curves(run, horizon) for run in runs],
+            "factors": [_factor_curves(run, run.step_at(horizon) or 1) for run in runs],
             "edits": [
                 (edit.step, f"Step {edit.step:,}: {wording.setting(edit.name, edit.value)}")
                 for run in runs

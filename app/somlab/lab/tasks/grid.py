@@ -1,13 +1,16 @@
 """A grid of results: one setting at a few values, side by side at a few steps."""
 
+from collections.abc import Mapping
 from dataclasses import asdict, replace
 from typing import Any
+from urllib.parse import parse_qsl, urlencode
 
 from somcore import checks
 from somcore.runs import SETTINGS, Run, Settings
 from somcore.runs.sweeps import MOST_VALUES, SWEPT, Grid
 from somcore.tables.downloads import table_csv
 from somlab.bench.screen.look import LOOK
+from somlab.bench.sharing import links
 from somlab.bench.sharing.exports import Exports
 from somlab.bench.state import Bench
 from somlab.lab.tasks import grid_figure
@@ -24,18 +27,18 @@ class GridPicture(Script):
 
 
 class GridPanel:
-    """The grid that was made last is part of the display, and so of links and saved runs."""
+    """The last grid and the run that it was made from are part of the display, and so are kept."""
 
     def __init__(self, tab: Tab, bench: Bench, exports: Exports) -> None:
         self._tab, self._bench, self._exports = tab, bench, exports
-        self._asked: tuple[str, str] = ("", "")  # the data's key, and the grid
-        self._result: grid_figure.Result | None = None
+        self._asked: object = None  # what the figure is of, or is being made of
+        self._figure: grid_figure.GridFigure | None = None
         self._is_awaited = False  # its button was pressed, so the page scrolls to it
         actions: Actions = {
             "setting": self._choose_setting,
             "field": self._choose,
             "make": self._make,
-            "close": lambda: bench.show(grid=""),
+            "close": lambda: bench.show(grid="", grid_of=""),
             "png": lambda: self.picture.send("save", name=f"{exports.name()}-grid.png"),
             "report": lambda: self.picture.send("report"),
             "csv": self._download_errors,
@@ -67,78 +70,108 @@ class GridPanel:
 
     def _make(self) -> None:
         grid = Grid.typed(**self._draft)
-        grid.check_limits(self._run)
-        self._asked = ("", "")  # the same grid again, with the settings as they are now
-        self._is_awaited = True
-        self._bench.show(grid=grid.spell())
+        grid.check_limits(self._present_run())
+        self._asked, self._is_awaited = None, True
+        self._bench.show(grid=grid.spell(), grid_of=self._present_keys())
         self.follow()
 
-    @property
-    def _run(self) -> Run:
-        return Run(self._bench.data, self._bench.settings)
+    def _present_run(self) -> Run:
+        run = self._bench.intended_runs[self._bench.active]
+        return Run(run.data, run.settings_at(run.step_at(self._bench.destination)))
+
+    def _present_keys(self) -> str:
+        bench = self._bench
+        display = replace(bench.display, views=bench.display.views[:1], grid="", grid_of="")
+        return urlencode(links.map_keys(bench.source, [self._present_run()], display), safe=":,")
 
     def follow(self, *events: Any) -> None:
-        bench = self._bench
-        asked = (bench.key, bench.display.grid)
+        bench, display = self._bench, self._bench.display
+        if display.grid and not display.grid_of:  # such a link means its own run, from the start
+            first = bench.runs[0]
+            keys = links.map_keys(
+                bench.source, [Run(first.data, first.settings)], replace(display, grid="")
+            )
+            bench.show(grid_of=urlencode(keys, safe=":,"))
+            return
+        asked = (bench.key, display.grid, display.grid_of)
         if asked != self._asked:
             self._asked = asked
             self._show(asked, None)
-            if bench.display.grid:
+            if display.grid:
                 self._tab.guarded(self._start)(asked)
         if any(event.name == "histories" for event in events):
             self.show_form()
 
-    def _start(self, asked: tuple[str, str]) -> None:
-        grid = Grid.parse(self._bench.display.grid)
-        grid.check_limits(self._run)
-        self._tab.work.remove(f"grid {self._bench.key}")  # the form shows this grid now
+    def _start(self, asked: object) -> None:
+        bench = self._bench
+        grid, reader = (
+            Grid.parse(bench.display.grid),
+            links.Reader(dict(parse_qsl(bench.display.grid_of))),
+        )
+        made_of = (
+            None
+            if self._is_of_other_rows(reader.query)
+            else reader.read([bench.source], bench.data)
+        )
+        self._tab.work.put(f"grid {bench.key}", _fields(grid))
         self.show_form()
+        if made_of is None or reader.problems:
+            bench.show(grid="", grid_of="")
+            raise checks.Refusal(
+                "The grid of results was made from the data as it was before. "
+                "Press Make the figure to have it for this data."
+            )
+        grid.check_limits(made_of.runs[0])
         self._tab.jobs.run(
             grid_figure.draw,
-            *(self._run, grid, self._bench.display),
-            then=lambda result: self._show(asked, result),
+            *(made_of.runs[0], grid, made_of.display),
+            then=lambda figure: self._show(asked, figure),
             lengthy=True,
             title="Training the maps of the grid",
             replaces=True,
         )
 
-    def _show(self, asked: tuple[str, str], result: grid_figure.Result | None) -> None:
-        if asked is self._asked and result is not self._result:
-            self._result = result
+    def _is_of_other_rows(self, keys: Mapping[str, str]) -> bool:
+        checksum = self._bench.data.checksum
+        return keys.get("net") != self._bench.source or keys.get("data", checksum) != checksum
+
+    def _show(self, asked: object, figure: grid_figure.GridFigure | None) -> None:
+        if asked is self._asked and figure is not self._figure:
+            self._figure = figure
             self.errors.html = render(
-                "lab/tasks/grid_errors.html", result=result, settings=SETTINGS
+                "lab/tasks/grid_errors.html", figure=figure, settings=SETTINGS
             )
             self._paint()
 
     def _paint(self) -> None:
-        if result := self._result:
-            words = {"heading": result.heading, "across": len(result.grid.values)}
+        if figure := self._figure:
+            words = {"heading": figure.heading, "across": len(figure.grid.values)}
             reveal, self._is_awaited = self._is_awaited, False
-            self.picture.send("paint", scenes=result.scenes, look=LOOK, reveal=reveal, **words)
+            self.picture.send("paint", scenes=figure.scenes, look=LOOK, reveal=reveal, **words)
         else:
             self.picture.send("clear")
 
     def _add_to_report(self, _: str, png: bytes) -> None:
-        if not self._result:
+        if not self._figure:
             return
-        label = SETTINGS[self._result.grid.setting].label
+        label = SETTINGS[self._figure.grid.setting].label
         Entries(self._tab.work).add_figure(
             png,
-            title=f"A grid of results on {self._bench.data.title}",
+            title=f"A grid of results on {self._figure.subject}",
             is_grid=True,
-            settings=self._result.heading,
+            settings=self._figure.heading,
             headings=["Quantization error", "Topographic error"],
             rows=[
                 (f"{label} {value}, step {step:,}", [number(quantization), f"{topographic:.1%}"])
-                for value, step, quantization, topographic in self._result.errors
+                for value, step, quantization, topographic in self._figure.rows
             ],
         )
         self._tab.notify("Added to My report.")
 
     def _download_errors(self) -> None:
-        if result := self._result:
-            names = (result.grid.setting, "step", "quantization error", "topographic error")
-            self._tab.download(f"{self._exports.name()}-grid.csv", table_csv(names, result.errors))
+        if figure := self._figure:
+            names = (figure.grid.setting, "step", "quantization error", "topographic error")
+            self._tab.download(f"{self._exports.name()}-grid.csv", table_csv(names, figure.rows))
 
     def show_form(self) -> None:
         draft, settings = self._draft, self._bench.settings

@@ -1,56 +1,70 @@
 """A grid of results as scenes. A worker draws them, and grid.js paints them as one figure."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
-from somcore import analysis
 from somcore.runs import Run
-from somcore.runs.history import sample_rows
 from somcore.runs.sweeps import Grid, varied
+from somcore.runs.yardstick import Result, Yardstick
 from somlab import views
 from somlab.bench.streaming.encoding import Encoder
 from somlab.runtime import progress
 from somlab.templating import number
 from somlab.views import wording
-from somlab.views.snapshot import Backdrop, Display, Snapshot
+from somlab.views.snapshot import Backdrop, Display, Snapshot, side_by_side
+
+
+class GridRow(NamedTuple):
+    value: str
+    step: int
+    quantization: float
+    topographic: float
 
 
 @dataclass(frozen=True)
-class Result:
+class GridFigure:
     grid: Grid
+    subject: str  # the data's title
     heading: str
     scenes: bytes  # as the one frame of an `Encoder`
-    #: For each map: the value, the step, the quantization error and the topographic error.
-    errors: list[tuple[str, int, float, float]]
+    rows: list[GridRow]  # one for each map
 
 
-def draw(run: Run, grid: Grid, display: Display) -> Result:
+def draw(run: Run, grid: Grid, display: Display) -> GridFigure:
     """The values run across and the steps down, in the first of the display's views."""
     runs, columns = varied(run, grid.setting, grid.values), list[list[Snapshot]]()
+    yardstick = Yardstick.of(runs)
     for each in runs:
         progress.report(len(columns) / len(runs))
         maps = grid.maps(each)
-        backdrop = Backdrop(each.data, maps[0].lattice, sample_rows(*runs), display)
+        backdrop = Backdrop(each.data, maps[0].lattice, yardstick.rows, display)
         columns.append([Snapshot(backdrop, som) for som in maps])
-    snapshots = tuple(snapshot for line in zip(*columns, strict=True) for snapshot in line)
+    snapshots = side_by_side([it for line in zip(*columns, strict=True) for it in line])
+    result = Result.of(runs * len(grid.steps), [it.som for it in snapshots], yardstick)
     offered = views.offered(*(it.backdrop for it in snapshots))
-    view = display.views[0] if display.views[0] in offered else "u-matrix"
+    view = display.views[0] if display.views and display.views[0] in offered else "u-matrix"
 
-    scenes, errors = list[dict](), []
-    for snapshot, value in zip(snapshots, grid.values * len(grid.steps), strict=True):
-        snapshot.compared = snapshots  # so that all share one scale and one measure
-        scene, step = views.draw(view, snapshot), snapshot.som.step
-        quantization = analysis.quantization_error(snapshot.comparable, snapshot.backdrop.rows)
-        topographic = analysis.topographic_error(snapshot.som, snapshot.backdrop.rows)
-        errors.append((wording.value(grid.setting, value), step, quantization, topographic))
-        scene.title = f"{wording.setting(grid.setting, value)}, step {step:,}"
-        scene.caption = f"Quantization {number(quantization)}, topographic {topographic:.0%}"
+    scenes, rows, values = list[dict](), [], grid.values * len(grid.steps)
+    for snapshot, value, errors in zip(snapshots, values, result.errors, strict=True):
+        rows.append(GridRow(wording.value(grid.setting, value), *errors))
+        scene = views.draw(view, snapshot)
+        scene.title = f"{wording.setting(grid.setting, value)}, step {errors.step:,}"
+        scene.caption = (
+            f"Quantization {number(errors.quantization)}, topographic {errors.topographic:.0%}"
+        )
+        if snapshot.is_off_the_scale:
+            scene.caption += ". Flying apart, and off the scale"
         if scenes:  # one key serves all
             scene.legend, scene.ramp = (), ()
         scenes.append(scene.as_plain_values())
 
     varying = [grid.setting, "time_constant"] if grid.fitted else [grid.setting]
-    heading = f"{offered[view]}, with each map's errors. {wording.about(runs[:1], varying)}"
-    if grid.fitted:
-        heading += " Each map's time constant is a fifth of its steps."
-    heading += f" {snapshots[0].backdrop.sample_note}"
-    return Result(grid, heading.strip(), Encoder().encode([{"scenes": scenes}]), errors)
+    sentences = [
+        f"{offered[view]}, with each map's errors.",
+        wording.about(runs[:1], varying),
+        "Each map's time constant is a fifth of its steps." if grid.fitted else "",
+        yardstick.note,
+        snapshots[0].backdrop.sample_note,
+    ]
+    heading = " ".join(filter(None, sentences))
+    return GridFigure(grid, run.data.title, heading, Encoder().encode([{"scenes": scenes}]), rows)

@@ -19,8 +19,8 @@ class LengthPanel:
         actions: Actions = {
             "count": partial(self._choose, "count"),
             "unit": partial(self._choose, "unit"),
-            "go": lambda: self._run_to(self._steps()),
-            "anew": self._anew,
+            "go": lambda: self._train(),
+            "anew": self._train_anew,
         }
         self.panel = Html(tab, actions=actions)
         bench.param.watch(self.refresh, ["histories", "active"])
@@ -43,21 +43,22 @@ class LengthPanel:
             raise Refusal(f"Give the length as a whole number, not {checks.shown(count)}.")
         return Length(int(count), in_epochs=unit == "epochs")
 
-    def _steps(self) -> int:
-        return self._length().steps(self._bench.data, self._bench.settings)
+    def _steps(self) -> list[int]:
+        """For each run. An epoch has fewer steps under the batch rule."""
+        return [self._length().steps(run.data, run.settings) for run in self._bench.runs]
 
-    def _anew(self) -> None:
-        bench, steps = self._bench, self._steps()
-        for run in bench.runs:
+    def _train_anew(self) -> None:
+        bench = self._bench
+        for run, steps in zip(bench.runs, self._steps(), strict=True):
             run.check_limits(steps)
-        changes = self._length().fitting_changes(bench.data, bench.settings)
-        bench.restart(
-            None, **{name: it for name, it in changes.items() if name not in bench.pinned}
+        fitting = [self._length().fitting_changes(run.data, run.settings) for run in bench.runs]
+        bench.restart_each(
+            [{name: it[name] for name in it.keys() - bench.pinned.keys()} for it in fitting]
         )
-        self._run_to(steps)
+        self._train()
 
-    def _run_to(self, step: int) -> None:
-        self._bench.seek(step)
+    def _train(self) -> None:
+        self._bench.train_for(self._steps())
         self._channel.send("reveal")  # on a phone, nothing near the button would change
 
     def refresh(self, *_: object) -> None:

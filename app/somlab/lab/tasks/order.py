@@ -40,8 +40,10 @@ class OrderPanel:
             self.panel.html = ""
             return
         histories = bench.histories if bench.step and not bench.moving else []
-        orders = [(it.map.parameters.wrap, self._stops(it), _length(it)) for it in histories]
-        self.panel.html = render("lab/tasks/order.html", orders=orders, step=bench.step)
+        orders = [
+            (it.step, it.map.parameters.wrap, self._stops(it), _length(it)) for it in histories
+        ]
+        self.panel.html = render("lab/tasks/order.html", orders=orders)
 
     def _stops(self, history: History) -> list[str]:
         run = history.run

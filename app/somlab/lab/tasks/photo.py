@@ -33,7 +33,7 @@ class PhotoPanel:
         fitted = suggest_settings(bench.data, length=length, rule=bench.settings.rule)
         bench.restart(**{name: getattr(fitted, name) for name in _FITTED})
         if step:
-            bench.seek(fitted.duration)
+            bench.train_for(bench.ends())
 
     def _download(self) -> None:
         som = copy(self._bench.history.map)

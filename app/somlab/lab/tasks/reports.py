@@ -6,6 +6,7 @@ from somcore import Map, scoring
 from somcore.data import Dataset, photos
 from somcore.helpers import limits
 from somcore.measures import repainting
+from somcore.runs import Run
 from somcore.scoring import Confusion, Placement
 
 _MOST_COLORS = 1024
@@ -14,21 +15,27 @@ _MOST_COLORS = 1024
 @dataclass(frozen=True, eq=False)
 class Score:
     step: int
+    end: int  # of its run
     label: str
     placed: Placement
     by_label: Confusion | None
-    clusters: list[str]  # each placed row's, if the map has any
     by_cluster: Confusion | None
 
+    @property
+    def is_unfinished(self) -> bool:
+        return self.step < self.end
 
-def _score(som: Map, data: Dataset, label: str, new: Dataset | None, k: int) -> Score:
-    placed = scoring.place(som, data, label, new, k if k > 1 else 0)
-    return Score(som.step, label, placed, placed.confusion, placed.clusters, placed.by_cluster)
 
-
-def scores(maps: list[tuple[Map, Dataset]], label: str, new: Dataset | None, k: int) -> list[Score]:
-    """Of compared maps, each with its data as it scales them. The rows are the same for both."""
-    return [_score(som, data, label, new, min(k, som.lattice.size)) for som, data in maps]
+def scores(
+    runs: list[Run], maps: list[Map], label: str, new: Dataset | None, clusters: int
+) -> list[Score]:
+    """One for each of the compared maps, all on the same rows."""
+    found = []
+    for run, som in zip(runs, maps, strict=True):
+        k = min(clusters, som.lattice.size)
+        placed = scoring.place(som, run.data, label, new, k if k > 1 else 0)
+        found.append(Score(som.step, run.end, label, placed, placed.confusion, placed.by_cluster))
+    return found
 
 
 def repainted_png(som: Map, data: Dataset, photo: bytes | None) -> bytes:

@@ -40,7 +40,7 @@ class UnitRows:
             self.panel.html = ""
             return
         snapshot = bench.snapshots()[bench.active]
-        show = partial(self._show, bench.data, self._selection.unit, bench.step)
+        show = partial(self._show, bench.data, self._selection.unit, bench.history.step)
         if snapshot.backdrop.sample_note:
             self._tab.jobs.run(
                 somcore.winners,
@@ -82,16 +82,20 @@ def download_actions(bench: Bench, exports: Exports) -> Actions:
         "-rows.dat": _som_pak_rows,
     }
     actions: Actions = {ending[1:]: partial(download, ending, job) for ending, job in jobs.items()}
-    return actions | {
-        "errors.csv": lambda: exports.download("-errors.csv", table_csv, _ERRORS, _curve(bench))
-    }
+    return actions | {"errors.csv": partial(_download_errors, bench, exports)}
 
 
-def _curve(bench: Bench) -> list[list[object]]:
-    """The points of the error chart, up to the present step."""
-    history = bench.history
-    points = [*history.errors[history.errors[:, 0] < history.step], history.measured()]
-    return [[int(point[0]), *(float(f"{it:.6g}") for it in point[1:3])] for point in points]
+def _download_errors(bench: Bench, exports: Exports) -> None:
+    """The points of the error chart. The file's name says how they were measured."""
+    points = [
+        [int(step), *(float(f"{it:.6g}") for it in errors)]
+        for step, *errors in bench.error_curves()[bench.active]
+    ]
+    yardstick = bench.yardstick
+    ending = "-euclidean" if yardstick.is_common else ""
+    if len(yardstick.rows) < len(bench.data.training):
+        ending += f"-sample-of-{len(yardstick.rows)}"
+    exports.download(f"{ending}-errors.csv", table_csv, _ERRORS, points)
 
 
 def _rows(data: Dataset, som: Map, k: int) -> bytes:

@@ -11,8 +11,10 @@ import numpy as np
 from somcore import Refusal, checks, scoring, tables
 from somcore.notation.reading import read_list
 from somcore.runs import Run
+from somcore.runs.run import INPUT
 from somcore.tables import downloads
-from somlab.bench.overlays import MarkedRows, Probing
+from somlab.bench.overlays import MarkedRows
+from somlab.bench.probing import Probing
 from somlab.bench.sharing import links
 from somlab.bench.sharing.exports import Exports
 from somlab.bench.sharing.figures import Row
@@ -54,7 +56,7 @@ class ScorePanel:
             "hold out": self._hold_out,
             **second.actions,
             "type": self._type,
-            "finish": lambda: bench.seek(bench.settings.duration),
+            "finish": lambda: bench.train_for(bench.ends()),
             "enlarge": self._enlarge,
             "all rows": self._mark_all,
             "label cell": lambda cell: self._mark_cell(cell, by_cluster=False),
@@ -93,15 +95,15 @@ class ScorePanel:
         is_wanted = self._is_open or (k > 1 and self._label)
         asked = None
         if is_wanted and bench.step and not bench.moving and not bench.data.photo_width:
-            asked = (bench.runs, bench.step, self._label, self.second.rows, k)
+            asked = (bench.runs, bench.steps, self._label, self.second.rows, k)
         if asked != self._asked:
             self._asked, self._scores, self._error = asked, [], ""
             self._marked_rows.mark(None)
             if asked:
-                maps = [(copy(it.map), it.run.data) for it in bench.histories]
+                maps = [copy(history.map) for history in bench.histories]
                 self._tab.jobs.run(
                     reports.scores,
-                    *(maps, self._label, self.second.rows, k),
+                    *(bench.runs, maps, self._label, self.second.rows, k),
                     then=lambda scores: self._finish(asked, scores, ""),
                     otherwise=lambda why: self._finish(asked, [], why),
                     title="Scoring the map",
@@ -134,6 +136,8 @@ class ScorePanel:
                 reading_key=reading_key,
                 typed=self._typed(),
                 larger=self._larger(),
+                ends=self._ends(),
+                has_names=self._has_names(),
             )
 
     def _rows(self) -> str:
@@ -162,15 +166,32 @@ class ScorePanel:
             ]
         return rows
 
+    def _has_names(self) -> bool:
+        """Whether the scored rows have names of their own, beside the label that is scored."""
+        if not self._score or self._score.placed.true in ([], self._score.placed.names):
+            return False
+        return not scoring.has_classes(next(iter(self._score.placed.table.labels.values())))
+
+    def _ends(self) -> list[int]:
+        """Each map's last step, while any is still to get there."""
+        bench = self._bench
+        heading_for = [run.step_at(bench.destination) for run in bench.runs]
+        return [] if bench.ends() == heading_for else bench.ends()
+
     def _hold_out(self, share: str) -> None:
         """The map learns again without those rows, up to the step that it was at."""
-        bench, step = self._bench, self._bench.destination
+        bench = self._bench
         try:
-            bench.restart(bench.data.holding_out(float(share)))
+            data = bench.data.holding_out(float(share))
+            for edit in (edit for run in bench.runs for edit in run.edits):
+                if edit.name == INPUT and edit.value in data.testing:
+                    raise Refusal(
+                        f"The input that you chose at step {edit.step:,} would be held out. "
+                        "Press Run again first, which leaves chosen inputs behind."
+                    )
+            bench.retrain(data)
         finally:
             self._show()
-        if step:
-            bench.seek(step)
 
     def _larger(self) -> dict[str, int]:
         """The size of a sheet with about three times the units, if this one is crowded."""
@@ -183,10 +204,11 @@ class ScorePanel:
 
     def _enlarge(self) -> None:
         bench, size = self._bench, self._larger()
-        step = max(bench.destination, bench.settings.duration)
-        Run(bench.data, replace(bench.settings, **size)).check_limits(step)
-        bench.restart(None, **size)
-        bench.seek(step)
+        larger = Run(bench.data, replace(bench.settings, **size))
+        if len(bench.runs) == 1:  # refused whole, not left unfinished
+            larger.check_limits(larger.end)
+        bench.retrain(bench.data, **size)
+        bench.train_for(bench.ends())
 
     def _type(self, text: str) -> None:
         data = self._bench.data
@@ -214,7 +236,7 @@ class ScorePanel:
         if not score or not table:
             return
         down, across = map(int, cell.split())
-        given = score.clusters if by_cluster else score.placed.given
+        given = score.placed.clusters if by_cluster else score.placed.given
         is_true = np.equal(score.placed.true, table.true[down])
         rows = np.flatnonzero(is_true & np.equal(given, table.given[across]))
         self._mark(f"{'cluster' if by_cluster else 'label'} cell {cell}", rows)

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from somcore import Map
 from somcore.runs import Run
-from somcore.runs.history import sample_rows
+from somcore.runs.yardstick import sample_rows
 from somlab import views
 from somlab.views import wording
 from somlab.views.output.painting import paint
