@@ -31,6 +31,11 @@ def markdown(text: str) -> Markup:
     return Markup(_markdown.render(text))
 
 
+def inline(text: str) -> Markup:
+    """Markdown within a line, such as a button's."""
+    return Markup(_markdown.renderInline(text))
+
+
 @lru_cache
 def content(path: str) -> str:
     return (PACKAGE / path).read_text("utf-8")
@@ -51,7 +56,9 @@ _environment = jinja2.Environment(
     auto_reload=False,
 )
 _environment.globals.update(zip=zip)
-_environment.filters.update(counted=counted, formula=formula, markdown=markdown, number=number)
+_environment.filters.update(
+    counted=counted, formula=formula, inline=inline, markdown=markdown, number=number
+)
 
 
 def render(template: str, /, **values: Any) -> str:

@@ -1,8 +1,13 @@
+from collections import Counter
+from dataclasses import replace
+
 import pytest
 
 from somcore.runs import map_at
 from somlab.experiments.files import FOLDER, experiments, read
+from somlab.experiments.record import has_changed
 from somlab.experiments.sweep import untwisted
+from somlab.report.entries import EXPERIMENT, Entries
 
 COMPARISONS = [name for name, experiment in experiments().items() if not experiment.sweep]
 
@@ -34,36 +39,48 @@ def test_the_sweep_agrees_with_the_shares_measured_independently():
 
 def test_a_prediction_stands_once_the_run_has_begun(session):
     tab = session("page=experiments&experiment=twist&prediction=1&step=3500")
-    assert "Watch" not in tab.page._question.html
-    tab.page._question.handlers["predict"]("2")
+    assert "Watch" not in tab.widget("question").html
+    tab.widget("question").handlers["predict"]("2")
     tab.tell("screen", "seek", 5000)
-    assert "You expected “The same as A" in tab.page._outcome.html
+    assert "You expected “The same as A" in tab.widget("outcome").html
 
 
 @pytest.mark.parametrize(("seed", "words"), [(91204, "an exception"), (0, "As you predicted")])
 def test_the_outcome_is_told_from_what_happened(session, seed, words):
     tab = session(f"page=experiments&experiment=another-seed&seed={seed}&prediction=2&step=5000")
-    assert words in tab.page._outcome.html
+    assert words in tab.widget("outcome").html
     tab.show_page("report")
     tab.show_page("experiments")
-    assert words in tab.page._outcome.html
+    assert words in tab.widget("outcome").html
 
 
 def test_a_canceled_sweep_can_go_on(session, monkeypatch):
     monkeypatch.setattr("somlab.experiments.sweep.untwisted", lambda _, seeds: [len(seeds)] * 5)
     tab = session("page=experiments&experiment=sweep")
-    progress = tab.page._sweep.progress
-    tab.page._question.handlers["predict"]("2")
+    progress = tab.widget("progress")
+    tab.widget("question").handlers["predict"]("2")
     tab.send(tab.tab, "cancel job", "Running the sweep")
-    assert ("Go on" in progress.html, tab.page._outcome.html) == (True, "")
+    assert ("Go on" in progress.html, tab.widget("outcome").html) == (True, "")
     tab.send(progress, "go on")
     assert "Go on" not in progress.html
-    assert tab.page._outcome.html.count("<td>100%</td>") == 5
+    assert tab.widget("outcome").html.count("<td>100%</td>") == 5
 
 
 def reported(tab):
     tab.show_page("report")
     return tab.page._report.html
+
+
+def entries(tab):
+    return Entries(tab.tab.work).all(EXPERIMENT)
+
+
+def finished(session, query="experiment=twist", storage=None, words="Too narrow."):
+    tab = session(f"page=experiments&{query}", storage)
+    tab.tell("question", "predict", "2")
+    tab.tell("screen", "seek", tab.page.shown.experiment.steps)
+    tab.tell("outcome", "write", tab.page.shown.record.box_name, words)
+    return tab
 
 
 @pytest.mark.parametrize("step", [2000, 5000])
@@ -76,29 +93,143 @@ def test_a_choice_made_after_a_look_is_no_prediction(session, step, then):
     elif then != "nothing":
         answer = "&prediction=2" if then != "reload" else ""
         tab = session(f"page=experiments&experiment=twist{answer}", tab.storage)
-    tab.send(tab.page._question, "predict", "2")
+    tab.send(tab.widget("question"), "predict", "2")
     tab.tell("screen", "seek", 5000)
     tab = session(tab.address, tab.storage)
-    assert "As you predicted" not in tab.page._outcome.html
+    assert "As you predicted" not in tab.widget("outcome").html
     assert "None. After seeing some of the run, I chose: Spread" in reported(tab)
 
 
 def test_a_prediction_outlasts_a_reset_and_stays_out_of_the_link(session, monkeypatch):
-    monkeypatch.setattr("somlab.experiments.page.new_seed", lambda: 1)
+    monkeypatch.setattr("somlab.experiments.panel.new_seed", lambda: 1)
     tab = session("page=experiments&experiment=twist")
-    tab.send(tab.page._question, "predict", "1")
+    tab.send(tab.widget("question"), "predict", "1")
     tab.tell("screen", "seek", 2000)
     tab.press("Reset")
-    tab.send(tab.page._question, "predict", "2")
-    assert 'aria-pressed="true"' not in session(tab.address).page._question.html
+    tab.send(tab.widget("question"), "predict", "2")
+    assert 'aria-pressed="true"' not in session(tab.address).widget("question").html
     tab.tell("screen", "seek", 5000)
     tab = session(tab.address, tab.storage)
-    assert "You expected “The same as A" in tab.page._outcome.html
+    assert "You expected “The same as A" in tab.widget("outcome").html
     assert "<b>My prediction:</b> The same as A" in reported(tab)
 
 
 def test_a_look_at_one_experiment_leaves_the_next_one_open(session):
     tab = session("page=experiments&experiment=twist&step=2000")
-    assert "late guess" in tab.page._question.html
+    assert "late guess" in tab.widget("question").html
     tab.set("experiment", "chain")
-    assert "Choose what you expect" in tab.page._question.html
+    assert "Choose what you expect" in tab.widget("question").html
+
+
+@pytest.mark.parametrize("straight_past_the_end", [False, True])
+def test_the_outcome_is_of_the_last_step_however_far_the_maps_go(session, straight_past_the_end):
+    experiment = experiments()["never-settles"]
+    runs = experiment.runs(0)
+    drift = experiment.measured(runs, [map_at(run, 8000) for run in runs])["restlessness"]
+    tab = session("page=experiments&experiment=never-settles")
+    for step in [21000] if straight_past_the_end else [8000, 21000]:
+        tab.tell("screen", "seek", step)
+    tab.set("experiment", "chain")
+    tab.set("experiment", "never-settles")
+    [entry] = entries(session(tab.address, tab.storage)).values()
+    numbers = [float(text.replace("−", "-")) for text in entry["rows"][0][1]]
+    assert numbers == pytest.approx(drift, rel=0.01)
+    assert "8,000 steps" in entry["settings"]
+
+
+def test_a_net_that_is_twisted_at_all_bears_the_answer_out(session):
+    assert "As you predicted" in finished(session, "seed=23865").widget("outcome").html
+
+
+def test_no_key_runs_a_hidden_map_or_makes_a_prediction_late(session):
+    tab = session("page=experiments&experiment=sweep")
+    tab.tell("screen", "toggle")
+    assert not tab.bench.running
+    tab.set("experiment", "no-neighborhood")
+    tab.tell("screen", "step")
+    assert (tab.bench.step, "late" in tab.widget("question").html) == (0, False)
+
+
+def test_a_finished_experiment_stays_finished_when_rewound_and_the_menu_shows_it(session):
+    tab = finished(session)
+    tab.tell("screen", "seek", 100)
+    again = session("page=experiments&experiment=twist", tab.storage)
+    assert (again.bench.step, "Too narrow." in again.widget("outcome").html) == (100, True)
+    ticked = [name for title, name in again.widget("experiment").options.items() if "✓" in title]
+    assert ticked == ["twist"]
+
+
+def test_a_link_or_another_seed_replaces_nothing_until_the_student_says_so(session):
+    tab = finished(session)
+    before = dict(tab.storage.parts)
+    other = session("page=experiments&experiment=twist&seed=7&prediction=1&step=5000", tab.storage)
+    assert tab.storage.parts == before
+    assert "My report has your run with seed 0" in other.widget("outcome").html
+    other.tell("outcome", "keep")
+    [entry] = entries(other).values()
+    assert (entry["seed"], entry["words"]) == (7, "Too narrow.")
+    assert entry["prediction"].startswith("Spread")
+
+
+def test_the_reports_entry_alone_brings_the_page_back(session):
+    tab = finished(session, "seed=12")
+    tab.storage.parts = {key: it for key, it in tab.storage.parts.items() if "report" in key}
+    again = session("page=experiments&experiment=twist", tab.storage)
+    assert (again.bench.settings.seed, again.bench.step) == (12, 5000)
+    assert all(it in again.widget("outcome").html for it in ("As you predicted", "Too narrow."))
+
+
+@pytest.mark.parametrize(
+    "change",
+    [{"question": "Is $σ$ small?"}, {"options": ["$\\sigma$"], "answer": 1}, {"steps": 100}],
+    ids=str,
+)
+def test_an_answer_stays_with_the_question_that_it_answered(session, monkeypatch, change):
+    tab = finished(session)
+    [(key, entry)] = entries(tab).items()
+    assert not has_changed(key, entry)
+    monkeypatch.setitem(experiments(), "twist", replace(experiments()["twist"], **change))
+    later = session("page=experiments&experiment=twist", tab.storage)
+    asked = later.widget("question").html
+    assert ("has changed" in asked, "$" in asked, later.widget("outcome").html) == (True, False, "")
+    later.tell("question", "predict", "1")
+    old, new = entries(later).values()
+    assert (old, has_changed(key, old), new["is_late"], new["words"]) == (entry, True, False, "")
+
+
+def test_a_shipped_experiment_keeps_its_edition():
+    assert experiments()["twist"].edition == "2dcc05d5"
+
+
+@pytest.mark.parametrize("is_same_question", [True, False])
+def test_what_release_0_2_kept_is_read(session, is_same_question):
+    twist = experiments()["twist"]
+    expected = {"option": 3, "has_looked": True, "is_late": False}
+    tab = session("page=learn")
+    tab.tab.work.put("experiment twist", {"seed": 4, "step": 5000, "expected": expected})
+    tab.tab.work.put("experiment chain", {"seed": 0, "step": 10, "expected": expected})
+    entry = {
+        "words": "Mine.", "number": 1, "title": "1. Old", "is_late": False,
+        "question": twist.question if is_same_question else "Last week's?",
+        "prediction": "Huddled in the middle.",
+        "outcome": "Spread over the points, but twisted.",
+        "headings": ["A", "B"], "rows": [["Area folded over", ["0%", "77%"]]],
+        "settings": "A: Distance factor 5. B: Distance factor 1. Seed 4, 5,000 steps.",
+    }
+    tab.tab.work.put("report experiment twist", entry)
+    tab.show_page("experiments")
+    shown = [it in tab.widget("outcome").html for it in ("“Huddled", "77%", "Mine.")]
+    assert shown == [is_same_question] * 3
+    assert tab.bench.settings.seed == (4 if is_same_question else 0)
+    assert entries(tab) == {"twist": entry}
+    tab.set("experiment", "chain")
+    assert tab.page.shown.record.prediction.option == 3
+
+
+def test_the_cultivars_are_not_called_as_the_maps_are():
+    for run in experiments()["unscaled"].runs(0):
+        assert Counter(run.data.labels["cultivar"]) == {
+            "Barolo": 59,
+            "Grignolino": 71,
+            "Barbera": 48,
+        }

@@ -231,7 +231,7 @@ def test_a_prediction_on_the_experiment_that_was_asked_is_a_vote(session, teache
     act(ours, "ask")
     for query in ("page=experiments", "page=experiments&experiment=another-seed"):
         student = session(query)
-        student.send(student.page._question, "predict", "2")
+        student.send(student.widget("question"), "predict", "2")
     assert room.poll.tally(3) == [0, 1, 0]
 
 

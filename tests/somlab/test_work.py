@@ -188,14 +188,14 @@ def test_a_hidden_setting_holds_for_other_data(session):
 
 def test_an_experiments_prediction_and_result_come_back(session):
     tab = session("page=experiments")
-    tab.send(tab.page._question, "predict", "1")
+    tab.send(tab.widget("question"), "predict", "1")
     tab.tell("screen", "seek", 5000)
-    outcome = tab.page._outcome.html
+    outcome = tab.widget("outcome").html
     tab.set("experiment", "chain")
     again = session(tab.address, tab.storage)
     again.set("experiment", "twist")
     assert "You expected" in outcome
-    assert again.page._outcome.html == outcome
+    assert again.widget("outcome").html == outcome.replace("tabindex=-1 autofocus", "")
 
 
 @pytest.mark.parametrize("elsewhere", [False, True])

@@ -1,6 +1,9 @@
 """An experiment: its question, its two maps or its sweep, and what it claims of them."""
 
+import json
 from dataclasses import dataclass, field, replace
+from functools import cached_property
+from hashlib import sha256
 from typing import Any
 
 from somcore import Map, checks
@@ -8,6 +11,7 @@ from somcore.catalog import CATALOG
 from somcore.runs import Run
 from somcore.runs.sweeps import varied
 from somcore.runs.yardstick import on_yardstick
+from somlab.course import folder
 from somlab.experiments.measures import MEASURES, ON_ONE_YARDSTICK
 from somlab.views import VIEWS
 
@@ -54,6 +58,7 @@ class Experiment:
     maps: tuple[Side, ...] = ()
     claims: tuple[Claim, ...] = ()
     sweep: Sweep | None = None
+    labels: dict[str, str] = field(default_factory=dict)  # other words for the data's labels
 
     def __post_init__(self) -> None:
         checks.one_of("net", self.net, CATALOG)
@@ -64,9 +69,28 @@ class Experiment:
         for run in self.runs(0):
             run.check_limits(self.steps)
 
+    @cached_property
+    def edition(self) -> str:
+        """A checksum of what is asked and run. Students' entries hold it, so keep its recipe."""
+        is_of_course = self.net.startswith(folder.PREFIX)
+        recipe = [
+            [text.split() for text in (self.question, *self.options)],
+            [self.answer, self.net, self.steps, self.settings],
+            [[side.settings, side.scaling] for side in self.maps],
+            self.sweep and [self.sweep.setting, self.sweep.values, self.sweep.seeds],
+            CATALOG[self.net].load(0).checksum if is_of_course else "",
+        ]
+        return sha256(json.dumps(recipe, sort_keys=True).encode()).hexdigest()[:8]
+
     def runs(self, seed: int) -> list[Run]:
         """The two maps' runs, or the sweep's run for each of its values."""
         base, runs = CATALOG[self.net].run(seed), []
+        if self.labels:
+            labels = {
+                column: tuple(self.labels.get(text, text) for text in texts)
+                for column, texts in base.data.labels.items()
+            }
+            base = replace(base, data=replace(base.data, labels=labels))
         for side in self.maps or [Side("")]:
             changes = self.settings | side.settings | {"seed": seed + side.settings.get("seed", 0)}
             data = replace(base.data, scaling=side.scaling) if side.scaling else base.data

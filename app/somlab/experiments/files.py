@@ -15,7 +15,7 @@ from somlab.templating import PACKAGE
 FORMAT = 1
 FOLDER = PACKAGE / "experiments" / "shipped"
 _NEEDED = ("title", "question", "options", "answer", "explanation", "net")
-_OPTIONAL = ("view", "steps", "settings", "maps", "claims", "sweep")
+_OPTIONAL = ("view", "steps", "settings", "maps", "claims", "sweep", "labels")
 
 
 def read(path: Path) -> Experiment:
@@ -29,6 +29,8 @@ def read(path: Path) -> Experiment:
     options = keys.listed("options", given["options"], at_least=1)
     given["options"] = [keys.markdown_text("An option", option) for option in options]
     given["settings"] = _settings(given.get("settings", {}))
+    labels = keys.table("labels", given.get("labels", {}))
+    given["labels"] = {old: keys.text("A label", new) for old, new in labels.items()}
     for name, word, read_one in (("maps", "map", _side), ("claims", "claim", _claim)):
         found = []
         for number, table in enumerate(keys.listed(f"[[{name}]]", given.get(name, [])), 1):
@@ -121,3 +123,16 @@ def experiments() -> dict[str, Experiment]:
     course = course_experiments()  # first, since it adds the course's data to the catalog
     found = {name: (path, read(path)) for name, path in _shipped_paths().items()} | course
     return {name: found[name][1] for name in sorted(found, key=lambda it: found[it][0].name)}
+
+
+def number_of(name: str) -> int:
+    return list(experiments()).index(name) + 1
+
+
+def numbered_title(name: str) -> str:
+    return f"{number_of(name)}. {experiments()[name].title}"
+
+
+def following(name: str) -> str:
+    """The name of the next experiment, or "" after the last."""
+    return [*experiments(), ""][number_of(name)]

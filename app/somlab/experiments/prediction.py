@@ -17,6 +17,3 @@ class Prediction:
         if self.stands or not option:
             return self
         return replace(self, option=option, is_late=self.has_looked)
-
-    def looking(self) -> "Prediction":
-        return replace(self, has_looked=True)

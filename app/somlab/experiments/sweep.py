@@ -1,6 +1,6 @@
 """Running a sweep in the background, with its progress bar and its plot."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import lru_cache, partial
 
 import numpy as np
@@ -59,32 +59,34 @@ class SweepPanel:
         self._current: object = None
         self._rest: Callable[[], object] | None = None  # of a sweep that was stopped
 
-    def show(self, sweep: Sweep, counts: np.ndarray | None = None, done: int = 0) -> None:
+    def show(self, sweep: Sweep, shares: Sequence[float] = (), done: int = 0) -> None:
+        """`shares` are those among the seeds that are `done`."""
         self._figure.xaxis.axis_label = SETTINGS[sweep.setting].label
         low, high = min(sweep.values), max(sweep.values)
         margin = (high - low or 1) / 25
         self._figure.x_range.update(start=low - margin, end=high + margin)
-        shares = np.full(len(sweep.values), np.nan) if counts is None else counts / done
-        self._source.data = {"value": sweep.values, "share": shares}
+        self._source.data = {"value": sweep.values[: len(shares)], "share": list(shares)}
         self.progress.html = render(
             "experiments/progress.html", done=done, total=sweep.seeds, stopped=bool(self._rest)
         )
 
-    def start(self, name: str, sweep: Sweep, finish: Callable[[np.ndarray], object]) -> None:
+    def start(self, name: str, sweep: Sweep, finish: Callable[[list[float]], object]) -> None:
         """`finish` gets the share of untwisted nets at each value."""
+        if self._current:
+            return
         self._current = this = object()
 
         def stop(counts: np.ndarray, done: int, why: str) -> None:
             if self._current is this:
                 self._rest = partial(go_on, counts, done)
-                self.show(sweep, counts if done else None, done)
+                self.show(sweep, (counts / done).tolist() if done else (), done)
                 self._tab.notify(why)
 
         def go_on(counts: np.ndarray, done: int) -> None:
             if self._current is not this:
                 return
             self._rest = None
-            self.show(sweep, counts if done else None, done)
+            self.show(sweep, (counts / done).tolist() if done else (), done)
             if seeds := range(done, min(done + _SEEDS_PER_JOB, sweep.seeds)):
                 self._tab.jobs.run(
                     untwisted,
@@ -96,7 +98,7 @@ class SweepPanel:
                     title="Running the sweep",
                 )
             else:
-                finish(counts / done)
+                finish((counts / done).tolist())
 
         go_on(np.zeros(len(sweep.values)), 0)
 

@@ -197,7 +197,9 @@ class RoomPanel:
     def _ask(self) -> None:
         page = self._shell.pages[self._shell.current]
         if isinstance(page, ExperimentsPage):
-            self._announce(Poll(page.experiment.question, tuple(page.experiment.options)))
+            self._announce(
+                Poll(page.shown.experiment.question, tuple(page.shown.experiment.options))
+            )
         elif isinstance(page, BenchPage) and page.bench.settings.learning_rule.has_one_input:
             self._with_place(lambda at: self._bring(at, Poll("Which unit will win?", place=at)))
         else:

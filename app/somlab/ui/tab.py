@@ -13,6 +13,7 @@ from somlab.work.work import Work
 class Tab(Line):
     module = "ui/tab.js"
     upload_limit = param.Integer(limits.UPLOAD_BYTES)
+    is_visiting = False
 
     def __init__(self, host: Host) -> None:
         super().__init__(host, self.warn)
@@ -21,6 +22,11 @@ class Tab(Line):
         self.connected = True
         self._early: list[tuple[str, dict[str, Any]]] | None = []
         self.handlers["ready"] = self._send_early
+
+    @property
+    def own_work(self) -> Work:
+        """The student's, even on a visit to the teacher's place, where `work` is a throwaway."""
+        return self.work
 
     def send(self, do: str, **values: Any) -> None:
         """What is sent before the page has loaded waits until it has."""
