@@ -231,9 +231,9 @@ def test_a_saved_runs_second_file_comes_along(course, session, keys):
     new = replace(run.data, title="test.csv", values=run.data.values[::10], labels=labels)
     (course / "scored.somrun").write_bytes(saved.pack(saved.SavedRun((run,), 100, {}, new)))
     tab = session(f"page=lab&net=course:scored{keys}")
-    assert np.array_equal(tab.bench.new_rows.values, run.data.values[::10])
+    assert np.array_equal(tab.page.new_rows().values, run.data.values[::10])
     tab.set("source", "wine")
-    assert tab.bench.new_rows is None
+    assert tab.page.new_rows() is None
 
 
 def test_a_missing_course_stops_the_command(course, capsys):

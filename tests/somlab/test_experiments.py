@@ -209,11 +209,15 @@ def test_what_release_0_2_kept_is_read(session, is_same_question):
     tab.tab.work.put("experiment twist", {"seed": 4, "step": 5000, "expected": expected})
     tab.tab.work.put("experiment chain", {"seed": 0, "step": 10, "expected": expected})
     entry = {
-        "words": "Mine.", "number": 1, "title": "1. Old", "is_late": False,
+        "words": "Mine.",
+        "number": 1,
+        "title": "1. Old",
+        "is_late": False,
         "question": twist.question if is_same_question else "Last week's?",
         "prediction": "Huddled in the middle.",
         "outcome": "Spread over the points, but twisted.",
-        "headings": ["A", "B"], "rows": [["Area folded over", ["0%", "77%"]]],
+        "headings": ["A", "B"],
+        "rows": [["Area folded over", ["0%", "77%"]]],
         "settings": "A: Distance factor 5. B: Distance factor 1. Seed 4, 5,000 steps.",
     }
     tab.tab.work.put("report experiment twist", entry)

@@ -24,7 +24,14 @@ class ExperimentsPage(Page):
 
     def __init__(self, tab: Tab, query: Mapping[str, str]) -> None:
         self._tab = tab
-        self.shown = ExperimentPanel(tab, next(iter(experiments())), self._address, self._open_next)
+        self.on_predict: Callable[[str, int], object] = lambda *_: None
+        self.shown = ExperimentPanel(
+            tab,
+            next(iter(experiments())),
+            self._address,
+            self._open_next,
+            lambda *heard: self.on_predict(*heard),
+        )
         self.bench, self.console = self.shown.bench, self.shown.console
         self.console.controls.bind(
             "experiment",

@@ -31,10 +31,16 @@ class ExperimentPanel:
     """A page lays out its `slots`, and calls `show` once the work is open."""
 
     def __init__(
-        self, tab: Tab, name: str, address: Callable[[], str], open_next: Callable[[str], object]
+        self,
+        tab: Tab,
+        name: str,
+        address: Callable[[], str],
+        open_next: Callable[[str], object],
+        on_predict: Callable[[str, int], object],
     ) -> None:
         self._tab, self.bench = tab, Bench(panes=1, speed=_SPEED)
         self.record, self.seed = self._record_of(name), 0
+        self._on_predict = on_predict
         self._suggested = 0  # the option that a link has marked
         self._outcome: Outcome | None = None  # of this seed, if it was made here
         self._measuring: object = None
@@ -143,6 +149,7 @@ class ExperimentPanel:
             self.draw()
             return
         self.record.choose(option)
+        self._on_predict(self.experiment.question, option - 1)
         self.record.look()
         if self.experiment.sweep:
             self._start_sweep()
