@@ -23,6 +23,8 @@ SEPARATORS = {
     "none": "",
 }
 _SPAN = re.compile(r"(\d{1,7})(?:[-–](\d{1,7}))?")
+_CODE_LISTS = ("missing_code", "real_value")
+_BETWEEN_CODES = re.compile(r",(?=[-−\s])")  # any other comma belongs to a number
 _MOST_ROWS_LISTED = 2**20  # a spreadsheet's height
 
 
@@ -39,10 +41,27 @@ def row_numbers(text: str) -> list[int]:
     return rows
 
 
+def _entries(given: str | Sequence[str]) -> tuple[str, ...]:
+    """One text counts as a list of one."""
+    entries = [given] if isinstance(given, str) else given
+    return tuple(dict.fromkeys(filter(None, map(str.strip, entries))))
+
+
+def column_of(entry: str) -> str:
+    """The column that an entry such as rating=99 names, or "" if it is for all."""
+    return entry.rpartition("=")[0].strip()
+
+
+def codes_of(entries: Sequence[str], column: str | None = None) -> set[str]:
+    """The codes that hold in a column, or without one, in any."""
+    held = (it for it in entries if column is None or column_of(it) in ("", column))
+    return {code.strip() for it in held for code in _BETWEEN_CODES.split(it.rpartition("=")[2])}
+
+
 @dataclass(frozen=True)
 class Choices:
     sheet: str | None = None
-    missing_code: str = ""  # besides the usual spellings
+    missing_code: Sequence[str] = ()  # besides the usual spellings; each CODE or COLUMN=CODE
     row_width: int | None = None  # how many values of a flat list make a row
     header: bool | None = None
     decimal: str | None = None  # settles numbers such as 1,234 that read both ways
@@ -51,10 +70,11 @@ class Choices:
     separator: str | None = None
     percent: str | None = None  # whether 40% is the number 40 or the fraction 0.4
     keep_codes: bool = False  # whether -9999 and its kin are values
-    transpose: bool = False
+    transpose: bool | None = None
     # Rows are counted as an editor or a spreadsheet counts them.
     keep_rows: Sequence[int] = ()
     skip_rows: Sequence[int] = ()
+    real_value: Sequence[str] = ()  # what only looks like a missing code; CODE or COLUMN=CODE
 
     def __post_init__(self) -> None:
         if self.row_width is not None:
@@ -74,10 +94,14 @@ class Choices:
             if rows:
                 checks.whole("A row's number", rows[0], 1)
             object.__setattr__(self, name, rows)
+        for name in _CODE_LISTS:
+            object.__setattr__(self, name, _entries(getattr(self, name)))
 
     def changed(self, **change: Any) -> "Choices":
-        """These choices with some more. Roles and rows add to the earlier ones."""
+        """These choices with some more. Roles, rows and codes add to the earlier ones."""
         keep, skip = set(change.pop("keep_rows", ())), set(change.pop("skip_rows", ()))
+        for name in _CODE_LISTS:
+            change[name] = (*getattr(self, name), *_entries(change.get(name, ())))
         return replace(
             self,
             roles={**self.roles, **change.pop("roles", {})},

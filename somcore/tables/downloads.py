@@ -3,7 +3,7 @@
 import csv
 import io
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
@@ -14,6 +14,7 @@ from somcore.lattice import Graph, Hexagonal
 from somcore.map import Map
 from somcore.measures import tours
 from somcore.scoring import Confusion, Placement
+from somcore.tables.cells.numbers import written
 from somcore.tables.cells.raw_table import unique
 
 NamedColumn = tuple[str, Iterable[object]]
@@ -42,7 +43,7 @@ def rows_csv(data: Dataset, som: Map, groups: Indices | None) -> bytes:
         [
             *_row_columns(data, np.arange(len(data))),
             *_places(som, won),
-            ("distance", _numbers(distances)),
+            ("distance", written(distances)),
             *_clusters(groups, won),
             *_tour(data, som),
             *_held_out(data),
@@ -53,7 +54,7 @@ def rows_csv(data: Dataset, som: Map, groups: Indices | None) -> bytes:
 def codebook_csv(data: Dataset, som: Map, groups: Indices | None) -> bytes:
     """Each unit with its place, its cluster and its weights."""
     units = np.arange(som.lattice.size)
-    weights = _own(data, data.features, map(_numbers, data.scale.undo(som.w.T).T))
+    weights = _own(data, data.features, map(written, data.scale.undo(som.w.T).T))
     return _csv([*_places(som, units), *weights, *_clusters(groups, units)])
 
 
@@ -65,7 +66,7 @@ def placed_csv(placed: Placement, som: Map) -> bytes:
             *_row_columns(placed.table, placed.rows),
             *((name, map(_as_text, texts)) for name, texts in answers.items() if any(texts)),
             *_places(som, placed.winners),
-            ("distance", _numbers(placed.distances)),
+            ("distance", written(placed.distances)),
             *([("cluster", placed.clusters)] if placed.clusters else []),
         ]
     )
@@ -77,7 +78,7 @@ def _row_columns(data: Dataset, rows: Indices) -> list[NamedColumn]:
     return [
         ("row", data.row_numbers[rows].tolist()),
         *_own(data, data.labels, labels),
-        *_own(data, data.features, (_numbers(values[rows]) for values in data.values.T)),
+        *_own(data, data.features, (written(values[rows]) for values in data.values.T)),
     ]
 
 
@@ -146,7 +147,7 @@ def _tour(data: Dataset, som: Map) -> list[NamedColumn]:
     legs = np.append(legs, np.nan)  # a chain's last stop has no next one
     return [
         ("stop on the tour", (stops + 1).tolist()),
-        ("distance to the next stop", _numbers(legs[stops])),
+        ("distance to the next stop", written(legs[stops])),
     ]
 
 
@@ -163,12 +164,6 @@ def _places(som: Map, units: Indices) -> list[NamedColumn]:
 
 def _clusters(groups: Indices | None, units: Indices) -> list[NamedColumn]:
     return [] if groups is None else [("cluster", (groups.ravel()[units] + 1).tolist())]
-
-
-def _numbers(values: Floats) -> Iterator[str]:
-    return (
-        repr(value).removesuffix(".0") if value == value else "" for value in map(float, values)
-    )
 
 
 def _as_text(text: str) -> str:

@@ -19,6 +19,7 @@ class Remark:
 
     text: str
     readings: tuple[Reading, ...] = ()
+    column: str = ""  # the one that it is about, if any
 
 
 def take_back(rows: Sequence[int], text: str = "Take back") -> Reading:

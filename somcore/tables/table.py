@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from somcore.checks import Refusal, shown
-from somcore.data import Dataset
+from somcore.checks import Indices, Refusal, shown
+from somcore.data.dataset import Dataset, FileLayout
 from somcore.helpers.legs import TourDistance
 from somcore.tables.cells.raw_table import SAMPLE_SIZE, unique
 from somcore.tables.columns.column import Column
@@ -29,6 +29,13 @@ class Table:
     coordinates: bool = False
     pixels: bool = False
     tour_distance: TourDistance = "euclidean"
+    layout: FileLayout | None = None  # once there are columns
+    #: While a question about the rows is open, there are no columns: the first rows, by number.
+    first_rows: Mapping[int, tuple[str, ...]] = field(default_factory=dict)
+
+    @property
+    def row_numbers(self) -> Indices:
+        return self.layout.row_numbers if self.layout else np.empty(0, np.intp)
 
     @property
     def notes(self) -> tuple[str, ...]:
@@ -76,6 +83,7 @@ class Table:
             scaling=self.scaling,
             kind="points" if are_points else kind,
             tour_distance=self.tour_distance if are_points else "euclidean",
+            layout=self.layout,
         )
 
 

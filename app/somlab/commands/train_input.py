@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 
 from somcore import Refusal, tables
-from somcore.data import Dataset, photos
+from somcore.data import Dataset
 from somcore.runs import saved
-from somcore.tables import new_rows
+from somcore.tables.sources import read_source
 from somlab.commands import table_options
 
 
@@ -23,32 +23,36 @@ class Input:
 
 
 def read(options: Namespace) -> Input:
-    content = options.file.read_bytes()
-    if options.file.suffix.lower() == saved.SUFFIX:
-        opened = saved.unpack(content)
-        data = opened.runs[0].data
-        pixels = photos.pixels_of(data) if data.photo_width else None
-        return Input(data, _facts_of(data), pixels=pixels, opened=opened)
-    if photos.is_photo(content):
-        pixels = photos.read_pixels(content)
-        data = photos.dataset(options.file.name, pixels)
-        size = {"width": pixels.shape[1], "height": pixels.shape[0]}
-        return Input(data, _facts_of(data) | size, pixels=pixels)
-    table = table_options.read(options, content)
+    content, name = options.file.read_bytes(), options.file.name
+    choices, labels = table_options.choices(options), table_options.label_files(options.labels)
+    if tables.file_kind(content, name) == "run":  # it is replayed as it was saved
+        choices, labels = tables.Choices(), []
+    source = read_source(content, name, choices, labels, limited=False)
+    table, data = source.table, source.data
+    table_options.check_columns(table, choices)
+    table_options.check_answered(table)
+    if data is None:
+        raise Refusal(table.problem)
+    if source.opened:
+        return Input(data, _facts_of(data), pixels=source.pixels, opened=source.opened)
+    if source.pixels is not None:
+        size = {"width": source.pixels.shape[1], "height": source.pixels.shape[0]}
+        return Input(data, _facts_of(data) | size, pixels=source.pixels)
     notes = list(map(table_options.with_options, table.remarks))
-    return Input(table.dataset().holding_out(options.held_out), _facts_of_table(table), notes)
+    return Input(data.holding_out(options.held_out), _facts_of_table(table), notes)
 
 
-def read_test(options: Namespace, data: Dataset) -> tuple[Dataset, list[str]]:
+def read_test(options: Namespace, data: Dataset) -> tuple[Dataset | None, list[str]]:
     """The rows of `--test`, and notes on how they were read."""
-    name, choices = options.test.name, new_rows.alike(table_options.choices(options))
+    name, choices = options.test.name, table_options.choices_for_test(options)
     content, labels = options.test.read_bytes(), table_options.label_files(options.test_labels)
     try:
-        table = new_rows.read_like(data, content, name, choices, limited=False, labels=labels)
-        table_options.check_answered(table)
-        return new_rows.matched(data, table), [f"In {name}: {note}" for note in table.notes]
+        source = read_source(content, name, choices, labels, limited=False, like=data)
+        table_options.check_answered(source.table, of_test=True)
     except Refusal as error:
         raise Refusal(f"--test: {error}") from None
+    notes = (table_options.with_options(it, of_test=True) for it in source.table.remarks)
+    return source.data, [f"In {name}: {note}" for note in notes]
 
 
 def _facts_of_table(table: tables.Table) -> dict[str, Any]:

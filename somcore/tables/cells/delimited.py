@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import islice
 from statistics import mode
 
-from somcore.checks import Refusal
+from somcore.checks import Refusal, shown
 from somcore.tables.cells.lines import NumberedLine, numbered_lines
 from somcore.tables.cells.numbers import is_number
 from somcore.tables.cells.raw_table import (
@@ -29,6 +29,9 @@ _RULE = re.compile(r"(?=[-=+|:\s]*?(---|===|:-|-:))[-=+|:\s]+|```\w*\s*")
 _QUOTED_CELL = re.compile(r'(?<![^,;|\s])"[^"]*(?:""[^"]*)*"(?![^,;|\s])')
 _SAMPLE_CHARACTERS = 5_000
 _ARRAY = re.compile(r"\s*\[[\s\[]*[-+.\d]")
+_BITMAP_ROW = re.compile(r"[01]{5,}")
+_SPARSE_ROW = re.compile(r"[-+.\d]+(\s+\d+:[-+.\deE]+)+")
+_TIMES = re.compile(r"\S+(\s+\d\d?:\d\d)+")
 _EXCELS_HINT = re.compile(r"sep=(.)(?=[\r\n])")
 
 
@@ -38,6 +41,8 @@ def read_delimited(text: str, choices: Choices, limited: bool) -> RawTable:
     if hint := _EXCELS_HINT.match(text):
         text = text[hint.end() :]
     sample = _sample(text)
+    if not choices.separator:
+        _refuse_other_layouts(sample)
     # In MATLAB's notation a semicolon ends a row, and a spreadsheet may pad a row with several.
     semicolons_end_rows = not any(";" in line.rstrip(";") for line in sample)
     quote = find_quote(sample)
@@ -71,6 +76,22 @@ def _sample(text: str) -> list[str]:
     rows = _QUOTED_CELL.sub(lambda cell: cell[0].replace("\n", " "), head).rstrip("\n").split("\n")
     plain = [row for row in rows if not (_COMMENT.match(row) or _RULE.fullmatch(row))] or rows
     return [row[:_SAMPLE_CHARACTERS].strip() for row in plain[:SAMPLE_SIZE]]
+
+
+def _refuse_other_layouts(sample: list[str]) -> None:
+    bitmap = [line for line in sample if _BITMAP_ROW.fullmatch(line)]
+    is_bitmap = len(set(map(len, bitmap))) == 1 and any(line[0] == "0" for line in bitmap)
+    if is_bitmap and 2 * len(bitmap) > len(sample) > 2:
+        raise Refusal(
+            f"The file looks like bitmaps drawn in rows of 0 and 1, such as {shown(bitmap[0])}. "
+            "Write each picture on one line, with a comma between its pixels."
+        )
+    pairs = [line for line in sample if _SPARSE_ROW.fullmatch(line)]
+    if 2 * len(pairs) > len(sample) and not all(map(_TIMES.fullmatch, pairs)):
+        raise Refusal(
+            f"The file looks like sparse index:value pairs (LIBSVM), such as {shown(pairs[0])}. "
+            "Save it with a column for each feature."
+        )
 
 
 def _note_commas(raw: RawTable, sample: list[str]) -> None:

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import lru_cache
 from itertools import islice
@@ -129,6 +129,11 @@ def numbers(cells: Sequence[str], mark: str) -> Floats:
         read = lru_cache(maxsize=None, typed=True)(number)
         values = np.array([read(cell, mark) for cell in cells])
     return np.where(np.abs(values) <= checks.LARGEST, values, np.nan)
+
+
+def written(values: Floats) -> Iterator[str]:
+    """Each value to its last digit, and "" where it is missing."""
+    return (repr(it).removesuffix(".0") if it == it else "" for it in map(float, values))
 
 
 def _plain_numbers(cells: Sequence[str], mark: str) -> Floats | None:

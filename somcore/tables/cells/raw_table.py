@@ -22,8 +22,10 @@ class RawTable:
     lines: list[int] = field(default_factory=list)  # where each row stands in the file, from 1
     names: Row | None = None  # the columns' names, once they are known; "" where one has none
     header_line: int | None = None  # where they were found, unless a format declares them
-    # What a format declares, by position: one of ROLES, or "category".
+    # What a format declares, by position: one of ROLES; "category", which is learned from only if
+    # there are no numbers; or "discrete", a category that is always learned from.
     declared: dict[int, str] = field(default_factory=dict)
+    declares_missing: bool = False  # then no number is taken for a code
     key: int | None = None  # the column by which a second file refers to the rows
     tour_distance: str | None = None  # set where the format declares coordinates
     distances: Floats | None = None  # between the cities, by their ids, if that is EXPLICIT
@@ -36,6 +38,7 @@ class RawTable:
     sheet: str | None = None
 
     kept: frozenset[int] = frozenset()  # the lines that the user has declared to be data
+    skipped: list[int] = field(default_factory=list)  # lines of data that the user has left out
     left_out: dict[int, str] = field(default_factory=dict)  # line → why
     notes: list[Remark] = field(default_factory=list)
     questions: list[Remark] = field(default_factory=list)
@@ -46,11 +49,11 @@ class RawTable:
         if limited:
             check_row_count(len(self.rows))
 
-    def note(self, text: str, *readings: Reading) -> None:
-        self.notes.append(Remark(text, readings))
+    def note(self, text: str, *readings: Reading, column: str = "") -> None:
+        self.notes.append(Remark(text, readings, column))
 
-    def ask(self, text: str, *readings: Reading) -> None:
-        self.questions.append(Remark(text, readings))
+    def ask(self, text: str, *readings: Reading, column: str = "") -> None:
+        self.questions.append(Remark(text, readings, column))
 
     def leave_out(self, indices: Iterable[int], reason: str) -> None:
         """Set rows aside, except those that the user has taken back."""

@@ -1,5 +1,7 @@
-"""A column as it was understood."""
+"""A column while it is being read, and as it was understood."""
 
+from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache
 from itertools import compress
@@ -7,7 +9,43 @@ from itertools import compress
 import numpy as np
 
 from somcore.checks import Floats
-from somcore.tables.columns.values import ColumnDraft, tidy
+from somcore.tables.remarks import Remark
+
+Cells = Sequence[str]
+
+MOST_CATEGORIES = 50
+NO_CATEGORY = ("", "?")  # "none" and "NA" may well be categories
+PREVIEW_ROWS = 6
+_BARS = 16
+
+
+@dataclass(eq=False)
+class ColumnDraft:
+    """A column while it is being read."""
+
+    name: str
+    heading: str  # "" if the file gives it none
+    position: int
+    cells: Cells
+    values: Floats = field(default_factory=lambda: np.empty(0))  # NaN where a cell holds none
+    strays: list[int] = field(default_factory=list)  # the rows that hold a word instead
+    kind: str = "text"  # or "numbers", "truths" or "empty"
+    role: str = "label"
+    reason: str = ""
+    categories: tuple[str, ...] = ()  # if it holds a few different texts
+    learned: Floats = field(default_factory=lambda: np.empty(0))  # the first file's values
+    dropped_codes: list[str] = field(default_factory=list)  # each as COLUMN=CODE
+    # These two matter only if the column becomes a feature.
+    notes: list[Remark] = field(default_factory=list)
+    questions: list[Remark] = field(default_factory=list)
+
+    @property
+    def known(self) -> Floats:
+        return self.values[~np.isnan(self.values)]
+
+
+def tidy(text: str) -> str:
+    return " ".join(text.split())
 
 
 @dataclass(frozen=True, eq=False)
@@ -19,7 +57,8 @@ class Column:
     missing: int
     low: float | None
     high: float | None
-    examples: tuple[str, ...]
+    examples: tuple[str, ...]  # its first cells
+    histogram: tuple[int, ...]  # from low to high, or for text the commonest first
     categories: tuple[str, ...]  # if it has a few. As a feature, its values are indices into these
     values: Floats = field(repr=False)  # kept for a feature alone
     texts: tuple[str, ...] = field(repr=False)  # kept for a label alone
@@ -40,18 +79,35 @@ def finished(draft: ColumnDraft, rows: np.ndarray) -> Column:
     """The column, with the `rows` that are marked true."""
     cells = draft.cells if rows.all() else list(compress(draft.cells, rows))
     is_feature = draft.role == "feature"
-    is_numeric = bool(draft.known.size) and (is_feature or draft.kind != "text")
+    known = draft.known
+    is_numeric = bool(known.size) and (is_feature or draft.kind != "text")
     has_range = is_numeric and not draft.categories
     return Column(
         name=draft.name,
         role=draft.role,
         reason=draft.reason,
-        can_be_feature=bool(draft.known.size or draft.categories),
+        can_be_feature=bool(known.size or draft.categories),
         missing=int(np.isnan(draft.values[rows]).sum()) if is_numeric else cells.count(""),
-        low=float(draft.known.min()) if has_range else None,
-        high=float(draft.known.max()) if has_range else None,
-        examples=tuple(map(tidy, cells[:3])),
+        low=float(known.min()) if has_range else None,
+        high=float(known.max()) if has_range else None,
+        examples=tuple(map(tidy, cells[:PREVIEW_ROWS])),
+        histogram=_histogram(known) if has_range else _commonest(cells),
         categories=draft.categories,
         values=draft.values[rows] if is_feature else np.empty(0),
         texts=tuple(map(cache(tidy), cells)) if draft.role == "label" else (),
     )
+
+
+def _histogram(values: Floats) -> tuple[int, ...]:
+    """Small whole numbers get a bar each."""
+    offsets = values - values.min()
+    span = offsets.max()
+    if span >= _BARS or (offsets % 1).any():
+        offsets = np.minimum(offsets / span * _BARS, _BARS - 1)
+    return tuple(np.bincount(offsets.astype(int)).tolist())
+
+
+def _commonest(cells: Cells) -> tuple[int, ...]:
+    counts = Counter(cells)
+    counts.pop("", None)
+    return tuple(count for _, count in counts.most_common(_BARS))

@@ -8,8 +8,9 @@ import numpy as np
 from somcore.checks import Floats, counted, shown
 from somcore.tables.cells.raw_table import SAMPLE_SIZE, RawTable
 from somcore.tables.choices import Choices
+from somcore.tables.columns.column import ColumnDraft
+from somcore.tables.columns.missing import ask_about_codes
 from somcore.tables.columns.roles import ACROSS, UP
-from somcore.tables.columns.values import ColumnDraft
 from somcore.tables.remarks import Remark, some, with_role
 from somcore.tables.rows.margins import ask_if_summary
 
@@ -18,17 +19,28 @@ _SMALLEST_SIDE = 7
 _MOST_OBLONG = 10  # how much wider than high points may lie, or the reverse
 
 
+def pass_on_remarks(features: list[ColumnDraft], raw: RawTable, choices: Choices) -> None:
+    """What was found in the cells matters once a column is a feature."""
+    if not raw.declares_missing and not are_pixels(features):
+        ask_about_codes([draft for draft in features if not draft.categories], choices)
+    for draft in features:
+        if draft.strays:
+            words = [f"{shown(draft.cells[at])} in row {raw.lines[at]}" for at in draft.strays]
+            raw.note(f"Not a number, so missing in {shown(draft.name)}: {some(words)}.")
+    raw.notes += _merged(
+        [replace(it, column=draft.name) for draft in features for it in draft.notes]
+    )
+    raw.questions += _merged(
+        [replace(it, column=draft.name) for draft in features for it in draft.questions]
+    )
+
+
 def review(features: list[ColumnDraft], raw: RawTable, choices: Choices) -> None:
+    """What may keep a map from learning well."""
     largest = max(np.abs(draft.known).max() for draft in features)
     for draft in features:
         if draft.name not in choices.roles and _is_rounding_noise(draft.known, largest):
             _flatten(draft, raw)
-        if draft.strays:
-            words = [f"{shown(draft.cells[at])} in row {raw.lines[at]}" for at in draft.strays]
-            raw.note(f"Not a number, so missing in {shown(draft.name)}: {some(words)}.")
-
-    raw.notes += _merged([note for draft in features for note in draft.notes])
-    raw.questions += _merged([question for draft in features for question in draft.questions])
     if coded := [shown(draft.name) for draft in features if draft.categories]:
         raw.note(f"Each category in {some(coded)} is a feature of its own, 1 or 0.")
     guessed = [draft for draft in features if draft.name not in choices.roles]

@@ -5,14 +5,14 @@ import re
 
 import numpy as np
 
-from somcore.checks import Floats, shown
-from somcore.tables.cells.raw_table import SAMPLE_SIZE, RawTable
+from somcore.checks import shown
+from somcore.tables.cells.raw_table import SAMPLE_SIZE, RawTable, extent
 from somcore.tables.choices import Choices
-from somcore.tables.columns.values import ColumnDraft, tidy
+from somcore.tables.columns.column import MOST_CATEGORIES, NO_CATEGORY, ColumnDraft, tidy
+from somcore.tables.columns.doubts import LONG_RUN, are_whole, counts_up, may_be_class, may_be_id
 from somcore.tables.remarks import some, with_role
 
 ACROSS, UP = ("x", "lon", "lng", "long", "longitude"), ("y", "lat", "latitude")
-_MOST_CATEGORIES = 50
 
 _ID_NAME = re.compile(r"(?i:(.*[ _.-])?id|index|no\.?|nr\.?|#|row|unnamed: 0)|.*[a-z]I[dD]")
 _COUNTER_NAME = re.compile(r"(?i)n|num(ber)?|obs(ervation)?|sample|case|item|subject|key|rank")
@@ -23,9 +23,8 @@ _CLASS_NAME = re.compile(
 _PADDED_CODE = re.compile(r"0\d+")
 _NEARLY_A_NUMBER = re.compile(r"\W{0,3}\d[\d,:]*(\.\d*)?\D{0,3}")  # 50k, (1.5 or 5:30
 _EARLIEST_DATE = 10_000  # 1927 in a spreadsheet's count of days; 20240301 and Unix time are larger
-_LONG_RUN = 10
 _SMALLEST_PICTURE = 8 * 8
-_NO_CATEGORY = ("", "?")  # "none" and "NA" may well be categories
+_CLASS_CODES = "codes of classes"
 
 
 def assign_roles(drafts: list[ColumnDraft], raw: RawTable, choices: Choices) -> None:
@@ -33,10 +32,13 @@ def assign_roles(drafts: list[ColumnDraft], raw: RawTable, choices: Choices) -> 
     for draft in drafts:
         draft.categories = _categories(draft, raw)
         draft.role, draft.reason = _own_role(draft, raw, len(numeric))
-    if not raw.declared and len(numeric) > 1:
-        _weigh_outer_columns(numeric, raw, choices)
+    if not raw.declared:
+        _weigh_doubts(drafts, raw, choices)
     _use_categories_if_alone(drafts)
-    if len(numeric) == 1 and not raw.declared and all(it.role != "feature" for it in drafts):
+    has_features = any(draft.role == "feature" for draft in drafts)
+    if len(numeric) == 1 and not (raw.declared or has_features or numeric[0].name in choices.roles):
+        if numeric[0].reason == _CLASS_CODES and len(drafts) > 1:
+            _ask_if_label(numeric[0], "a class", raw, choices, is_alone=True)
         numeric[0].role = "feature"  # whatever it is called, there is nothing else
     for draft in drafts:
         chosen = choices.roles.get(draft.name, draft.role)
@@ -46,7 +48,9 @@ def assign_roles(drafts: list[ColumnDraft], raw: RawTable, choices: Choices) -> 
             draft.role, draft.reason = chosen, "your choice"
         elif draft.kind != "text" and not raw.declared and draft.name not in choices.roles:
             undo = [with_role(draft.name, "feature", "Make it one")] if draft.known.size else []
-            raw.note(f"{shown(draft.name)} is no feature: {draft.reason}.", *undo)
+            raw.note(
+                f"{shown(draft.name)} is no feature: {draft.reason}.", *undo, column=draft.name
+            )
         elif draft.reason == "text" and draft.name not in choices.roles:
             _note_unread_numbers(draft, raw)
 
@@ -60,13 +64,15 @@ def _note_unread_numbers(draft: ColumnDraft, raw: RawTable) -> None:
 
 def _categories(draft: ColumnDraft, raw: RawTable) -> tuple[str, ...]:
     """The column's categories, if it holds a few different texts or is declared to."""
-    if raw.declared.get(draft.position) != "category" or draft.kind == "truths":
+    declared = raw.declared.get(draft.position)
+    is_flag = declared == "discrete" and set(draft.cells) <= {"0", "1", *NO_CATEGORY}
+    if declared not in ("category", "discrete") or draft.kind == "truths" or is_flag:
         # One word among numbers, such as "unknown", stands for a missing number.
         has_gaps = draft.known.size and len({draft.cells[i] for i in draft.strays}) == 1
         if draft.kind != "text" or has_gaps:
             return ()
-    found = [text for text in dict.fromkeys(draft.cells) if text not in _NO_CATEGORY]
-    return tuple(dict.fromkeys(map(tidy, found))) if len(found) <= _MOST_CATEGORIES else ()
+    found = [text for text in dict.fromkeys(draft.cells) if text not in NO_CATEGORY]
+    return tuple(dict.fromkeys(map(tidy, found))) if len(found) <= MOST_CATEGORIES else ()
 
 
 def _own_role(draft: ColumnDraft, raw: RawTable, numeric: int) -> tuple[str, str]:
@@ -76,6 +82,10 @@ def _own_role(draft: ColumnDraft, raw: RawTable, numeric: int) -> tuple[str, str
         return declared, "as its file says"
     if draft.kind == "empty":
         return "ignore", "no values"
+    if not declared and _is_stray(draft, raw):
+        return "ignore", "a stray cell beyond the header"
+    if declared == "discrete":
+        return "feature", ""
     if declared == "category" and draft.kind != "truths":
         return "label", "categories"
     if draft.kind == "text":
@@ -87,87 +97,79 @@ def _own_role(draft: ColumnDraft, raw: RawTable, numeric: int) -> tuple[str, str
     return ("label", reason) if reason else ("feature", "")
 
 
+def _is_stray(draft: ColumnDraft, raw: RawTable) -> bool:
+    """Such as a remark or a sum typed beside the table."""
+    if draft.heading or not 0 < extent(raw.names or []) <= draft.position:
+        return False
+    filled = len(draft.cells) - draft.cells.count("")
+    return len(draft.cells) > 2 and filled <= max(1, len(draft.cells) / 10)
+
+
 def _why_a_label(draft: ColumnDraft, is_index: bool, numeric: int) -> str:
     """Why these numbers name their rows instead of measuring them, or ""."""
     values, name = draft.known, draft.heading[:SAMPLE_SIZE]
-    if name.lower() in ACROSS + UP or not _are_whole(values):
+    if name.lower() in ACROSS + UP or not are_whole(values):
         return ""
     distinct = len(np.unique(values))
     if is_index and distinct == len(values):
         return "the names of the rows"
     if _DATE_NAME.search(name) and values.min() > _EARLIEST_DATE:
         return "dates written as numbers"
-    if _CLASS_NAME.fullmatch(name) and distinct <= min(_MOST_CATEGORIES, len(values) / 2):
-        return "codes of classes"
+    if _CLASS_NAME.fullmatch(name) and distinct <= min(MOST_CATEGORIES, len(values) / 2):
+        return _CLASS_CODES
     if _ID_NAME.fullmatch(name) and 2 * distinct > len(values):
         return "an id"
     # Beside a single other column it may be a dose or a time, so that is asked.
-    is_long = len(values) >= _LONG_RUN and (numeric != 2 or not name)
-    if _counts_up(values) and (is_long or _COUNTER_NAME.fullmatch(name)):
+    is_long = len(values) >= LONG_RUN and (numeric != 2 or not name)
+    if counts_up(values) and (is_long or _COUNTER_NAME.fullmatch(name)):
         return "a running number"
     if any(map(_PADDED_CODE.fullmatch, draft.cells[:SAMPLE_SIZE])):
         return "codes with leading zeros"
     return ""
 
 
-def _weigh_outer_columns(numeric: list[ColumnDraft], raw: RawTable, choices: Choices) -> None:
-    """An id or a class stands first or last. Where no name gives it away, the user must."""
-    for draft in (numeric[0], numeric[-1]):
-        if draft.role != "feature" or draft.name in choices.roles:
+def _weigh_doubts(drafts: list[ColumnDraft], raw: RawTable, choices: Choices) -> None:
+    """Ask about numbers that may be ids, and about those at either end that may be classes."""
+    numeric = [draft for draft in drafts if draft.kind == "numbers"]
+    features = [draft for draft in numeric if draft.role == "feature" and draft.known.size]
+    open_ = [draft for draft in features if draft.heading.lower() not in ACROSS + UP]
+    ids = [draft for draft in open_ if may_be_id(draft, is_first=draft is numeric[0])]
+    if len(numeric) == 1 or len(ids) > max(2, len(features) / 2):  # a table of large amounts
+        ids = []
+    for draft in ids:
+        _ask_if_label(draft, "an id or a code", raw, choices)
+
+    rest = [draft for draft in features if draft not in ids]
+    has_class = any(draft.reason == _CLASS_CODES for draft in drafts) or any(
+        1 < len(draft.categories) <= len(draft.cells) / 3 for draft in drafts
+    )
+    for draft in dict.fromkeys(rest[:1] + rest[-1:]):
+        others = [other for other in rest if other is not draft]
+        # Beside x and y, a y is a coordinate. Elsewhere it is the usual name of a class.
+        is_place = draft not in open_ and any(other not in open_ for other in others)
+        if is_place or len(drafts) == 1 or not may_be_class(draft, others, has_class):
             continue
-        others = [other.known for other in numeric if other is not draft and other.known.size]
-        if not draft.known.size or not others:
-            continue
-        if not draft.heading and _is_like_a_class(draft.known, others):
-            side = math.isqrt(len(others))
-            if side**2 == len(others) >= _SMALLEST_PICTURE:
-                draft.role, draft.reason = "label", f"the class of {side} × {side} pixels"
-            else:
-                _ask_if_label(draft, "a class", raw)
-        elif draft is numeric[0] and _is_like_an_id(draft, others):
-            _ask_if_label(draft, "an id", raw)
+        side = math.isqrt(len(others))
+        if side**2 == len(others) >= _SMALLEST_PICTURE and not draft.heading:
+            draft.role, draft.reason = "label", f"the class of {side} × {side} pixels"
+            return
+        _ask_if_label(draft, "a class", raw, choices, is_alone=not others)
 
 
-def _is_like_a_class(values: Floats, others: list[Floats]) -> bool:
-    def are_codes(column: Floats) -> bool:
-        codes = np.unique(column).tolist()
-        are_few = 1 < len(codes) <= min(_MOST_CATEGORIES, len(column) / 2)
-        return are_few and (codes == [-1, 1] or (codes[0] in (0, 1) and _counts_up(codes, 2)))
-
-    def are_small(column: Floats) -> bool:
-        return _are_whole(column) and np.abs(column).max() <= 2 * values.max() + 1
-
-    varied = [other for other in others if np.ptp(other)]
-    return are_codes(values) and 2 * sum(map(are_small, varied)) < len(varied)
-
-
-def _is_like_an_id(draft: ColumnDraft, others: list[Floats]) -> bool:
-    values = draft.known
-    if draft.heading:
-        return draft.heading.lower() not in ACROSS + UP and _counts_up(values, _LONG_RUN)
-    if _counts_up(values, _LONG_RUN // 2):
-        return True
-    are_distinct = len(values) >= _LONG_RUN // 2 and len(np.unique(values)) > 0.9 * len(values)
-    dwarfs_others = all(values.min() > 10 * np.median(np.abs(other)) for other in others)
-    smallest = 1000 if (np.diff(values) > 0).all() else 100_000
-    return _are_whole(values) and are_distinct and dwarfs_others and values.min() >= smallest
-
-
-def _ask_if_label(draft: ColumnDraft, likeness: str, raw: RawTable) -> None:
+def _ask_if_label(
+    draft: ColumnDraft, likeness: str, raw: RawTable, choices: Choices, is_alone: bool = False
+) -> None:
+    if chosen := choices.roles.get(draft.name):
+        draft.role, draft.reason = chosen, "your choice"
+        return
     examples = some(list(dict.fromkeys(draft.cells)), 3)
+    alone = ", and no other column holds measurements" if is_alone else ""
     raw.ask(
-        f"{shown(draft.name)} holds {examples}. Is it {likeness}, or a measurement?",
+        f"{shown(draft.name)} holds {examples}{alone}. Is it {likeness}, or a measurement?",
         with_role(draft.name, "label", f"{likeness.capitalize()}: make it a label"),
         with_role(draft.name, "feature", "A measurement: train on it"),
+        column=draft.name,
     )
-
-
-def _are_whole(values: Floats) -> bool:
-    return bool(values.size) and not (values % 1).any()
-
-
-def _counts_up(values: Floats | list[float], shortest: int = 3) -> bool:
-    return len(values) >= shortest and bool((np.diff(values) == 1).all())
 
 
 def _use_categories_if_alone(drafts: list[ColumnDraft]) -> None:
@@ -175,7 +177,9 @@ def _use_categories_if_alone(drafts: list[ColumnDraft]) -> None:
     if len(drafts) == 1 or any(it.kind == "numbers" and it.role == "feature" for it in drafts):
         return
     for draft in drafts:
-        is_class = _CLASS_NAME.fullmatch(draft.heading[:SAMPLE_SIZE])
+        named = _CLASS_NAME.fullmatch(draft.heading[:SAMPLE_SIZE])
+        # In the middle of a table, a name such as ring_type is one attribute among others.
+        is_class = named and (not named[1] or draft in (drafts[0], drafts[-1]))
         are_names = len(draft.categories) > 0.75 * len(draft.cells)
         is_open = draft.reason in ("text", "categories")
         if is_open and len(draft.categories) > 1 and not is_class and not are_names:
@@ -194,5 +198,5 @@ def _make_feature(draft: ColumnDraft, raw: RawTable) -> None:
             draft.role, draft.reason = "ignore", "no values"
         raw.note(
             f"{shown(draft.name)} cannot be a feature: it has neither numbers "
-            f"nor up to {_MOST_CATEGORIES} categories."
+            f"nor up to {MOST_CATEGORIES} categories."
         )

@@ -1,49 +1,19 @@
 """Turning each column's cells into values: decimal marks, units, and codes for "missing"."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from itertools import compress
 
 import numpy as np
 
-from somcore.checks import Floats, shown
+from somcore.checks import shown
+from somcore.data import Dataset
 from somcore.tables.cells import numbers
 from somcore.tables.cells.raw_table import RawTable, Row, unique
-from somcore.tables.choices import Choices
+from somcore.tables.choices import Choices, codes_of, column_of
+from somcore.tables.columns.column import PREVIEW_ROWS, Cells, ColumnDraft, tidy
+from somcore.tables.columns.missing import drop_certain_codes
 from somcore.tables.remarks import Reading, Remark, some, with_role
 
-Cells = Sequence[str]
-
 _OTHER_MARK = {".": ",", ",": "."}
-_NINES = [999, 9999, 99999, 999999, 9999999, 999.9, 9999.9, 999.99, 9999.99]
-_MISSING_CODES = [*_NINES, *(-code for code in _NINES), -99, -99.9, -99.99]
-_FAR = 10  # times the column's largest value
-
-
-@dataclass
-class ColumnDraft:
-    """A column while it is being read."""
-
-    name: str
-    heading: str  # "" if the file gives it none
-    position: int
-    cells: Cells
-    values: Floats = field(default_factory=lambda: np.empty(0))  # NaN where a cell holds none
-    strays: list[int] = field(default_factory=list)  # the rows that hold a word instead
-    kind: str = "text"  # or "numbers", "truths" or "empty"
-    role: str = "label"
-    reason: str = ""
-    categories: tuple[str, ...] = ()  # if it holds a few different texts
-    # These two matter only if the column becomes a feature.
-    notes: list[Remark] = field(default_factory=list)
-    questions: list[Remark] = field(default_factory=list)
-
-    @property
-    def known(self) -> Floats:
-        return self.values[~np.isnan(self.values)]
-
-
-def tidy(text: str) -> str:
-    return " ".join(text.split())
 
 
 def draft_columns(
@@ -65,6 +35,25 @@ def draft_columns(
     return drafts
 
 
+def drafts_of(
+    data: Dataset, rows: np.ndarray, raw: RawTable, choices: Choices
+) -> list[ColumnDraft]:
+    """The columns of a data set, with the `rows` that are marked true. `raw` gets their roles."""
+    drafts = [
+        ColumnDraft(name, name, position, list(compress(texts, rows)))
+        for position, (name, texts) in enumerate(data.labels.items())
+    ]
+    read_values(drafts, raw, choices)  # a label may be made a feature
+    raw.declared = dict.fromkeys(range(len(drafts)), "label")
+    for name, values in zip(data.features, np.asarray(data.values)[rows].T, strict=True):
+        written = values if choices.roles.get(name) == "label" else values[:PREVIEW_ROWS]
+        draft = ColumnDraft(name, name, len(drafts), list(numbers.written(written)), values)
+        drop_codes(draft, codes_of(choices.missing_code, name))
+        draft.kind, raw.declared[draft.position] = "numbers", "feature"
+        drafts.append(draft)
+    return drafts
+
+
 def read_values(drafts: list[ColumnDraft], raw: RawTable, choices: Choices) -> None:
     splits = [_without_units(draft.cells) for draft in drafts]
     evidence = [{it: numbers.evident_marks(cells, it) for it in ".,"} for cells, _ in splits]
@@ -76,17 +65,25 @@ def read_values(drafts: list[ColumnDraft], raw: RawTable, choices: Choices) -> N
             continue
         mark = choices.decimal or _decimal_mark(draft, cells, by_sign, marks_in_file, raw)
         draft.values = numbers.numbers(cells, mark)
-        _find_strays(draft, choices.missing_code.strip(), mark)
+        _find_strays(draft, codes_of(choices.missing_code, draft.name), mark)
         if draft.kind == "numbers":
             _weigh_units(draft, units, choices)
-            if not choices.keep_codes:
-                _drop_missing_codes(draft)
+            if not raw.declares_missing:
+                drop_certain_codes(draft, choices)
+        elif own := [it for it in choices.missing_code if column_of(it) == draft.name]:
+            codes = codes_of(own)  # in text, only a code that names the column counts
+            draft.cells = ["" if cell in codes else cell for cell in draft.cells]
 
 
-def _find_strays(draft: ColumnDraft, missing_code: str, mark: str) -> None:
+def drop_codes(draft: ColumnDraft, codes: set[str], mark: str = ".") -> None:
+    for code in codes:
+        draft.values[draft.values == numbers.number(code, mark)] = np.nan
+
+
+def _find_strays(draft: ColumnDraft, codes: set[str], mark: str) -> None:
     cells, others = draft.cells, np.flatnonzero(np.isnan(draft.values)).tolist()
-    draft.values[draft.values == numbers.number(missing_code, mark)] = np.nan
-    words = {it for it in {cells[i] for i in others} - {missing_code} if not numbers.is_missing(it)}
+    drop_codes(draft, codes, mark)
+    words = {it for it in {cells[i] for i in others} - codes if not numbers.is_missing(it)}
     draft.strays = [i for i in others if cells[i] in words]
     if len(draft.known) > len(draft.strays):
         draft.kind = "numbers"
@@ -179,19 +176,3 @@ def _weigh_percents(draft: ColumnDraft, percent: str | None) -> None:
         )
         text = f"{shown(draft.name)} mixes percents with numbers that may be fractions."
         draft.questions.append(Remark(text, readings))
-
-
-def _drop_missing_codes(draft: ColumnDraft) -> None:
-    """-9999 and its kin mean "missing" where they lie far outside the column's range."""
-    known = draft.known
-    are_codes = np.isin(known, _MISSING_CODES)
-    others = known[~are_codes]
-    for code in np.unique(known[are_codes]).tolist():
-        if others.size:
-            is_far = abs(code) > _FAR * np.abs(others).max() or code < 0 <= others.min()
-        else:
-            is_far = code <= -999
-        if is_far:
-            draft.values[draft.values == code] = np.nan
-            text = f"{code:.10g} is far outside the range of {shown(draft.name)}, so it is missing."
-            draft.notes.append(Remark(text, (Reading("It is a value", {"keep_codes": True}),)))

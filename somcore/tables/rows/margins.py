@@ -8,7 +8,7 @@ from somcore.tables.remarks import leave_out, places, take_back
 from somcore.tables.rows.pattern import RowPattern
 
 _TOTALS = {"total", "totals", "subtotal", "grand total", "sum", "summe", "summa", "gesamt"}
-_SUMMARIES = _TOTALS | {"mean", "average"}
+SUMMARIES = _TOTALS | {"mean", "average"}
 # Max and Min are names too, so these count only below one of the words above.
 _STATISTIC = re.compile(
     r"min(imum)?|max(imum)?|median|mode|range|count|var(iance)?|sd|st(d|andard)?\.? ?(dev.*)?"
@@ -52,7 +52,7 @@ def _start_of_summaries(raw: RawTable, end: int, pattern: RowPattern) -> int:
     start = end
     for i in range(end - 1, max(0, end - SAMPLE_SIZE), -1):
         name = _called(raw.rows[i])
-        if name in _SUMMARIES or (i + 1 == start and _is_remark(raw.rows[i], pattern)):
+        if name in SUMMARIES or (i + 1 == start and _is_remark(raw.rows[i], pattern)):
             start = i
         elif not _STATISTIC.fullmatch(name):
             break

@@ -20,8 +20,8 @@ def _is_measure(cell: str) -> bool:
 
 
 class RowPattern:
-    def __init__(self, rows: list[Row], missing_code: str) -> None:
-        self._missing_code = missing_code
+    def __init__(self, rows: list[Row], missing_codes: set[str]) -> None:
+        self._missing_codes = missing_codes
         body = rows[len(rows[:SAMPLE_SIZE]) // 2 : SAMPLE_SIZE][
             ::-1
         ]  # below any title; ties go to the last
@@ -40,7 +40,7 @@ class RowPattern:
                     break
 
     def _is_missing(self, cell: str) -> bool:
-        return is_missing(cell) or cell == self._missing_code
+        return is_missing(cell) or cell in self._missing_codes
 
     def _cells(self, row: Row) -> list[tuple[str, bool]]:
         """Each cell that stands where a value belongs, and whether it is one."""
@@ -63,6 +63,10 @@ class RowPattern:
     def is_wide(self, row: Row) -> bool:
         corner = 0 if row[0] else 1  # a header often leaves it empty
         return 2 * (filled(row) + corner) > self.filled
+
+    def is_data(self, row: Row) -> bool:
+        has_values = bool(self.values(row)) or not self.words(row)
+        return has_values and len(row) >= self.extent and self.is_wide(row)
 
     def is_full_data(self, row: Row) -> bool:
         """Unlike a detail above the table, such as "Year, 2024"."""

@@ -7,10 +7,11 @@ from somcore.checks import Refusal, counted
 from somcore.helpers import limits
 from somcore.tables.cells.numbers import is_missing, is_number, number
 from somcore.tables.cells.raw_table import MOST_CELLS, SAMPLE_SIZE, RawTable, Row, extent, filled
-from somcore.tables.choices import Choices
+from somcore.tables.choices import Choices, codes_of
 from somcore.tables.remarks import Reading, leave_out, places, some, take_back
 
 _WIDTHS_OFFERED = 4
+_FEW_ROWS, _LONG_ROW = 5, 50
 
 
 def square_up(raw: RawTable) -> Row:
@@ -86,13 +87,26 @@ def transpose(raw: RawTable, limited: bool) -> None:
     raw.note("Transposed: from here on, row 1 is the file's first column.")
 
 
+def ask_if_transposed(raw: RawTable) -> None:
+    """A few very long rows of measurements without names are more likely a few features."""
+    rows, width = len(raw.rows), len(raw.rows[0])
+    is_flat = 1 < rows <= _FEW_ROWS and width >= _LONG_ROW
+    if is_flat and raw.names is None and len(set(raw.rows[0])) > 2:  # not a few bitmaps
+        raw.ask(
+            f"The file has {rows} rows of {width:,} values. Is each column one input?",
+            Reading(f"Yes: {width:,} inputs", {"transpose": True}),
+            Reading(f"No: {rows} inputs", {"transpose": False}),
+        )
+
+
 def flat_length(raw: RawTable, choices: Choices) -> int | None:
     """One line or one column of numbers is a flat list; given a width, so is any block of them."""
     is_list = choices.row_width or len(raw.rows) == 1 or max(map(len, raw.rows)) == 1
     if raw.names or choices.header or not is_list:
         return None
     first = [cell for row in raw.rows[:SAMPLE_SIZE] for cell in row[:SAMPLE_SIZE]]
-    known = [cell for cell in first if not is_missing(cell) and cell != choices.missing_code]
+    codes = codes_of(choices.missing_code)
+    known = [cell for cell in first if not is_missing(cell) and cell not in codes]
     if known and all(map(is_number, known)):
         return len(_flattened(raw))
     return None

@@ -5,7 +5,7 @@ import re
 from somcore.tables.cells.numbers import is_number
 from somcore.tables.cells.raw_table import RawTable, Row
 
-_TYPES = {"c": "feature", "continuous": "feature", "d": "category", "discrete": "category"}
+_TYPES = {"c": "feature", "continuous": "feature", "d": "discrete", "discrete": "discrete"}
 _TYPES |= dict.fromkeys(("s", "string", "text", "t", "time", "basket"), "label")
 _FLAGS = dict.fromkeys(("c", "class", "m", "meta"), "label")
 _FLAGS |= dict.fromkeys(("i", "ignore", "w", "weight"), "ignore")
@@ -18,10 +18,16 @@ def take_orange_header(raw: RawTable) -> None:
         has_flags = raw.lines[2] == raw.lines[1] + 1 and _are_flags(raw.rows[2])
         flags = raw.rows[2] if has_flags else []
         _declare(raw, raw.rows[0], raw.rows[1], flags, height=3 if has_flags else 2)
-    elif sum(bool(_PREFIXED.fullmatch(cell)) for cell in raw.rows[0]) > 1:
+    elif _are_prefixed(raw.rows[0]):
         parts = [_split_name(cell) for cell in raw.rows[0]]
         flags, types, names = map(list, zip(*parts, strict=True))
         _declare(raw, names, [kind.lower() for kind in types], flags, height=1)
+
+
+def _are_prefixed(names: Row) -> bool:
+    """A single prefix counts only with a flag, since a name may well start with C#."""
+    matches = [match for match in map(_PREFIXED.fullmatch, names) if match]
+    return len(matches) > 1 or any(match[1] for match in matches)
 
 
 def _split_name(cell: str) -> tuple[str, ...]:
@@ -48,7 +54,7 @@ def _are_flags(row: Row) -> bool:
 def _declare(raw: RawTable, names: Row, types: Row, flags: Row, height: int) -> None:
     for position, kind in enumerate(types):
         if kind:
-            raw.declared[position] = _TYPES.get(kind, "category")
+            raw.declared[position] = _TYPES.get(kind, "discrete")
     for position, cell in enumerate(flags):
         for flag in set(cell.split()) & set(_FLAGS):
             raw.declared[position] = _FLAGS[flag]
