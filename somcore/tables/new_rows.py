@@ -34,21 +34,29 @@ def read_like(
     """
     choices = choices.changed(missing_code=data.layout.missing_codes if data.layout else ())
     table = read_table(content, name, choices, [*labels], limited, first=FirstFile(data))
-    could_be_other_sheet = len(table.sheets) > 1 and not choices.sheet and not table.questions
-    if could_be_other_sheet and _repeats(data, table):
-        text = (
-            f"The sheet {shown(table.sheet)} holds the rows that the map learned. Which is meant?"
-        )
-        readings = tuple(Reading(sheet, {"sheet": sheet}) for sheet in table.sheets)
-        return replace(table, questions=(Remark(text, readings),))
-    return table
+    if len(table.sheets) < 2 or table.questions:
+        return table
+    if not (doubt := _lack(data, table)) and not choices.sheet and _repeats(data, table):
+        doubt = f"The sheet {shown(table.sheet)} holds the rows that the map learned."
+    readings = tuple(Reading(sheet, {"sheet": sheet}) for sheet in table.sheets)
+    question = Remark(f"{doubt} Which sheet has the new rows?", readings)
+    return replace(table, questions=(question,)) if doubt else table
+
+
+def _lack(data: Dataset, table: Table) -> str:
+    """Which feature of `data` the table lacks, as a sentence, or ""."""
+    found = {column.name for column in table.features()}
+    if not (absent := [feature for feature in data.features if feature not in found]):
+        return ""
+    return (
+        f"{shown(table.sheet or table.name)} has no numbers in a column {shown(absent[0])}, which "
+        f"the map learned from. Its columns are {some([shown(it.name) for it in table.columns])}."
+    )
 
 
 def _repeats(data: Dataset, table: Table) -> bool:
     """Whether the table has all the rows of `data`, of which some may have been left out there."""
     found = {column.name: column.values for column in table.features()}
-    if not found.keys() >= set(data.features):
-        return False
     rows = np.isin(table.row_numbers, data.row_numbers)
     values = np.column_stack([found[feature][rows] for feature in data.features])
     return np.array_equal(values, data.values, equal_nan=True)
@@ -59,12 +67,8 @@ def matched(data: Dataset, table: Table) -> Dataset:
     if table.questions:
         raise Refusal(table.problem)
     found = {column.name: column.values for column in table.features()}
-    if absent := [feature for feature in data.features if feature not in found]:
-        names = some([shown(column.name) for column in table.columns])
-        raise Refusal(
-            f"{shown(table.name)} has no numbers in a column {shown(absent[0])}, which the map "
-            f"learned from. Its columns are {names}."
-        )
+    if lack := _lack(data, table):
+        raise Refusal(lack)
     labels = {column.name: column.texts for column in table.with_role("label")}
     labels = {name: labels[name] for name in data.labels if name in labels} | labels
     values = np.column_stack([found[feature] for feature in data.features])

@@ -67,7 +67,7 @@ def test_an_arff_of_categories_trains_on_all_but_its_class():
 @pytest.mark.parametrize(
     "header",
     [
-        "a\tzip\tw\tkind\ncontinuous\tc\tc\t1 2\n\tmeta\tignore\n",
+        "a\tzip\tw\tkind\ncontinuous\tc\tc\t1 2\n\tmeta\tignore\tclass\n",
         "a,zip,w,kind\nc,s,c,d\n,,weight,class\n",
         "C#a,mS#zip,i#w,cD#kind\n",
     ],

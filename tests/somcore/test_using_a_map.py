@@ -77,7 +77,7 @@ def second(first, text):
 def test_a_second_file_is_matched_by_name_or_without_names_by_place():
     first = "kind,a,b\nx,1.5,20\ny,2.5,10\nx,4,35\n"
     rows = second(first, "b,extra,kind,a\n7,1,y,0.5\n")
-    assert (rows.values.tolist(), rows.labels) == ([[0.5, 7]], {"kind": ("y",)})
+    assert (rows.values.tolist(), rows.labels) == ([[0.5, 7]], {"kind": ("y",), "extra": ("1",)})
     assert second("x,1.5,20\ny,2.5,10\nx,4,35\n", "3.5,4\n5.5,9\n").values[1].tolist() == [5.5, 9]
     with pytest.raises(Refusal, match="column 'b'"):
         second(first, "a,c\n1.5,2\n3,4\n")

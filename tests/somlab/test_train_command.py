@@ -198,3 +198,33 @@ def test_errors_are_one_line(capsys, table, words, cause):
 def test_the_command_loads_neither_the_page_nor_pandas():
     script = "import sys, somlab.commands.train; print({'panel', 'pandas'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "set()"
+
+
+def test_the_options_of_every_question_on_missing_codes_can_be_pasted(capsys):
+    _, _, err = train(capsys, SAMPLES / "missing_codes.csv")
+    options = shlex.split(" ".join(re.findall(r"means missing: (--.*?)\]", err)))
+    _, out, _ = train(capsys, SAMPLES / "missing_codes.csv", "--json", "--steps", 1, *options)
+    assert [it["missing"] for it in json.loads(out)["features"].values()] == [1] * 6
+    assert (
+        "rating_a, rating_b"
+        in train(capsys, SAMPLES / "missing_codes.csv", "--missing-code", "x=9")[2]
+    )
+
+
+def test_a_row_has_one_number_and_purity_is_of_the_scored_rows(capsys, tmp_path):
+    words = ("--skip-rows", 3, "--held-out", 0.3, "--clusters", 2, "--json", "--out", tmp_path)
+    summary = json.loads(train(capsys, SAMPLES / "samples.csv", *words)[1])
+    rows, placed = (pd.read_csv(tmp_path / name) for name in ("rows.csv", "placed.csv"))
+    assert list(rows["row"]) == [2, *range(4, 14)] == list(rows["id"] + 1)
+    shared = ["row", "id", "class", "mass", "acid", "unit", "cluster"]
+    assert placed[shared].values.tolist() == rows[rows["held out"] == 1][shared].values.tolist()
+    assert summary["test"]["worst_rows"][0] == placed["row"][placed["distance"].idxmax()]
+    assert summary["purity"] == pd.crosstab(placed["class"], placed["cluster"]).max().sum() / 3
+
+
+def test_the_second_file_has_options_of_its_own(capsys, tmp_path):
+    (new := tmp_path / "new.txt").write_text("50.1|20.2|east\n1|2|3|4\n56|6.1|west\n")
+    words = (SAMPLES / "places.csv", "--separator", "comma", "--test", new, "--json")
+    words += ("--test-separator", "bar")
+    assert "--test-skip-rows 2" in train(capsys, *words)[2]
+    assert json.loads(train(capsys, *words, "--test-skip-rows", 2)[1])["test"]["accuracy"] == 1

@@ -15,7 +15,7 @@ def choose_data(tab, words):
 
 
 def preview(tab):
-    return tab.page._own_data.preview.html
+    return tab.widget("own").slots[-1].html
 
 
 def state(tab):

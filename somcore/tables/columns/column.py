@@ -63,6 +63,12 @@ class Column:
     values: Floats = field(repr=False)  # kept for a feature alone
     texts: tuple[str, ...] = field(repr=False)  # kept for a label alone
 
+    def is_missing(self, row: int) -> bool:
+        """Of one of the `examples`."""
+        return (
+            bool(np.isnan(self.values[row])) if self.role == "feature" else not self.examples[row]
+        )
+
     def features(self) -> list["Column"]:
         """The column itself, or a column of ones and zeros for each of its categories."""
         if not self.categories:

@@ -66,6 +66,8 @@ def may_be_class(draft: ColumnDraft, others: list[ColumnDraft], has_class: bool)
     most = min(_MOST_NAMED_CLASSES if name else MOST_CATEGORIES, len(values) / 2)
     if not 1 < len(codes) <= most or codes[-1] > 2 * len(codes):
         return False
+    if np.count_nonzero(counts > 1) < 2:
+        return False
     if not others:
         return True
     varied = [other for other in others if np.ptp(other.known)]

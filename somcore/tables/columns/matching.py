@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from somcore import scoring
-from somcore.checks import Refusal, counted, shown
+from somcore.checks import counted, shown
 from somcore.data import Dataset
 from somcore.tables.cells import numbers
 from somcore.tables.cells.raw_table import SAMPLE_SIZE, RawTable, Row
@@ -66,10 +66,7 @@ class FirstFile:
         options.append((numeric, [name for name in self.columns if name in self._features]))
         fitting = [dict(zip(*it, strict=True)) for it in options if len(it[0]) == len(it[1])]
         if not fitting:
-            raise Refusal(
-                f"It has {counted(len(filled), 'column')} and no names to match them by. "
-                f"The first file's columns are {some([shown(name) for name in self.columns])}."
-            )
+            return headings
         best = fitting[0]
         if any(option != best for option in fitting):
             best = max(fitting, key=lambda it: sum(self._fit(it[at], columns[at]) for at in it))

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from somcore import Refusal, tables
-from somcore.data import SCALINGS, Dataset, photos
+from somcore.data import Dataset, photos
 from somcore.helpers import limits
 from somlab import views
 from somlab.bench.run_store import RunStore
@@ -16,14 +16,12 @@ from somlab.bench.sharing import links
 from somlab.bench.state import Bench
 from somlab.lab import probe
 from somlab.lab.own_data import preview_clicks, second_file
-from somlab.lab.own_data.reading import File, UploadedData, read
+from somlab.lab.own_data.preview import Preview
+from somlab.lab.own_data.reading import File, Result, UploadedData, read
 from somlab.lab.own_data.uploads import MOST_LABEL_FILES, Uploads
 from somlab.templating import render
 from somlab.ui.html import Actions, Html
 from somlab.ui.tab import Tab
-
-_COLUMNS_AT_ONCE = 50
-_Reading = tuple[tables.Table, Dataset | None]
 
 
 class OwnData:
@@ -41,7 +39,7 @@ class OwnData:
         self.uploads = Uploads(tab.work)
         self._usable: UploadedData | None = None  # the last one that gave data
         self._attempt: UploadedData | None = None  # one that is being read, or that gave none
-        self._error, self._reading, self._first_column = "", False, 0
+        self._error, self._reading = "", False
         actions: Actions = {
             "file": self._open,
             "labels": self._attach,
@@ -53,10 +51,10 @@ class OwnData:
             "remove": self._remove,
             "close": lambda: show(False),
         }
-        self.preview = Html(tab, actions=actions)
+        self._preview = Preview(tab, actions)
         html = render("lab/own_data/panel.html", limits=limits, has_server=tab.host.shared)
         self._heading, self._reveals = Html(tab, "<h2>Own data</h2>"), 0
-        slots = {"heading": self._heading, "preview": self.preview}
+        slots = {"heading": self._heading, "preview": self._preview.panel}
         self.panel = Html(tab, html, slots, actions, journal="own data")
         bench.param.watch(self._follow_bench, "histories")
         bench.param.watch(self._close_if_empty, ["source", "upload"])
@@ -85,7 +83,7 @@ class OwnData:
         def fetched(upload: UploadedData | None) -> None:
             if upload:
                 self._show_panel(True)
-                self._read(upload)
+                self._read(replace(upload, predates_questions=False))
 
         self.uploads.fetch(file, fetched)
 
@@ -99,7 +97,7 @@ class OwnData:
         if known := self.uploads.marked(mark):
             file = File(known, name, content)
         else:
-            self.uploads.check_room()
+            self.uploads.make_room()
             file = self.uploads.new_file(name, content)
         upload = UploadedData(file, is_saved_run=True, data=data)
         self._tab.memory.check(upload.memory)
@@ -125,14 +123,14 @@ class OwnData:
                 fail(self._tab.memory.refusal or "The browser did not send your table.")
                 return
 
-            def finish(reading: _Reading) -> None:
-                if not reading[1]:
-                    fail(reading[0].problem)
+            def finish(reading: Result) -> None:
+                if not reading.data:
+                    fail(reading.table.problem)
                     self._read(upload)
                     return
                 if self._store.waiting == f"{links.OWN} {file}":
-                    self._usable = replace(upload, table=reading[0], data=reading[1])
-                then(reading[1])
+                    self._usable = replace(upload, **reading._asdict(), predates_questions=False)
+                then(reading.data)
 
             self._start_reading(upload, finish, fail)
 
@@ -146,8 +144,7 @@ class OwnData:
             self.uploads.fetch(file, fetched)
 
     def _open(self, name: str, content: bytes) -> None:
-        self.uploads.check_room()
-        self._first_column = 0
+        self.uploads.make_room()
         self._show_panel(True)
         self._read(UploadedData(self.uploads.new_file(name, content)))
 
@@ -166,7 +163,10 @@ class OwnData:
         if not (tried and tried.table and used and used.data) or tried.file.id == used.file.id:
             return False
         # The first of a list of names passes for its header.
-        return bool(tried.table.columns) and len(used.data) - tried.table.row_count in (0, 1)
+        rows = len(used.data), len(used.data) + len(used.choices.skip_rows)
+        return bool(tried.table.columns) and any(
+            it - tried.table.row_count in (0, 1) for it in rows
+        )
 
     def _use_as_labels(self) -> None:
         if self._attempt and self._in_use and self._could_label():
@@ -182,7 +182,7 @@ class OwnData:
             self._read_again(choices=click(shown.choices, shown.table, *values))
 
     def _turn_page(self, first: str) -> None:
-        self._first_column = max(int(first), 0)
+        self._preview.turn_to(int(first))
         self._show()
 
     def _go_back(self) -> None:
@@ -226,13 +226,11 @@ class OwnData:
     def _read(self, upload: UploadedData) -> None:
         is_in_use = upload.file.id == self._bench.upload
 
-        def finish(reading: _Reading) -> None:
+        def finish(reading: Result) -> None:
             if self._attempt is not upload:
                 return  # the user has moved on
-            table, data = reading
+            table, data, _ = reading
             self._attempt, self._reading = replace(upload, table=table, data=data), False
-            if self._first_column >= len(table.columns):
-                self._first_column = 0
             try:
                 if data is not None:
                     self._use(self._attempt, data)
@@ -257,12 +255,14 @@ class OwnData:
     def _start_reading(
         self,
         upload: UploadedData,
-        then: Callable[[_Reading], None],
+        then: Callable[[Result], None],
         otherwise: Callable[[str], None],
     ) -> None:
-        def keep_if_it_fits(reading: _Reading) -> None:
+        def keep_if_it_fits(reading: Result) -> None:
             try:
-                self._tab.memory.check(replace(upload, table=reading[0], data=reading[1]).memory)
+                self._tab.memory.check(
+                    replace(upload, table=reading.table, data=reading.data).memory
+                )
             except Refusal as refusal:
                 otherwise(str(refusal))
             else:
@@ -280,9 +280,15 @@ class OwnData:
     def _use(self, upload: UploadedData, data: Dataset) -> None:
         bench, old, earlier = self._bench, self._bench.data, self._usable
         same_file = upload.file.id == bench.upload
-        alike = same_file and (len(old), old.kind) == (len(data), data.kind)
+        # Leaving rows out, or giving a column another role, makes no other table of it.
+        same_sheet = earlier is not None and earlier.choices.sheet == upload.choices.sheet
+        same_columns = same_sheet and old.features == data.features
+        alike = same_file and old.kind == data.kind and (same_columns or len(old) == len(data))
         if alike:
-            data = data.holding_out(old.held_out)
+            try:
+                data = data.holding_out(old.held_out)
+            except Refusal as refusal:
+                self._tab.notify(f"No rows are held out now. {refusal}")
         fits = bench.history.map.lattice.size * len(data.features) <= limits.WEIGHTS
         self._usable = upload
         try:
@@ -310,20 +316,12 @@ class OwnData:
     def _show(self) -> None:
         self._tab.memory.held = sum(it.memory for it in (self._usable, self._attempt) if it)
         if not self._shown or not (self._attempt or self._shown.table):
-            self.preview.html = ""
+            self._preview.clear()
             return
-        if self._shown.data and self._shown.data.photo_width:
-            self.preview.html = render("lab/own_data/photo.html", upload=self._shown)
-            return
-        self.preview.html = render(
-            "lab/own_data/preview.html",
-            upload=self._shown,
+        self._preview.show(
+            self._shown,
+            is_reading=self._reading,
+            error=self._error,
             earlier=self._in_use if self._attempt else None,
             could_label=self._could_label(),
-            error=self._error,
-            reading=self._reading,
-            first=self._first_column,
-            at_once=_COLUMNS_AT_ONCE,
-            scalings=SCALINGS,
-            **preview_clicks.FOR_THE_TEMPLATE,
         )

@@ -36,6 +36,8 @@ def with_field(choices: Choices, _: Table | None, name: str, entry: str | bool) 
     value: Any = entry
     if isinstance(entry, str) and name != "sheet":
         value = _parsed(name, entry.strip())
+    if name in ("sheet", "transpose"):  # the rows' numbers now mean other rows
+        choices = replace(choices, keep_rows=(), skip_rows=())
     return replace(choices, **{name: value})
 
 
@@ -51,8 +53,8 @@ def _parsed(name: str, text: str) -> object:
             return int(text)
         case "keep_rows" | "skip_rows":
             return row_numbers(text)
-        case "missing_code":
-            return text
+        case "missing_code" | "real_value":
+            return text.split(";")
     return text or None
 
 

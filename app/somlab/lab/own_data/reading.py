@@ -1,16 +1,11 @@
 """An upload and its reading. A worker does that, and starts quickly since this needs no Panel."""
 
-import csv
-import io
 from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
-import numpy as np
-
-from somcore import tables
-from somcore.data import Dataset, photos
-from somcore.helpers import limits
-from somcore.runs import saved
-from somcore.tables import new_rows
+from somcore import Refusal, tables
+from somcore.data import Dataset
+from somcore.tables.sources import read_source
 
 _LABEL_BYTES, _DISTANCE_BYTES = 64, 32
 
@@ -28,6 +23,7 @@ class UploadedData:
     choices: tables.Choices = field(default_factory=tables.Choices)
     labels: tuple[File, ...] = ()
     is_saved_run: bool = False
+    predates_questions: bool = False  # kept by release 0.2, which asked fewer
     #: As it was last read. Without data, the table says what stands in the way.
     table: tables.Table | None = None
     data: Dataset | None = None
@@ -50,59 +46,34 @@ class UploadedData:
         return size
 
 
-def read(upload: UploadedData) -> tuple[tables.Table, Dataset | None]:
+class Result(NamedTuple):
+    table: tables.Table
+    data: Dataset | None
+    choices: tables.Choices  # that it was read with
+
+
+def read(upload: UploadedData, like: Dataset | None = None) -> Result:
+    """Read a first file, or a second one `like` the data that a map learned."""
     content, choices = upload.file.content, upload.choices
-    if photos.is_photo(content):
-        pixels = photos.read_pixels(content, limits.PHOTO_PIXELS_KEPT)
-        return tables.Table(upload.name), photos.dataset(upload.name, pixels)
+    if tables.file_kind(content, upload.name) == "run" and not upload.is_saved_run:
+        raise Refusal("This is a saved run, not a table. Open run takes it.")
     labels = [(file.content, file.name) for file in upload.labels]
-    as_saved = None
-    if upload.is_saved_run:
-        as_saved = saved.unpack(content).runs[0].data
-        if as_saved.photo_width:
-            return tables.Table(upload.name), as_saved
-        roles = dict.fromkeys(as_saved.features, "feature") | dict.fromkeys(
-            as_saved.labels, "label"
-        )
-        scaling = choices.scaling or as_saved.scaling
-        choices = replace(choices, header=True, scaling=scaling, roles=roles | dict(choices.roles))
-        content = _as_csv(as_saved)
-    table = tables.read_table(content, upload.name, choices, labels, limited=not as_saved)
-    if as_saved and not labels and replace(upload.choices, scaling=None) == tables.Choices():
-        return _for_preview(table), as_saved
-    data = None if table.problem else table.dataset()
-    if as_saved and data and data.checksum == as_saved.checksum:  # the same places, as CSV
-        data = replace(data, tour_distance=as_saved.tour_distance)
-    return _for_preview(table), data
+    source = read_source(content, upload.name, choices, labels, like=like)
+    if upload.predates_questions and (questions := source.table.questions):
+        # Its run learned from the values as they stand, which is each question's last reading.
+        for question in questions:
+            choices = (
+                choices.changed(**question.readings[-1].change) if question.readings else choices
+            )
+        if choices != upload.choices:
+            return read(replace(upload, choices=choices), like)
+    return Result(_for_preview(source.table), source.data, choices)
 
 
 def _for_preview(table: tables.Table) -> tables.Table:
-    """Without the numbers, which the data set has too."""
-    columns = [it if it.categories else replace(it, values=np.empty(0)) for it in table.columns]
+    """Without most of the numbers, which the data set has too."""
+    columns = [
+        it if it.categories else replace(it, values=it.values[: len(it.examples)].copy())
+        for it in table.columns
+    ]
     return replace(table, columns=tuple(columns), tour_distance="euclidean")
-
-
-def _as_csv(data: Dataset) -> bytes:
-    """A saved run's data as a table, so that its columns can take other roles."""
-    writer = csv.writer(text := io.StringIO())
-    writer.writerow([*data.labels, *data.features])
-    numbers = np.where(np.isnan(data.values), None, data.values.astype(object)).tolist()  # type: ignore[call-overload]
-    writer.writerows(
-        [*texts, *row] for *texts, row in zip(*data.labels.values(), numbers, strict=True)
-    )
-    return text.getvalue().encode("utf-8-sig")
-
-
-def second_file(
-    data: Dataset,
-    name: str,
-    content: bytes,
-    choices: tables.Choices,
-    labels: list[tuple[bytes, str]],
-    is_saved_run: bool,
-) -> tuple[tables.Table | None, Dataset | None]:
-    """The reader's notes and questions, and the rows unless a question is open."""
-    if is_saved_run:
-        return None, saved.unpack(content).new_rows
-    table = new_rows.read_like(data, content, name, choices, labels=labels)
-    return replace(table, columns=()), None if table.questions else new_rows.matched(data, table)

@@ -8,10 +8,11 @@ from typing import Any
 from somcore import Refusal, tables
 from somcore.data import Dataset
 from somcore.tables.new_rows import alike
+from somcore.tables.remarks import spans
 from somlab.bench.state import Bench
 from somlab.course import folder
 from somlab.lab.own_data import reading
-from somlab.lab.own_data.preview_clicks import with_reading
+from somlab.lab.own_data.preview_clicks import with_field, with_reading
 from somlab.ui.html import Actions
 from somlab.ui.tab import Tab
 
@@ -44,12 +45,21 @@ class SecondFile:
             "second labels": self.attach,
             "no second labels": self.detach,
             "reading": self.answer,
+            "second choice": self.choose,
             "no second file": self.remove,
         }
 
     @property
     def kept(self) -> dict[str, Any] | None:
         return self._tab.work.get(PREFIX + self._bench.key)
+
+    @property
+    def choices(self) -> tables.Choices:
+        return tables.Choices(**self.kept["choices"]) if self.kept else tables.Choices()
+
+    @property
+    def skipped_rows(self) -> str:
+        return ", ".join(spans(self.choices.skip_rows))
 
     def open(self, name: str, content: bytes, is_saved_run: bool = False) -> None:
         file, choices = self._tab.work.keep_file(content), asdict(alike(self._first_choices()))
@@ -67,9 +77,14 @@ class SecondFile:
             self._keep(kept | {"labels": None})
             self.follow()
 
-    def answer(self, reading: str) -> None:
+    def answer(self, key: str) -> None:
+        self._read_with(with_reading(self.choices, self.table, key))
+
+    def choose(self, name: str, entry: str) -> None:
+        self._read_with(with_field(self.choices, self.table, name, entry))
+
+    def _read_with(self, choices: tables.Choices) -> None:
         if kept := self.kept:
-            choices = with_reading(tables.Choices(**kept["choices"]), self.table, reading)
             self._keep(kept | {"choices": asdict(choices)})
             self.follow()
 
@@ -85,7 +100,8 @@ class SecondFile:
         kept, data = self.kept, self._bench.data
         of_course = folder.current().runs.get(self._bench.source)
         given = of_course.new_rows if of_course and not kept else None
-        wanted = (kept, data.features, tuple(data.labels), given and self._bench.source)
+        codes = data.layout and data.layout.missing_codes
+        wanted = (kept, data.features, tuple(data.labels), codes, given and self._bench.source)
         if wanted == self._wanted:
             return
         self._wanted = wanted
@@ -111,12 +127,17 @@ class SecondFile:
             if content is None or labels is None or kept is None:
                 show(None, None, self._tab.memory.refusal or "The browser did not send this file.")
                 return
-            self._tab.jobs.run(
-                reading.second_file,
-                *(data, kept["name"], content, tables.Choices(**kept["choices"])),
-                [(labels, kept["labels"]["name"])] if kept.get("labels") else [],
+            file, attached = reading.File(kept["file"], kept["name"], content), kept.get("labels")
+            upload = reading.UploadedData(
+                file,
+                tables.Choices(**kept["choices"]),
+                (reading.File(attached["file"], attached["name"], labels),) if attached else (),
                 kept["is_saved_run"],
-                then=lambda reading: show(*reading),
+            )
+            self._tab.jobs.run(
+                reading.read,
+                *(upload, data),
+                then=lambda result: show(result.table, result.data),
                 otherwise=lambda why: show(None, None, why),
                 title=f"Reading {kept['name']}",
             )

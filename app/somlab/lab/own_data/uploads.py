@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import asdict, replace
+from typing import Any
 
 from somcore import Refusal, tables
 from somlab.lab.own_data.reading import File, UploadedData
@@ -12,6 +13,7 @@ from somlab.work.work import Work
 _MOST_UPLOADS = 20
 MOST_LABEL_FILES = 10
 _PREFIX = "upload "
+_FORMAT = 2  # an entry without one was kept by release 0.2
 _UNREAD = "unread file"  # holds on to files until they are known to be of use
 
 
@@ -35,7 +37,12 @@ class Uploads:
         self._work.put(_UNREAD, unread, files=unread)
         return File(file, name, content)
 
-    def check_room(self) -> None:
+    def make_room(self) -> None:
+        """Files that never gave data give up their places, the oldest first."""
+        kept = self._work.under(_PREFIX)
+        failed = [file for file in kept if not kept[file].get("gave_data", True)]
+        for file in failed[: max(len(kept) + 1 - _MOST_UPLOADS, 0)]:
+            self._work.remove(_PREFIX + file)
         if len(self.titles()) >= _MOST_UPLOADS:
             raise Refusal(
                 f"This tab holds {_MOST_UPLOADS} tables. Remove one under Own data first."
@@ -48,7 +55,10 @@ class Uploads:
 
     def keep(self, upload: UploadedData, mark: str = "") -> None:
         labels = upload.labels
+        earlier = self._work.get(_PREFIX + upload.file.id)
         kept = {
+            "format": _FORMAT,
+            "gave_data": bool(upload.data or (earlier and earlier.get("gave_data", True))),
             "name": upload.name,
             "choices": asdict(upload.choices),
             "labels": [{"id": file.id, "name": file.name} for file in labels],
@@ -76,9 +86,11 @@ class Uploads:
             if content is None or kept is None:
                 then(None)
                 return
-            choices = tables.Choices(**kept["choices"])
             upload = UploadedData(
-                File(file, kept["name"], content), choices, (), kept["is_saved_run"]
+                File(file, kept["name"], content),
+                _choices(kept),
+                is_saved_run=kept["is_saved_run"],
+                predates_questions="format" not in kept,
             )
             with_labels(upload, kept["labels"])
 
@@ -93,3 +105,12 @@ class Uploads:
                 then(upload)
 
         self._work.fetch_file(file, with_content)
+
+
+def _choices(kept: dict[str, Any]) -> tables.Choices:
+    choices = tables.Choices(**kept["choices"])
+    if "format" not in kept and kept["is_saved_run"]:
+        # Release 0.2 counted a header above a saved run's rows.
+        rows = [row - 1 for row in choices.skip_rows if row > 1]
+        return replace(choices, skip_rows=rows, transpose=None)
+    return choices

@@ -1,0 +1,141 @@
+"""A second file, a file of labels and a saved run's data are read as the first file was."""
+
+import io
+from pathlib import Path
+
+import numpy as np
+import openpyxl
+import pytest
+from numpy.testing import assert_array_equal
+from PIL import Image
+
+import somcore
+from somcore import Refusal, scoring
+from somcore.runs import Run, map_at, saved
+from somcore.tables import Choices, file_kind, suggest_settings
+from somcore.tables.sources import read_source
+
+SAMPLES = Path(__file__).parent / "tables"
+NAN = np.nan
+
+
+def read(text, labels=(), like=None, **choices):
+    """A text may also name a sample."""
+
+    def content(it):
+        if isinstance(it, bytes):
+            return it
+        return it.encode() if "\n" in it else (SAMPLES / it).read_bytes()
+
+    files = [(content(it), "labels") for it in labels]
+    return read_source(content(text), "t", Choices(**choices), files, like=like)
+
+
+def packed(data):
+    return saved.pack(saved.SavedRun((Run(data, suggest_settings(data)),), 0))
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "counted"),
+    [
+        ("places.csv", "places_new_no_header.csv", 6),
+        ("places.csv", "places_new_upper.csv", 6),
+        ("places.csv", "places_new_na.csv", 3),
+        ("samples.csv", "samples_new_float.csv", 6),
+        ("samples.csv", "samples_new_no_header.csv", 6),
+    ],
+)
+def test_a_second_file_scores_as_it_should_even_through_a_saved_run(first, second, counted):
+    data = read(packed(read(first).data)).data
+    som = map_at(Run(data, suggest_settings(data)), 2000)
+    placed = scoring.place(som, data, scoring.label_to_score(data), read(second, like=data).data, 3)
+    assert (placed.confusion.right, placed.confusion.total) == (counted, counted)
+    assert [str(it + 1) for it in somcore.row_clusters(som, placed.table, 3)] == placed.clusters
+
+
+@pytest.mark.parametrize(
+    ("text", "row"),
+    [
+        ("13,49.9,19.6\n", [49.9, 19.6]),
+        ("49.9,19.6,1\n", [49.9, 19.6]),
+        ("49.9,19.6\n", [49.9, 19.6]),
+        ("13,,19.6,1\n", [NAN, 19.6]),
+        ("49.9,\n", [49.9, NAN]),
+        ("acid,mass\nNA,49.9\n", [49.9, NAN]),
+    ],
+)
+def test_one_new_row_may_lack_columns_or_a_cell(text, row):
+    assert_array_equal(read(text, like=read("samples.csv").data).data.values, [row])
+
+
+def test_what_cannot_be_matched_is_named():
+    first = "a,cap,kind\n" + "1.5,flat,NA\n2.5,bell,EU\n" * 3
+    data = read(first, roles={"cap": "feature"}).data
+    second = read("a,cap,kind\n1,FLAT,NA\n2,cone,eu\n3,?,Asia\n", like=data)
+    assert_array_equal(second.data.values, [[1, 1, 0], [2, 0, 0], [3, NAN, NAN]])
+    assert second.data.labels["kind"] == ("NA", "EU", "Asia")
+    assert [it.rpartition(": ")[2] for it in second.table.notes[1:]] == [
+        "'cone' (1 row).",
+        "'Asia' (1 row).",
+    ]
+
+
+def test_missing_codes_are_those_of_the_first_file():
+    data = read("a,b,price\n1,5,20\n-9999,77,1200\n3,4,30\n", missing_code="b=77").data
+    second = read("a,b,price\n-9999,77,999\n2,4,20\n", like=data).data
+    assert_array_equal(second.values, [[NAN, NAN, 999], [2, 4, 20]])
+
+
+def test_a_workbook_is_not_scored_on_its_training_sheet_unasked():
+    book, content = openpyxl.Workbook(), io.BytesIO()
+    for sheet, start in ((book.active, 0.5), (book.create_sheet("New"), 7.5)):
+        for row in [("a", "b"), *((start + at, at % 4 / 3) for at in range(6))]:
+            sheet.append(row)
+    book.save(content)
+    data = read(content.getvalue()).data
+    (question,) = read(content.getvalue(), like=data).table.questions
+    assert (
+        read(content.getvalue(), like=data, **question.readings[1].change).data.values[0, 0] == 7.5
+    )
+
+
+@pytest.mark.parametrize(
+    ("labels", "skipped", "expected"),
+    [
+        ("flat_names.txt", [6], "ant bee cat dog eel"),
+        ("flat_names.txt", [2, 3], "ant dog eel fox"),
+        ("animal\nant\nbee\ncat\ndog\neel\nfox\n", [1], "bee cat dog eel fox"),
+        ("sort\nx\ny\nx\ny\nx\n", [6], "x y x y x"),
+        ("ant\nbee\ncat\ndog\n", [5, 6], "ant bee cat dog"),
+    ],
+)
+def test_labels_attach_before_rows_are_left_out(labels, skipped, expected):
+    (texts,) = read("flat.csv", [labels], skip_rows=skipped).data.labels.values()
+    assert list(texts) == expected.split()
+
+
+def test_a_title_has_no_label_and_a_total_may_have_one():
+    text = "My data\nn,a,b\nA,1,2\nB,5,3\nC,2,2\nTotal,8,7\n"
+    for labels in ("ant\nbee\ncat\nTotal\n", "animal\nant\nbee\ncat\n"):
+        data = read(text, [labels], skip_rows=[1], roles={"n": "ignore"}).data
+        assert list(data.labels.values()) == [("ant", "bee", "cat")]
+
+
+def test_a_saved_runs_rows_keep_their_numbers_and_every_bit():
+    data = read("x,y,w\n0.1,1e-300,7\n# no\n2,,9.5\n3,0.30000000000000004,8\n5,1,2\n").data
+    again = read(packed(data), skip_rows=[4], roles={"w": "label"}).data
+    assert (data.row_numbers.tolist(), again.row_numbers.tolist()) == ([2, 4, 5, 6], [2, 5, 6])
+    assert again.values.tolist() == [[0.1, 1e-300], [3, 0.30000000000000004], [5, 1]]
+    assert again.labels == {"w": ("7", "8", "2")}
+
+
+@pytest.mark.parametrize("kind", ["GIF", "WEBP"])
+def test_a_photo_is_told_by_its_content(kind):
+    Image.new("RGB", (3, 2), "red").save(file := io.BytesIO(), kind, lossless=True)
+    assert read(file.getvalue()).pixels.tolist() == [[[255, 0, 0]] * 3] * 2
+
+
+def test_a_heic_photo_and_a_saved_run_are_known():
+    with pytest.raises(Refusal, match="Save it as JPEG"):
+        read(b"\0\0\0\x18ftypheic" + bytes(40))
+    assert file_kind(packed(read("flat.csv").data), "renamed.zip") == "run"
