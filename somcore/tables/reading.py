@@ -52,8 +52,8 @@ def read_table(
     `limited` holds the file to the page's limits. A second file takes its columns from the `first`.
     """
     raw = _cells(content, choices, limited)
-    if first and raw.names is None and not choices.transpose:
-        choices = _with_evident_header(raw, choices, first)
+    if first and raw.names is None and choices.header is None and not choices.transpose:
+        choices = replace(choices, header=first.has_header(raw.rows[:SAMPLE_SIZE]))
     is_one_new_row = first and len(raw.rows) == 1 and len(raw.rows[0]) in map(len, first.layouts())
     flat_length = None if is_one_new_row else shape.flat_length(raw, choices)
     table = Table(name, sheets=raw.sheets, sheet=raw.sheet, flat_length=flat_length)
@@ -111,13 +111,6 @@ def table_of(data: Dataset, name: str, choices: Choices, labels: Sequence[LabelF
             distance = tuple(tuple(compress(line, rows)) for line in compress(distance, rows))
         table = replace(table, coordinates=data.kind == "points", tour_distance=distance)
     return _with_remarks(table, raw)
-
-
-def _with_evident_header(raw: RawTable, choices: Choices, first: FirstFile) -> Choices:
-    """A second file's header repeats the first one's names, and a lone row is none."""
-    if choices.header is None and first.is_header(raw.rows[0]):
-        return replace(choices, header=True)
-    return replace(choices, header=False) if len(raw.rows) == 1 and not choices.header else choices
 
 
 def _with_remarks(table: Table, raw: RawTable) -> Table:

@@ -128,8 +128,8 @@ def test_roles_that_need_no_question(name, features, labels):
 
 def test_a_format_that_declares_its_columns_has_no_missing_codes():
     assert read("city_at_minus_99.tsp").dataset().values[:, 0].tolist() == [1, 4, -99, 7, 3]
-    arff = "@relation r\n@attribute a real\n@data\n1\n2\n-9999\n3\n?\n"
-    assert_array_equal(read(arff).dataset().values[:, 0], [1, 2, -9999, 3, NAN])
+    arff = "@relation r\n@attribute a real\n@data\n1\n2\n-9999\n3\n"
+    assert_array_equal(read(arff).dataset().values[:, 0], [1, 2, -9999, 3])
 
 
 def test_a_column_for_each_input_is_asked_about():

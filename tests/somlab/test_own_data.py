@@ -67,7 +67,7 @@ def test_a_second_file_chooses_its_sheet(session):
     tab.tell("score", "second file", "t.xlsx", workbook())
     assert "Which sheet has the new rows?" in tab.widget("score").html
     tab.tell("score", "second choice", "sheet", "New")
-    assert tab.page.new_rows.values[0, 0] == 70.5
+    assert tab.page.new_rows().values[0, 0] == 70.5
 
 
 def test_files_that_gave_no_data_give_up_their_places(session):

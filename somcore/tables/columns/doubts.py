@@ -80,7 +80,7 @@ def may_be_class(draft: ColumnDraft, others: list[ColumnDraft], has_class: bool)
     is_sorted = np.count_nonzero(np.diff(values)) < len(codes)
     is_balanced = counts.min() == counts.max() >= LONG_RUN
     explains = (_explained(it.values, draft.values) > _WELL_EXPLAINED for it in measurements)
-    return not has_class and (is_sorted or is_balanced or any(explains))
+    return not has_class and bool(is_sorted or is_balanced or any(explains))
 
 
 def _is_finer(values: Floats, codes: Floats) -> bool:

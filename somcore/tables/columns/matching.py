@@ -36,9 +36,15 @@ class FirstFile:
         self._features = [*self._numeric, *self._categories]
         self.columns = list(in_file or [*self._features, *data.labels])
 
-    def is_header(self, row: Row) -> bool:
+    def has_header(self, rows: list[Row]) -> bool | None:
+        """A header repeats the first file's names. None if the rows leave it open."""
         names = {name.casefold() for name in self.columns}
-        return 2 * len(names & {tidy(cell).casefold() for cell in row}) > len(row)
+        for row in rows:
+            if 2 * len(names & {tidy(cell).casefold() for cell in row}) > len(row):
+                return True if row is rows[0] else None
+        has_all_numbers = 0 < len(self._numeric) <= sum(map(numbers.is_number, rows[0]))
+        is_named = not all(map(_NUMBERED.fullmatch, self._features))
+        return False if len(rows) == 1 or (is_named and has_all_numbers) else None
 
     def layouts(self) -> list[list[str]]:
         """The columns that a file without names may have, the likeliest first."""

@@ -236,6 +236,7 @@ class OwnData:
                     self._use(self._attempt, data)
             finally:
                 self._show()
+                self._list_uploads()
 
         def fail(why: str) -> None:
             if not upload.table and not is_in_use:
@@ -303,7 +304,6 @@ class OwnData:
             raise
         self._attempt = None
         self.uploads.keep(upload)
-        self._list_uploads()
 
     def _relabel(self, data: Dataset) -> None:
         """Names get the views that show them, unless the user has chosen views."""
