@@ -2,6 +2,8 @@
 
 from collections.abc import Callable
 
+import numpy as np
+
 from somcore import checks
 from somlab.bench.controls import Controls
 from somlab.bench.overlays import Overlays
@@ -52,7 +54,7 @@ class Console:
             "point": self._point,
             "pick": self._pick,
             "zoom": self._zoom,
-            "turn": bench.turn,
+            "turn": self._turn,
             "seek": lambda step: bench.seek(max(int(step), 0)),
             "back": bench.step_back,
             "step": bench.step_once,
@@ -77,6 +79,16 @@ class Console:
         elif pointer and pointer.kind == "unit":
             self.overlays.selection.select(pointer.index)
             self.overlays.walkthrough.expect(pointer.index)
+
+    def _turn(self, *degrees: int) -> None:
+        """Turn input space further, to the right and forward. Without degrees, turn it back."""
+        turn: tuple[int, ...] = ()
+        if degrees:
+            angles = np.add(
+                self._bench.display.turn or (0, 0), checks.shaped("A turn", degrees, (2,))
+            )
+            turn = tuple(int(angle % 360) for angle in angles)
+        self._bench.show(turn=turn)
 
     def _zoom(self, pane: int, factor: float, shares: list[float]) -> None:
         left, top, right, bottom = (checks.number("A share", it, 0, 1) for it in shares)

@@ -388,13 +388,6 @@ class Bench(param.Parameterized):
     def show(self, **choices: Any) -> None:
         self._show(replace(self.display, **choices))
 
-    def turn(self, right: int, forward: int) -> None:
-        """Turn input space further, by so many degrees."""
-        angles = np.add(
-            self.display.turn or (0, 0), checks.shaped("A turn", (right, forward), (2,))
-        )
-        self.show(turn=tuple(int(angle % 360) for angle in angles))
-
     def _show(self, display: Display) -> None:
         backdrops = [Backdrop(it.run.data, it.map.lattice, it.sample) for it in self.histories]
         display = views.suited(display, backdrops, self.panes)

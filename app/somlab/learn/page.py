@@ -35,6 +35,7 @@ class LearnPage(BenchPage):
         self._inputs = Html(self.tab, actions=actions, stylesheets=STYLESHEETS)
         self._strip = Html(self.tab, stylesheets=STYLESHEETS)
         self.controls.slots |= {"nets": self._nets, "inputs": self._inputs, "strip": self._strip}
+        self.bench.param.watch(self.refresh, "keep_seed")
         lessons = {
             name: content(f"learn/lesson/{name}.md")
             for name in ("idea", "rule", "watch", "sources")
@@ -44,6 +45,9 @@ class LearnPage(BenchPage):
     def open_net(self, source: str) -> None:
         if source != self.bench.source and source in self.sources:
             self.open_example(source)
+
+    def unneeded_parts(self) -> list[str]:
+        return [*super().unneeded_parts(), "new_start" if self.bench.keep_seed else "same_start"]
 
     def refresh(self, *_: Any) -> None:
         super().refresh()

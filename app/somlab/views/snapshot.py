@@ -1,6 +1,5 @@
 """What a view is handed: a map at one moment, before a backdrop that rarely changes."""
 
-from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -13,7 +12,7 @@ from somcore.data import Dataset
 from somcore.fast import search
 from somcore.lattice import Lattice
 from somcore.runs.yardstick import on_yardstick
-from somlab.views.drawing import palette
+from somlab.views.classes import Classes
 from somlab.views.drawing.board import Board
 from somlab.views.drawing.marks import Box
 from somlab.views.drawing.projection import Projection, Turn
@@ -128,19 +127,8 @@ class Backdrop:
         return scoring.has_classes(self.labels)
 
     @cached_property
-    def classes(self) -> tuple[np.ndarray, tuple[tuple[str, str], ...]]:
-        """Each drawn row's index into `palette.CLASSES`, and the legend for those."""
-        other = len(palette.CLASSES) - 1
-        counts = Counter(filter(None, self.labels))
-        common = sorted(label for label, _ in counts.most_common(other))
-        index = {label: code for code, label in enumerate(common)}
-        codes = np.array([index.get(label, other) for label in self.labels], np.intp)
-        # A bare A or B would read as the name of a compared map.
-        names = [f"{self.label_column} {it}" if {"A", "B"} & {*common} else it for it in common]
-        legend = [*zip(palette.CLASSES, names, strict=False)]
-        if (codes == other).any():
-            legend.append((palette.CLASSES[other], "others" if len(counts) > other else "no label"))
-        return codes, tuple(legend)
+    def classes(self) -> Classes:
+        return Classes.of(self.labels, self.label_column, self.data, self.rows)
 
     def remember(self, make: Callable[..., Result], *key: object) -> Result:
         """`make(self, *key)`, reused while the key stays the same from frame to frame."""

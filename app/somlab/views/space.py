@@ -16,6 +16,7 @@ from somlab.views.snapshot import Backdrop, Snapshot, Zoom
 
 BOX = (0.0, 0.0, 1.0, 1.0)
 _MOST_NAMED_INPUTS = 60
+_NAME_SIZES = (1 / 28, 1 / 32, 1 / 36, 1 / 42)  # the first at which all names find room is used
 _MOST_CELLS = 625
 _MOST_OUTLINED = 400  # more units than this are too small for their color to show in an outline
 # Corners of a box are numbered so that the two ends of an edge differ in one bit.
@@ -55,7 +56,7 @@ def input_space(snapshot: Snapshot, unit_fill: Paint = WHITE, stroke: str = INK)
             caption += f", in TSPLIB's {distance_name(distance)} distances"
         radius *= 0.6
     marks += [Dots(units, radius, unit_fill, stroke, min(1.3, radius / 3)), *names]
-    legend = backdrop.classes[1] if backdrop.has_classes else ()
+    legend = backdrop.classes.legend if backdrop.has_classes else ()
     inputs, turns = backdrop.input_places, features > 2
     return Scene(BOX, tuple(marks), units, caption, inputs=inputs, legend=legend, turns=turns)
 
@@ -128,7 +129,7 @@ def _dots(backdrop: Backdrop) -> Dots:
     if backdrop.data.kind == "colors":
         fill = palette.of_vectors(backdrop.data, backdrop.rows)
     elif backdrop.has_classes:
-        fill = palette.CLASS_COLORS[backdrop.classes[0]]
+        fill = backdrop.classes.colors[backdrop.classes.of_rows]
     return Dots(backdrop.input_places, min(max(70 / len(backdrop.rows) ** 0.5, 2.2), 7.5), fill)
 
 
@@ -140,6 +141,12 @@ def _names(backdrop: Backdrop, zoom: Zoom) -> tuple[Mark, ...]:
     rows = np.flatnonzero(within(backdrop.input_places, window))
     if len(rows) > _MOST_NAMED_INPUTS:
         return ()
-    above = backdrop.input_places[rows] - (0, 0.028 / zoom.factor)
     stacks = [[shortened(backdrop.labels[row])] for row in rows]
-    return lettered(above, stacks, 1 / 42 / zoom.factor, window, reach=200)[0]
+    for size in _NAME_SIZES:
+        above = backdrop.input_places[rows] - (0, 1.1 * size / zoom.factor)
+        is_smallest = size == _NAME_SIZES[-1]
+        reach = 200 if is_smallest else 45  # a large name is no gain if it stands far off
+        marks, placed = lettered(above, stacks, size / zoom.factor, window, reach)
+        if placed == len(stacks):
+            break
+    return marks

@@ -14,7 +14,7 @@ _MOST_COUNTS_ACROSS = 25
 def _tally(snapshot: Snapshot, by_class: bool) -> np.ndarray:
     """A row per unit and a column per class."""
     counts = np.zeros((snapshot.som.lattice.size, len(palette.CLASSES)), int)
-    kinds = snapshot.backdrop.classes[0] if by_class else np.zeros_like(snapshot.winners)
+    kinds = snapshot.backdrop.classes.of_rows if by_class else np.zeros_like(snapshot.winners)
     np.add.at(counts, (snapshot.winners, kinds), 1)
     return counts
 
@@ -28,14 +28,14 @@ def hits(snapshot: Snapshot) -> Scene:
     most = max(np.bincount(it.winners).max() for it in snapshot.on_one_scale)
     radius = 0.46 * np.sqrt(totals[unit] / most)
     spans = np.column_stack([radius, end - counts[unit, kind] / totals[unit], end])
-    pies = Wedges(board.xy[unit], spans, palette.CLASS_COLORS[kind])
+    pies = Wedges(board.xy[unit], spans, backdrop.classes.colors[kind])
     return Scene(
         board.box,
         (*board.paint(np.tile(palette.EMPTY, (len(totals), 1))), *board.seams, pies),
         board.xy,
         f"A disc's area is the number of inputs that a unit wins, up to {most:,}.",
         text=f"{np.count_nonzero(totals):,} of {len(totals):,} units win an input",
-        legend=backdrop.classes[1] if backdrop.has_classes else (),
+        legend=backdrop.classes.legend if backdrop.has_classes else (),
     )
 
 
@@ -44,7 +44,7 @@ def counts(snapshot: Snapshot) -> Scene:
     backdrop, zoom = snapshot.backdrop, snapshot.zoom
     board, tally = backdrop.board, _tally(snapshot, by_class=bool(backdrop.labels))
     totals = tally.sum(axis=1)
-    rgb = palette.CLASS_COLORS[tally.argmax(axis=1)]
+    rgb = backdrop.classes.colors[tally.argmax(axis=1)]
     rgb[totals == 0] = palette.EMPTY
     marks = (*board.paint(rgb), *board.seams)
     if board.extent / zoom.factor <= _MOST_COUNTS_ACROSS:
@@ -61,5 +61,5 @@ def counts(snapshot: Snapshot) -> Scene:
     if backdrop.labels:
         caption += " It has the color of the label that it wins most often."
     text = f"{np.count_nonzero(totals):,} units win from 1 to {totals.max():,} inputs"
-    legend = backdrop.classes[1] if backdrop.labels else ()
+    legend = backdrop.classes.legend if backdrop.labels else ()
     return Scene(board.box, marks, board.xy, caption, text=text, legend=legend)

@@ -35,6 +35,7 @@ export class Pane {
   #zoomReport = null
 
   // `point(target, x, y)` and `pick(target, place)` get targets of the form [kind, index], or null.
+  // `turn()` without angles turns input space back.
   // Without `zoomed(factor, window)`, the pane does not zoom. `look` is `LOOK` in look.py.
   constructor({point, pick, draw, turn, zoomed}, look) {
     this.look = look
@@ -42,14 +43,14 @@ export class Pane {
     this.difference = element("mark")
     this.surface = element("div", {className: "map", tabIndex: 0, role: "img"})
     this.key = element("div", {className: "key"})
-    this.caption = element("figcaption")
+    this.caption = element("p", {className: "caption"})
     const heading = element("div", {className: "heading"}, this.title, this.difference)
-    this.el = element("figure", {}, heading, this.surface, this.key, this.caption)
+    this.el = element("figure", {}, heading, element("div", {className: "picture"}, this.surface, this.key, this.caption))
     this.figure = new Figure(look.figure, this.surface)
     this.turn = new Turn(this, (right, forward) => {
       point(null)
       turn(right, forward)
-    })
+    }, () => turn())
     heading.append(this.turn.el)
     if (zoomed) {
       this.zoom = new Zoom(this, () => this.#afterZoom(point, zoomed))
@@ -142,13 +143,13 @@ export class Pane {
     point(["unit", this.walked], left + x, top + y)
   }
 
-  show(scene, {units, explaining, drawing, subject}, difference) {
+  show(scene, {units, explaining, drawing, subject, turned}, difference) {
     const old = this.scene
     const isOther = subject !== this.subject || String(scene.box) !== String(old?.box)
     Object.assign(this, {scene, units, explaining, subject, drawing: drawing && scene.inputs !== null})
     if (isOther) this.zoom?.set(WHOLE)
     this.surface.classList.toggle("drawing", this.drawing)
-    this.turn.shown()
+    this.turn.shown(turned)
     setText(this.title, scene.title)
     setText(this.difference, difference)
     setText(this.caption, scene.caption)
@@ -162,7 +163,7 @@ export class Pane {
     const swatch = (className, background) => element("i", {className, style: `background: ${background}`})
     const entries = legend.map(([color, meaning]) => element("span", {}, swatch("dot", color), meaning))
     const gradient = `linear-gradient(to right, ${this.look.heat})`
-    if (ramp.length) entries.push(element("span", {}, ramp[0], swatch("ramp", gradient), ramp[1]))
+    if (ramp.length) entries.push(element("span", {className: "scale"}, ramp[0], swatch("ramp", gradient), ramp[1]))
     this.key.replaceChildren(...entries)
   }
 

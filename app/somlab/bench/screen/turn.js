@@ -6,6 +6,7 @@ import {WHOLE} from "../../views/output/figure.js"
 const DEGREES_ACROSS = 180 // for a drag from one side of the pane to the other
 const DEGREES_A_KEY = 15
 const CLICK_SLACK_PX = 4
+const TOUCH_SLACK_PX = 10
 const PATIENCE_MS = 500
 
 export class Turn {
@@ -15,9 +16,11 @@ export class Turn {
   #sentAt = -Infinity
 
   // `turned(right, forward)` gets whole degrees.
-  constructor(pane, turned) {
+  constructor(pane, turned, turnBack) {
     Object.assign(this, {pane, turned})
-    this.el = element("small", {hidden: true, title: "Or press Shift and an arrow key."}, "Drag to turn")
+    this.hint = element("small", {hidden: true, title: "Or press Shift and an arrow key."}, "Drag to turn")
+    this.back = element("button", {className: "button inline", hidden: true, onclick: turnBack}, "Turn back")
+    this.el = element("span", {className: "turning"}, this.hint, this.back)
     const listen = (type, listener) => pane.surface.addEventListener(type, listener)
     listen("pointerdown", (event) => this.#press(event))
     listen("pointermove", (event) => this.#drag(event))
@@ -37,8 +40,9 @@ export class Turn {
     this.#add(right * DEGREES_A_KEY, forward * DEGREES_A_KEY)
   }
 
-  shown() {
-    this.el.hidden = !this.#applies
+  shown(isTurned) {
+    this.back.hidden = !(isTurned && this.pane.scene.turns)
+    this.hint.hidden = !this.#applies || isTurned
     this.pane.surface.classList.toggle("turns", this.#applies)
     this.#sentAt = -Infinity
     this.#add(0, 0)
@@ -50,10 +54,16 @@ export class Turn {
     if (this.#held) this.pane.surface.setPointerCapture(pointerId)
   }
 
-  #drag({clientX, clientY}) {
+  #drag({clientX, clientY, pointerType}) {
     if (!this.#held) return
     const moved = [clientX - this.#held[0], clientY - this.#held[1]]
-    this.dragged ||= Math.hypot(...moved) > CLICK_SLACK_PX
+    if (!this.dragged) {
+      const isTouch = pointerType === "touch"
+      if (Math.hypot(...moved) <= (isTouch ? TOUCH_SLACK_PX : CLICK_SLACK_PX)) return
+      // A finger that sets off up or down is scrolling the page.
+      if (isTouch && Math.abs(moved[1]) >= Math.abs(moved[0])) this.#held = null
+      else this.dragged = true
+    }
     if (!this.dragged) return
     this.#held = [clientX, clientY]
     this.#add(...moved.map((pixels) => (pixels * DEGREES_ACROSS) / this.pane.size[0]))

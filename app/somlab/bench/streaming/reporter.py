@@ -122,6 +122,7 @@ class Reporter:
             "pointed": self.pointed(),
             "drawing": self._overlays.pencil.draws and not self._walkthrough.is_open,
             "probe": probed,
+            "turned": bool(bench.display.turn),
             "found": self._found(),
             "stage": self._walkthrough.stage,
             "explaining": self._walkthrough.is_open,
