@@ -46,10 +46,11 @@ class Crank(Host):
 
 
 class Storage:
-    """What a browser keeps for one tab."""
+    """What a browser keeps for all its tabs."""
 
-    def __init__(self):
+    def __init__(self, documents=()):
         self.parts, self.journal, self.files = {}, [], {}
+        self.documents = list(documents)  # of release 0.2
 
     def enter(self, name, action, arguments, is_file):
         entry = {"id": uuid.uuid4().hex, "from": name, "action": action, "isFile": is_file}
@@ -58,8 +59,16 @@ class Storage:
         self.journal.append(entry | {"args": list(arguments)})
         return self.journal[-1]
 
-    def store(self, parts, confirmed):
-        self.parts = {key: part for key, part in (self.parts | parts).items() if part}
+    def store(self, changes, confirmed):
+        for key, change in changes.items():
+            part, fields = change["part"], change["fields"]
+            if not part:
+                self.parts.pop(key, None)
+                continue
+            if key in self.parts and fields is not None:
+                changed = {name: part["value"][name] for name in fields}
+                part["value"] |= self.parts[key]["value"] | changed
+            self.parts[key] = part
         self.journal = [entry for entry in self.journal if entry["id"] not in confirmed]
         listed = {file for part in self.parts.values() for file in part["files"]}
         listed |= {entry["id"] for entry in self.journal}
@@ -77,7 +86,9 @@ class Session:
         self.acknowledging, self.warnings, self.downloads, self.frames = True, [], {}, []
         self.notices = []
         self.tab.handlers["ready"]()
-        kept = {"parts": storage.parts, "journal": storage.journal}
+        self._stores = 0
+        kept = {"parts": storage.parts, "journal": storage.journal, "documents": storage.documents}
+        storage.documents = []
         self.tab.work.handlers["open"]("", json.dumps(kept).encode())
         self.show_page()
 
@@ -92,6 +103,20 @@ class Session:
     @property
     def overlays(self):
         return self.page.console.overlays
+
+    def wake(self):
+        """The tab comes to the front, and hears what others have stored."""
+        Session.active = self
+        parts = dict.fromkeys(self.tab.work.parts()) | self.storage.parts
+        news = {"parts": parts, "confirmed": [], "heard": self._stores}
+        self.tab.work.handlers["changed"]("", json.dumps(news).encode())
+        self.settle()
+
+    def navigate(self, query):
+        """As a link within the site, Back or Forward."""
+        Session.active = self
+        self.shell.navigate(query)
+        self.show_page()
 
     @property
     def timers(self):
@@ -181,7 +206,8 @@ class Session:
         elif do == "download":
             self.downloads[values["name"]] = values["content"]
         elif do == "store":
-            self.storage.store(json.loads(values["parts"]), values["confirmed"])
+            self._stores = values["number"]
+            self.storage.store(json.loads(values["changes"]), values["confirmed"])
         elif do == "keepFile":
             self.storage.files[values["id"]] = values["content"]
         elif do == "fetchFile":

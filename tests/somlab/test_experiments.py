@@ -68,7 +68,7 @@ def test_a_canceled_sweep_can_go_on(session, monkeypatch):
 
 def reported(tab):
     tab.show_page("report")
-    return tab.page._report.html
+    return tab.page.panel.html
 
 
 def entries(tab):

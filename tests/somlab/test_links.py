@@ -58,7 +58,7 @@ def test_a_bad_key_is_named_and_the_others_apply(session, bad):
     assert (tab.bench.source, tab.bench.settings.time_constant) == ("space", 77)
 
 
-def test_own_data_survives_a_reload_but_stays_in_its_tab(session):
+def test_own_data_survives_a_reload_but_stays_in_its_browser(session):
     tab = session("page=lab")
     tab.tell("own", "file", "mine.csv", TABLE)
     tab.tell("screen", "seek", 25)
@@ -66,7 +66,7 @@ def test_own_data_survives_a_reload_but_stays_in_its_tab(session):
     link = tab.address
     assert np.array_equal(weights(session(link, tab.storage)), weights(tab))
     stranger = session(link)
-    assert "only its author's tab holds" in stranger.warnings[0]
+    assert "only its author's browser holds" in stranger.warnings[0]
     assert stranger.bench.source == "iris"
 
 

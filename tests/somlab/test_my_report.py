@@ -1,38 +1,129 @@
+import base64
+import io
 import json
 import re
 
+import pytest
+from PIL import Image
+
 from somlab.report.entries import EXPERIMENT, FIGURE, MOST_FIGURES, PRACTICE, Entries
 
+ENTRY = {"title": "T", "question": "Q", "prediction": "P"}
+DATA = re.compile(rb'(?<=name="somlab-report" content=")[^"]*')
 
-def gather(tab, name, entries):
-    other = json.dumps({"name": name, "entries": list(entries.items())}).encode()
-    tab.send(tab.page._gathering, "gather", "", other)
+
+def png(shade=0):
+    file = io.BytesIO()
+    Image.new("L", (2, 2), shade).save(file, "PNG")
+    return file.getvalue()
+
+
+def report_of(session, name, figures=0, **words):
+    tab = session("page=report")
+    entries = Entries(tab.tab.work)
+    entries.set_name(name)
+    for key, text in words.items():
+        entries.update(EXPERIMENT, key, **ENTRY, words=text)
+    for shade in range(figures):
+        entries.add_figure(png(shade), title="T", rows=[], settings="")
+    tab.settle()
+    return tab, entries
+
+
+def download(tab):
+    tab.send(tab.page.panel, "download")
+    return tab.downloads.popitem()[1]
+
+
+def restore(tab, content):
+    tab.send(tab.page.panel, "open", "r.html", content)
+
+
+def edited(content, change):
+    data = json.loads(base64.b64decode(DATA.search(content)[0]))
+    change(data)
+    return DATA.sub(base64.b64encode(json.dumps(data).encode()), content)
 
 
 def test_experiments_stand_under_their_numbers_in_order(session):
     tab = session("page=experiments&experiment=fast-cooling&prediction=1&step=5000")
     tab = session("page=experiments&experiment=twist&prediction=1&step=5000", tab.storage)
     tab.show_page("report")
-    titles = re.findall("<h3>(.*)</h3>", tab.page._report.html)
+    titles = re.findall("<h3>(.*)</h3>", tab.page.panel.html)
     assert titles == ["1. A neighborhood too small", "4. Cooling too fast"]
 
 
-def test_another_tabs_entries_never_replace_the_students_words(session):
-    tab = session("page=report")
-    entries, entry = Entries(tab.tab.work), {"title": "T", "question": "Q", "prediction": "P"}
-    entries.set_name("Ann")
-    entries.update(EXPERIMENT, "a", **entry, words="Mine")
-    entries.update(EXPERIMENT, "b", **entry)
-    gather(tab, "Bob", {f"experiment {key}": entry | {"words": "Theirs"} for key in "abc"})
-    assert [it["words"] for it in entries.all(EXPERIMENT).values()] == ["Mine", "Theirs", "Theirs"]
-    assert entries.name == "Ann"
+def test_an_empty_report_is_not_downloaded(session):
+    tab, _ = report_of(session, "Ann")
+    tab.send(tab.page.panel, "download")
+    assert not tab.downloads
+    assert "Your report is empty" in tab.warnings[0]
+
+
+def test_a_report_opens_whole_in_another_browser_however_often(session):
+    first, written = report_of(session, "Zoë <b>", figures=2, a='"--></textarea>\n łódź')
+    content = download(first)
+    assert b"<script" not in content
+    tab, entries = report_of(session, "")
+    for _ in range(2):
+        restore(tab, content)
+    assert (entries.name, entries.all(EXPERIMENT)) == ("Zoë <b>", written.all(EXPERIMENT))
+    assert [tab.storage.files[it["file"]] for it in entries.all(FIGURE).values()] == [
+        png(0),
+        png(1),
+    ]
+    assert not tab.warnings
+
+
+def test_words_written_here_and_in_the_file_both_survive(session):
+    content = download(report_of(session, "Ann", a="Theirs", b="Theirs", c="Begun", d="Theirs")[0])
+    tab, entries = report_of(session, " ann", a="Mine", b="", c="Begun and ended")
+    restore(tab, content)
+    words = [it["words"] for it in entries.all(EXPERIMENT).values()]
+    assert words == ["Mine\n\nTheirs", "Theirs", "Begun and ended", "Theirs"]
+
+
+def test_another_students_report_is_not_mixed_in(session):
+    content = download(report_of(session, "Bob", b="Bob's")[0])
+    tab, entries = report_of(session, "Ann", a="Mine")
+    restore(tab, content)
+    assert [*entries.all(EXPERIMENT)] == ["a"]
+    assert "by Bob" in tab.warnings[0]
 
 
 def test_figures_past_the_limit_stay_behind_and_all_else_comes(session):
-    tab = session("page=report")
-    figure = {"title": "T", "rows": [], "settings": ""}
-    figures = {f"figure {at}": figure | {"file": str(at)} for at in range(MOST_FIGURES + 1)}
-    gather(tab, "", figures | {"practice a": {"title": "T", "steps": 1, "noted": {}}})
-    entries = Entries(tab.tab.work)
-    assert (len(entries.all(FIGURE)), len(entries.all(PRACTICE))) == (MOST_FIGURES, 1)
-    assert tab.warnings == ["A report holds 30 figures. Remove one under My report."]
+    content = download(report_of(session, "Ann", figures=2, a="Mine")[0])
+    tab, entries = report_of(session, "Ann", figures=MOST_FIGURES - 1)
+    restore(tab, content)
+    assert (len(entries.all(FIGURE)), len(entries.all(EXPERIMENT))) == (MOST_FIGURES, 1)
+    assert "less 1 figure" in tab.warnings[0]
+
+
+@pytest.mark.parametrize(
+    ("change", "words"),
+    [
+        (lambda data: data.update(format=2), "later release"),
+        (lambda data: data.update(name=7), "damaged"),
+        (lambda data: data["entries"][EXPERIMENT]["a"].pop("title"), "damaged"),
+        (lambda data: data["entries"][PRACTICE].update(x=[]), "damaged"),
+    ],
+)
+def test_a_report_that_cannot_be_used_is_named_and_changes_nothing(session, change, words):
+    content = download(report_of(session, "Ann", a="Mine")[0])
+    tab, entries = report_of(session, "")
+    restore(tab, edited(content, change))
+    restore(tab, b"%PDF-1.7")
+    assert words in tab.warnings[0]
+    assert "holds no report" in tab.warnings[1]
+    assert (entries.name, entries.places()) == ("", [])
+
+
+def test_a_question_from_a_file_stays_text_and_fetches_nothing(session):
+    question = r"<img src=a> ![b](b.png) [c](c) $\text{<img/src=d>} \href{e}{e} \sigma < 2$"
+    content = download(report_of(session, "Ann", a="Mine")[0])
+    tab, _ = report_of(session, "")
+    restore(
+        tab, edited(content, lambda it: it["entries"][EXPERIMENT]["a"].update(question=question))
+    )
+    assert "<mi>σ</mi><mo>&lt;</mo>" in tab.page.panel.html
+    assert not re.search("<img|href=", tab.page.panel.html)

@@ -49,6 +49,7 @@ class BenchPage(Page):
     sources: tuple[str, ...]  # the data on offer, the default first
     panes: ClassVar[int]
     folds_link: ClassVar[bool] = False  # whether Copy link waits behind the fold for sharing
+    has_writing = False
     panel: Html
     #: Takes a saved run that this page cannot show. The shell provides it.
     hand_over: Callable[[saved.SavedRun, str, bytes], None]
@@ -146,6 +147,9 @@ class BenchPage(Page):
             rows=len(bench.data),
             neighborhood=bench.history.map.parameters.neighborhood,
         )
+
+    def navigate(self, query: Mapping[str, str]) -> None:
+        self.store.navigate(query)
 
     def leave(self) -> None:
         self.console.player.close()

@@ -1,22 +1,23 @@
-"""A page's runs in the student's work, one a data set, and the present one in the address."""
+"""Putting a link's or a kept run on the bench, and the bench's run in the work and the address."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
 from functools import partial
-from typing import Any
-from urllib.parse import parse_qsl
 
 import numpy as np
 import param
 
 from somcore.catalog import CATALOG
 from somcore.data import Dataset
+from somlab.bench.kept_runs import Entry, KeptRuns, link_keys
 from somlab.bench.overlays import Probing
 from somlab.bench.sharing import links
 from somlab.bench.state import Bench
+from somlab.course import folder
 from somlab.ui.tab import Tab
 from somlab.views.snapshot import Probe
 
-_LONG_LINK = "long"  # the key of an address that stands for a link too long to be one
 _WHAT_IS_KEPT = [
     "histories",
     "display",
@@ -54,44 +55,82 @@ class RunStore(param.Parameterized):
         super().__init__()
         self._tab, self._bench, self._page, self._sources = tab, bench, page, sources
         self._probing, self._read_upload = probing, read_upload
-        self.address, self._query = "", query
-        is_own = query.get("net") in (links.OWN, links.DRAWN) and query["net"] in sources
-        self._stands_in = is_own or _LONG_LINK in query or not query.keys() - {"page"}
-        self._open({} if self._stands_in else query)
-        self._note()
+        self._kept, self.address = KeptRuns(tab.work, page), ""
+        self._is_opening = False
+        self._is_resumed = False  # until then, what is kept has to be read and not written
+        self._as_opened: Entry | None = None  # the run, until the student has changed it
+        self._follow(query)
+        if self._stands_in:
+            self._open({})
         bench.param.watch(self._note, _WHAT_IS_KEPT)
         probing.param.watch(self._note, "probe")
 
-    @property
-    def _kept(self) -> dict[str, dict[str, Any]]:
-        return self._tab.work.under(f"run {self._page} ")
+    def _follow(self, query: Query) -> None:
+        """Open the query's run, unless it takes the student's work to tell which that is."""
+        is_own = query.get("net") in (links.OWN, links.DRAWN) and query["net"] in self._sources
+        self._query, self._is_resumed = query, False
+        self._stands_in = is_own or links.LONG in query or not query.keys() - {"page"}
+        if not self._stands_in:
+            self._open(query)
+
+    def navigate(self, query: Query) -> None:
+        """A run that has only gone on since it had this address stays where it is."""
+        if {**query, "step": "0"} != link_keys({"link": self.address, "step": 0}):
+            self._note()
+            self._follow(query)
+            self.resume()
 
     def resume(self) -> None:
         """The work is open: go on with the run that the address names, or with the last one."""
         last = self._tab.work.get(f"bench {self._page}", {})
-        query, kept = self._query, self._kept
-        if last.get("keep_seed"):
-            self._bench.set_keep_seed(True)
+        query, bench = self._query, self._bench
         if not self._stands_in:
-            entry = kept.get(self._bench.key, {})
-            if entry.get("link") == links.write(self._page, self._bench, self.hidden):
+            entry = self._kept.latest().get(bench.key, {})
+            is_same = entry.get("link") == links.write(self._page, bench, self.hidden)
+            if self._drop_outdated(bench.key) and is_same:
+                self.open_from_course(bench.key)
+            elif is_same:
                 self._restore_rest(entry)
         elif not query.keys() - {"page"}:
-            if last.get("key") in kept:
-                self._take(last["key"], None)
-        elif key := _named_by(query, kept, last.get("key")):
+            self._take_last(last.get("key", ""))
+        elif named := _named_by(query, self._kept.all(), last.get("key")):
+            key, entry = named
             step = {"step": query.get("step", "0")}
-            self._take(key, {**_keys(kept[key]), **step} if _LONG_LINK in query else query)
-        elif _LONG_LINK in query:
+            self._take(key, entry, link_keys(entry) | step if links.LONG in query else query)
+        elif links.LONG in query:
             self._tab.warn("That run has too many edits for a link. Ask for the saved run.")
         else:
             self._tab.warn(links.ANOTHERS_DATA)
+        self._is_resumed = True
+        if last.get("keep_seed"):
+            bench.set_keep_seed(True)
         if not self.waiting:
             self._settle()
+
+    def _take_last(self, key: str) -> None:
+        if key.startswith(folder.PREFIX) and key not in self._sources:
+            self._tab.warn(_no_longer_there(key))
+        elif self._drop_outdated(key):
+            self.open_from_course(key)
+        elif entry := self._kept.latest().get(key):
+            self._take(key, entry, link_keys(entry))
+
+    def _drop_outdated(self, key: str) -> bool:
+        """A run on a course's file cannot be replayed once the teacher has replaced that file."""
+        edition = folder.current().editions.get(key)
+        if not edition or self._kept.latest().get(key, {}).get("edition", edition) == edition:
+            return False
+        self._kept.forget(key)
+        self._tab.warn(
+            f"“{CATALOG[key].title}” has changed since you last worked on it, so this is the new "
+            "one from its start. Your figures of the old one stay in My report."
+        )
+        return True
 
     def recall(self) -> None:
         """Go on with the last run as the work has it, whatever is on the bench."""
         self._query, self._stands_in = {}, True
+        self._kept = KeptRuns(self._tab.work, self._page)
         self.resume()
 
     def _settle(self) -> None:
@@ -104,23 +143,27 @@ class RunStore(param.Parameterized):
 
     def take(self, key: str) -> bool:
         """Go back to the run on this data, if there is one with the link's hidden settings."""
-        bench, entry = self._bench, self._kept.get(key)
+        self._drop_outdated(key)
+        bench, entry = self._bench, self._kept.latest().get(key)
         if not entry or (bench.pinned and entry["pinned"] != bench.pinned):
+            self._kept.set_aside(key)
             return False
-        self._take(key, _keys(entry) | {"hide": ",".join(self.hidden), "speed": str(bench.speed)})
+        unchanged = {"hide": ",".join(self.hidden), "speed": str(bench.speed)}
+        self._take(key, entry, link_keys(entry) | unchanged)
         return True
 
     def forget(self, key: str) -> None:
-        self._tab.work.remove(f"run {self._page} {key}")
+        self._kept.forget(key)
 
-    def _take(self, key: str, query: Query | None) -> None:
-        entry = self._kept[key]
+    def open_from_course(self, name: str) -> None:
+        self._open({"net": name, "hide": ",".join(self.hidden), "speed": str(self._bench.speed)})
 
+    def _take(self, key: str, entry: Entry, query: Query) -> None:
         def finish(data: Dataset | None, waited: bool = False) -> None:
             if waited and self.waiting != key:
                 return  # the user has gone on to other data
             if data or not waited:
-                self._open(query or _keys(entry), data, key.partition(" ")[2])
+                self._open(query, data, key.partition(" ")[2])
                 self._restore_rest(entry)
             self._settle()
 
@@ -131,77 +174,114 @@ class RunStore(param.Parameterized):
         else:
             finish(links.drawn_points(entry["points"]) if key == links.DRAWN else None)
 
-    def _open(self, query: Query, data: Dataset | None = None, upload: str = "") -> None:
-        bench, reader = self._bench, links.Reader(query)
+    @contextmanager
+    def _opening(self) -> Iterator[None]:
+        """What changes on the bench meanwhile is not the student's doing."""
+        if self._bench.histories:
+            self._note()
+        self._is_opening = True
+        try:
+            yield
+        finally:
+            self._is_opening = False
+        self._as_opened = self._entry()
+        self._note()
+
+    def _read(self, query: Query, data: Dataset | None) -> links.Link:
+        source = query.get("net", "").lower()
+        if source.startswith(folder.PREFIX) and source not in self._sources:
+            self._tab.warn(_no_longer_there(source))
+            query = {"hide": query.get("hide", "")}  # its settings and step suit no other data
+        reader = links.Reader(query)
         link = reader.read(self._sources, data)
-        keeps_speed = bench.histories and not self._stands_in and link.speed == bench.speed
-        bench.load(link.source, link.runs, link.step, link.display, upload)
-        if not keeps_speed:  # otherwise the bench has just suited it to the run's rule
-            bench.set_speed(link.speed)
-        if list(link.hidden) != self.hidden:
-            bench.pin(links.hidden_settings(link))
-            self.hidden = list(link.hidden)
-            bench.set_keep_seed(bench.keep_seed or "seed" in link.hidden)
+        saved = folder.current().runs.get(link.source)
+        if saved and query.keys() <= {"page", "net", "hide", "speed"}:
+            display = links.Reader(saved.display).display(saved.runs[0])
+            link = replace(link, runs=list(saved.runs), step=saved.step, display=display)
         if reader.problems:
             self._tab.warn(reader.report())
+        return link
 
-    def _restore_rest(self, entry: dict[str, Any]) -> None:
+    def _open(self, query: Query, data: Dataset | None = None, upload: str = "") -> None:
+        bench, link = self._bench, self._read(query, data)
+        keeps_speed = bench.histories and not self._stands_in and link.speed == bench.speed
+        with self._opening():
+            bench.load(link.source, link.runs, link.step, link.display, upload)
+            if not keeps_speed:  # otherwise the bench has just suited it to the run's rule
+                bench.set_speed(link.speed)
+            if list(link.hidden) != self.hidden:
+                bench.pin(links.hidden_settings(link))
+                self.hidden = list(link.hidden)
+                bench.set_keep_seed(bench.keep_seed or "seed" in link.hidden)
+
+    def _restore_rest(self, entry: Entry) -> None:
         """What a link does not hold."""
-        self._bench.activate(min(entry.get("active", 0), len(self._bench.runs) - 1))
-        probe = entry["probe"]
-        if probe and len(probe["vector"]) == len(self._bench.data.features):
-            self._probing.place(
-                Probe(probe["name"], np.array(probe["vector"], float), probe["row"])
-            )
+        bench, probe = self._bench, entry["probe"]
+        with self._opening():
+            bench.activate(min(entry.get("active", 0), len(bench.runs) - 1))
+            if probe and len(probe["vector"]) == len(bench.data.features):
+                vector = np.array(probe["vector"], float)
+                self._probing.place(Probe(probe["name"], vector, probe["row"]))
 
     def _note(self, *events: param.parameterized.Event) -> None:
-        bench, link = self._bench, links.write(self._page, self._bench, self.hidden)
         if any(event.name == "histories" for event in events):
             self.waiting, self._stands_in = "", False
-        if self._stands_in:  # the address stays as it is
+        if self._stands_in or self._is_opening:  # the address stays as it is
             return
-        self.address, obstacle = link, ""
-        if len(link) > links.LONGEST:
+        bench, entry = self._bench, self._entry()
+        self.address, obstacle = links.address(self._page, entry["link"]), ""
+        if self.address != entry["link"]:
             obstacle = "This run has too many edits to fit in a link."
-            self.address = f"page={self._page}&{_LONG_LINK}={links.checksum(link)}"
         if bench.source in (links.OWN, links.DRAWN):
             obstacle = "A link cannot hold your own data."
         self.obstacle = obstacle
-        self._keep(link)
+        if self._is_resumed:
+            self._keep(entry)
 
-    def _keep(self, link: str) -> None:
-        bench, work = self._bench, self._tab.work
-        entry: dict[str, Any] = {"link": link, "step": bench.destination, "probe": None}
+    def _keep(self, entry: Entry) -> None:
+        bench = self._bench
+        if entry == self._as_opened:
+            self._kept.look_at(bench.key, entry, _title(bench))
+        else:
+            self._as_opened = None
+            self._kept.keep(bench.key, entry, _title(bench))
+        self._tab.work.put(f"bench {self._page}", {"key": bench.key, "keep_seed": bench.keep_seed})
+
+    def _entry(self) -> Entry:
+        bench, link = self._bench, links.write(self._page, self._bench, self.hidden)
+        entry: Entry = {"link": link, "step": bench.destination, "probe": None}
         entry["pinned"], entry["active"] = bench.pinned, bench.active
         if probe := self._probing.probe:
             vector = [None if np.isnan(it) else it for it in probe.vector.tolist()]
             entry["probe"] = {"name": probe.name, "vector": vector, "row": probe.row}
-        about = ""
         if bench.source == links.DRAWN:
             entry["points"] = [] if bench.blank else bench.data.values.tolist()
-        if bench.destination or (bench.source in (links.DRAWN, links.PICKED) and not bench.blank):
-            about = _title(bench)
-        work.put(f"run {self._page} {bench.key}", entry, about)
-        work.put(f"bench {self._page}", {"key": bench.key, "keep_seed": bench.keep_seed})
+        if edition := folder.current().editions.get(bench.source):
+            entry["edition"] = edition
+        return entry
 
 
 def _title(bench: Bench) -> str:
-    if bench.source == links.OWN:
-        return ""  # the upload names itself
+    """Empty while the run holds nothing that the student has made."""
     title = CATALOG[bench.source].title if bench.source in CATALOG else bench.data.title
-    return f"{title} at step {bench.destination:,}" if bench.destination else title
+    if bench.destination:
+        return f"{title} at step {bench.destination:,}"
+    return title if bench.source in (links.DRAWN, links.PICKED) and not bench.blank else ""
 
 
-def _keys(entry: dict[str, Any]) -> dict[str, str]:
-    return dict(parse_qsl(entry["link"], keep_blank_values=True), step=str(entry["step"]))
+def _no_longer_there(source: str) -> str:
+    name = source.removeprefix(folder.PREFIX)[:40]
+    return f"The course does not have “{name}”. Your teacher may have removed or renamed it."
 
 
-def _named_by(query: Query, kept: dict[str, dict[str, Any]], last: str | None) -> str | None:
-    """The key of the kept run that an address stands for, or that has the data that it names."""
-    for key in sorted(kept, key=lambda key: key != last):
-        if _LONG_LINK in query:
-            if links.checksum(kept[key]["link"]) == query[_LONG_LINK]:
-                return key
-        elif all(_keys(kept[key]).get(name) == query.get(name) for name in ("net", "data")):
-            return key
+def _named_by(
+    query: Query, kept: list[tuple[str, Entry]], last: str | None
+) -> tuple[str, Entry] | None:
+    """The kept run that an address stands for, or that has the data that it names."""
+    for key, entry in sorted(kept, key=lambda it: it[0] != last):
+        if links.LONG in query:
+            if links.checksum(entry["link"]) == query[links.LONG]:
+                return key, entry
+        elif all(link_keys(entry).get(name) == query.get(name) for name in ("net", "data")):
+            return key, entry
     return None

@@ -3,6 +3,7 @@
 import logging
 import re
 import unicodedata
+import zlib
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
@@ -25,6 +26,8 @@ class Course:
     experiments: list[Path] = field(default_factory=list)  # that page reads them
     #: The file behind each run and exercise.
     paths: dict[str, Path] = field(default_factory=dict)
+    #: A checksum of each of those files, to tell a student that one has changed.
+    editions: dict[str, str] = field(default_factory=dict)
 
 
 def report(path: Path, words: str) -> None:
@@ -79,6 +82,7 @@ def _add(course: Course, path: Path, folder: Path) -> None:
     else:
         course.runs[name] = _table(path)
     course.paths[name] = path
+    course.editions[name] = f"{zlib.crc32(path.read_bytes()):08x}"
 
 
 def _table(path: Path) -> saved.SavedRun:

@@ -43,8 +43,6 @@ class LabPage(BenchPage):
         self._course = folder.current().runs  # by now they are in the catalog
         self.sources = tuple(dict.fromkeys(["iris", *CATALOG, *_HANDMADE, links.OWN]))
         super().__init__(tab, query)
-        if self.bench.source in self._course and query.keys() <= {"page", "net", "hide", "speed"}:
-            self._open_from_course(self.bench.source)
         tab.work.when_open(self._catch_up)
 
     def build(self) -> tuple[str, Actions]:
@@ -186,16 +184,11 @@ class LabPage(BenchPage):
         if source in _HANDMADE:
             self._handmade.begin(source)
         elif source in self._course:
-            self._open_from_course(source)
+            self.store.open_from_course(source)
         elif source in CATALOG:
             self.bench.open_example(source)
         else:
             self._own_data.take(upload)
-
-    def _open_from_course(self, name: str) -> None:
-        opened = self._course[name]
-        display = links.Reader(opened.display).display(opened.runs[0])
-        self.bench.load(name, opened.runs, opened.step, display)
 
     def adopt(self, name: str, content: bytes, data: Dataset, mark: str = "") -> str:
         return self._own_data.adopt(name, content, data, mark)

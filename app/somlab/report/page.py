@@ -1,19 +1,17 @@
-"""My report: everything that the student has done, to write about and to hand in."""
+"""My report: everything that the student has done, to write about, to hand in and to take along."""
 
-import base64
 import re
 from collections.abc import Mapping
-from datetime import date
+from dataclasses import replace
 from functools import partial
-from typing import Any
-
-from markupsafe import Markup
 
 from somcore import Refusal
-from somlab.report.entries import EXPERIMENT, FIGURE, PRACTICE, Entries
-from somlab.report.gathering import Gathering
+from somcore.checks import counted
+from somlab.report import file
+from somlab.report.entries import EARLIER_RUN, FIGURE, MOST_FIGURES, PREFIX, Entries
+from somlab.report.file import KINDS, Report
 from somlab.runtime.static import STATIC_URL
-from somlab.templating import content, render
+from somlab.templating import render
 from somlab.ui.html import Actions, Html
 from somlab.ui.page import Page
 from somlab.ui.tab import Tab
@@ -23,69 +21,107 @@ class ReportPage(Page):
     panel: Html
 
     def __init__(self, tab: Tab, query: Mapping[str, str]) -> None:
-        self._tab, self._entries = tab, Entries(tab.work)
+        self._tab, self._entries, self._is_shown = tab, Entries(tab.work), False
         actions: Actions = {
             "name": self._entries.set_name,
             "write": self._entries.write,
             "remove": self._remove,
             "download": self._download,
+            "open": self._open,
         }
         styles = [f"{STATIC_URL}/report/report.css"]
-        self._report = Html(tab, actions=actions, stylesheets=styles, journal="report")
-        self._gathering = Gathering(tab, self._draw, styles)
-        slots = {"gathering": self._gathering, "report": self._report}
-        self.panel = Html(tab, render("report/frame.html"), slots, stylesheets=styles)
+        self.panel = Html(tab, actions=actions, stylesheets=styles, journal="report")
+        tab.work.watch(PREFIX, self._draw)
 
     def enter(self) -> None:
+        self._is_shown = True
         self._tab.work.when_open(self._draw)
 
-    def _contents(self) -> dict[str, Any]:
-        entries = self._entries
-        experiments = entries.all(EXPERIMENT).items()
-        return {
-            "name": entries.name,
-            "experiments": dict(sorted(experiments, key=lambda it: it[1].get("number", 0))),
-            "practice": entries.all(PRACTICE),
-            "figures": entries.all(FIGURE),
-        }
+    def leave(self) -> None:
+        self._is_shown = False
+
+    def _report(self) -> Report:
+        return Report(self._entries.name, {kind: self._entries.all(kind) for kind in KINDS})
+
+    def _changes(self) -> dict[str, str]:
+        return {}
 
     def _draw(self) -> None:
-        self._tab.work.catch_up(self._report, "report")
-        self._report.html = render("report/page.html", **self._contents())
+        if not self._is_shown:
+            return
+        self._tab.work.catch_up(self.panel, "report")
+        html = render(
+            "report/page.html",
+            changes=self._changes(),
+            earlier_runs=list(self._tab.work.under(EARLIER_RUN).values()),
+            most_bytes=file.MOST_BYTES,
+            **file.sections(self._report()),
+        )
+        self.panel.redraw(html)
 
     def _remove(self, place: str) -> None:
         self._entries.remove(place)
         self._draw()
 
     def _download(self) -> None:
-        if not self._entries.name.strip():
+        report = self._report()
+        if not any(report.entries.values()):
+            raise Refusal(
+                "Your report is empty, so there is nothing to download. It fills as you predict "
+                "an experiment, check a step of Practice, or press Add to my report."
+            )
+        if not report.name.strip():
             raise Refusal("Type your name first.")
-        contents, pictures = self._contents(), dict[str, bytes | None]()
+        figures, pictures = report.entries[FIGURE], dict[str, bytes | None]()
 
-        def collect(file: str, png: bytes | None) -> None:
-            pictures[file] = png
-            if len(pictures) == len(contents["figures"]):
+        def collect(key: str, png: bytes | None) -> None:
+            pictures[key] = png
+            if len(pictures) == len(figures):
                 hand_over()
 
         def hand_over() -> None:
-            name = "-".join(["som-report", *re.findall(r"\w+", contents["name"][:40])])
-            self._tab.download(f"{name}.html", _document(contents, pictures))
+            found = {key: png for key, png in pictures.items() if png}
+            name = "-".join(["som-report", *re.findall(r"\w+", report.name[:40])])
+            content = file.write(replace(report, pictures=found), self._changes())
+            self._tab.download(f"{name}.html", content)
+            if lacking := len(figures) - len(found):
+                self._tab.warn(
+                    f"{name}.html lacks {counted(lacking, 'picture')} that the browser did not "
+                    f"send. {self._tab.memory.refusal}"
+                )
 
-        if not contents["figures"]:
+        if not figures:
             hand_over()
-        for file in contents["figures"]:
-            self._tab.work.fetch_file(file, partial(collect, file))
+        for key, entry in figures.items():
+            self._tab.work.fetch_file(entry["file"], partial(collect, key))
 
+    def _open(self, name: str, content: bytes) -> None:
+        self._tab.jobs.run(file.read, name, content, then=self._restore, title=f"Reading {name}")
 
-def _document(contents: dict[str, Any], pictures: dict[str, bytes | None]) -> bytes:
-    """One file that needs no other, and runs no script."""
-    sources = {
-        file: f"data:image/png;base64,{base64.b64encode(png).decode()}"
-        for file, png in pictures.items()
-        if png
-    }
-    styles = Markup(content("ui/base.css") + content("report/report.css"))
-    html = render(
-        "report/document.html", sources=sources, styles=styles, day=date.today(), **contents
-    )
-    return html.encode(errors="replace")
+    def _restore(self, report: Report) -> None:
+        entries = self._entries
+        own, theirs = (name.casefold().split() for name in (entries.name, report.name))
+        if own and own != theirs:
+            raise Refusal(
+                f"That report is by {report.name}, and the work in this browser is by "
+                f"{entries.name}. If both are you, type “{report.name}” as your name and open it "
+                "again. If not, first press Clear this work, at the foot of the page."
+            )
+        entries.set_name(entries.name if own else report.name)
+        left_out = 0
+        for kind, of_kind in report.entries.items():
+            for key, entry in of_kind.items():
+                if kind != FIGURE or entries.get(kind, key):
+                    entries.merge(kind, key, entry)
+                elif key in report.pictures and len(entries.all(FIGURE)) < MOST_FIGURES:
+                    entries.add_figure(report.pictures[key], key, **entry)
+                else:
+                    left_out += 1
+        self._tab.work.tell_watchers(PREFIX + place for place in entries.places())
+        if left_out:
+            self._tab.warn(
+                f"The report is open, less {counted(left_out, 'figure')}. A figure needs its "
+                f"picture, and a report holds {MOST_FIGURES}."
+            )
+        else:
+            self._tab.notify("The report is open, together with all that was here.")

@@ -24,5 +24,6 @@ def open_session(document: Document) -> None:
             {key: it[-1].decode(errors="replace") for key, it in arguments},
         )
         shell.panel.server_doc(document, title="SOM Lab", location=False)
+    document.config.notifications = None  # Bokeh's would call a lost connection permanent
     document.template = render("shell/document.html", static=STATIC_URL)
     document.on_event("connection_lost", lambda _: shell.disconnect())

@@ -1,5 +1,7 @@
 """A visitor's session: the header, and the page that is open under it."""
 
+from urllib.parse import parse_qsl
+
 from somcore.runs.saved import SavedRun
 from somlab.experiments.page import ExperimentsPage
 from somlab.lab.page import LabPage
@@ -7,6 +9,7 @@ from somlab.learn.page import LearnPage
 from somlab.report.page import ReportPage
 from somlab.room.panel import RoomPanel
 from somlab.room.room import ROOM
+from somlab.shell.migration import migrate
 from somlab.templating import render
 from somlab.tour.page import TourPage
 from somlab.ui.html import Html
@@ -25,41 +28,69 @@ PAGES: dict[str, type[Page]] = {
 }
 
 
+class Frame(Html):
+    module = "shell/frame.js"
+
+
+def _page_named_by(query: dict[str, str]) -> str:
+    return query.get("page", "learn" if query.get("net") in (None, *LearnPage.sources) else "lab")
+
+
+def _less_header(query: dict[str, str]) -> dict[str, str]:
+    """The header belongs to the tab, not to a page. address.js keeps it hidden in the address."""
+    rest = {key: value for key, value in query.items() if key != "hide"}
+    parts = [part for part in query.get("hide", "").split(",") if part not in ("", "header")]
+    return rest | {"hide": ",".join(parts)} if parts else rest
+
+
 class Shell:
     def __init__(self, tab: Tab, query: dict[str, str]) -> None:
         self.tab = tab
         self.pages: dict[str, Page] = {}
         self.current = ""
-        self._header = Html(tab, actions={"open": self.open})
+        tab.work.when_open(lambda: migrate(tab.work))  # before any page reads the work
+        self._header = Html(tab)
         self._content = holder()
         slots = {"header": self._header, "page": self._content, "tab": tab, "work": tab.work}
         self.room = RoomPanel(tab, self, ROOM) if ROOM.is_open else None
         if self.room:
             slots["room"] = self.room.panel
-        # The header belongs to the tab, not to a page. address.js keeps it hidden in the address.
-        hidden = query.get("hide", "").split(",")
-        html = render("shell/shell.html", header="header" not in hidden)
-        self.panel = Html(tab, html, slots, {"open": self.open}, hidden_parts=["page"])
-        query = {key: value for key, value in query.items() if key != "hide"}
-        if parts := [part for part in hidden if part not in ("", "header")]:
-            query["hide"] = ",".join(parts)
-        name = query.get(
-            "page", "learn" if query.get("net") in (None, *LearnPage.sources) else "lab"
-        )
-        if name not in PAGES:
-            tab.warn(f"The link's “page” was left out. Choose from: {', '.join(PAGES)}.")
-        self.open(name if name in PAGES else "learn", query | {"page": name})
+        html = render("shell/shell.html", header="header" not in query.get("hide", "").split(","))
+        self.panel = Frame(tab, html, slots, {"navigate": self.navigate}, hidden_parts=["page"])
+        self._go_to(query)
         tab.work.when_open(self._reveal)
 
     def _reveal(self) -> None:
         """Before its work is back a page looks empty, and what is done on it would be undone."""
-        self.panel.hidden_parts = []
+        if self.tab.work.is_open:
+            self.panel.hidden_parts = [] if self.pages[self.current].has_writing else ["caution"]
 
-    def open(self, name: str, query: dict[str, str] | None = None) -> Page:
+    def navigate(self, address: str) -> None:
+        """A link, Back or Forward has put this query in the address bar."""
+        self._go_to(dict(parse_qsl(address, keep_blank_values=True)))
+
+    def _go_to(self, query: dict[str, str]) -> None:
+        name = _page_named_by(query)
+        if name not in PAGES:
+            self.tab.warn(f"The link's “page” was left out. Choose from: {', '.join(PAGES)}.")
+            name = "learn"
+        query = _less_header(query) | {"page": name}
+        was_made = name in self.pages
+        page = self._show(name, query)
+        if was_made and len(query) > 1:
+            page.navigate(query)
+
+    def open(self, name: str) -> Page:
+        """Turn to a page as it was left. Back then leads to the present one."""
+        if name != self.current:
+            self.tab.push_address(f"page={name}")
+        return self._show(name, {})
+
+    def _show(self, name: str, query: dict[str, str]) -> Page:
         if name == self.current:
             return self.pages[name]
         if name not in self.pages:
-            self.pages[name] = page = PAGES[name](self.tab, query or {})
+            self.pages[name] = page = PAGES[name](self.tab, query)
             page.open_page = self._open_page
             if isinstance(page, LearnPage):
                 page.hand_over = self._open_in_lab
@@ -67,11 +98,11 @@ class Shell:
                 page.on_predict = self.room.predicted
         if self.current:
             self.pages[self.current].leave()
-            self.tab.set_address(f"page={name}")
         self.current = name
         self._header.html = render("shell/header.html", pages=PAGES, current=name)
         self._content.objects = [self.pages[name].panel]
         self.pages[name].enter()
+        self._reveal()
         if self.room:
             self.room.page_turned()
         return self.pages[name]

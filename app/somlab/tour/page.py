@@ -46,6 +46,7 @@ class Clicker(Script):
 
 
 class TourPage(Page):
+    has_writing = False
     panel: Html
     place_keys = ("tour",)
 
@@ -127,6 +128,11 @@ class TourPage(Page):
             kept = replace(kept, screen=self.choices.screen, unit=None)
         self._show(kept, self.bench.destination)
 
+    def navigate(self, query: Mapping[str, str]) -> None:
+        screen = _ORDER[links.Reader(query).whole("screen", 1, 1, len(_ORDER)) - 1]
+        if screen != self.choices.screen:
+            self._show(replace(self.choices, screen=screen, unit=None))
+
     def leave(self) -> None:
         self.console.player.close()
 
@@ -149,6 +155,7 @@ class TourPage(Page):
     def _open(self, screen: str) -> None:
         if screen != self.choices.screen:
             self._show(replace(self.choices, screen=screen, unit=None))
+            self._tab.push_address(self._address())
 
     def _turn(self, by: int) -> None:
         at = _ORDER.index(self.choices.screen) + by

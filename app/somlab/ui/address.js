@@ -1,4 +1,4 @@
-// The address bar follows the run, without adding to the Back button's history.
+// The address bar follows the run. Only going to another page or screen adds to the history.
 
 import {element} from "./dom.js"
 import {notify} from "./notices.js"
@@ -11,6 +11,7 @@ let query = null
 let step = 0
 let lastWritten = 0
 let timer
+let navigate
 
 const hiddenBy = (url) => url.searchParams.get("hide")?.split(",") ?? []
 // Pages write their own addresses and know nothing of the header.
@@ -40,15 +41,43 @@ function writeWithin(gap) {
   else write()
 }
 
+function isElsewhere(newQuery) {
+  const [here, there] = [query ?? "", newQuery].map((it) => new URLSearchParams(it))
+  return ["page", "screen"].some((key) => here.has(key) && there.has(key) && here.get(key) !== there.get(key))
+}
+
+// Late word from a page or a screen that has been left is ignored.
 export function setAddress(newQuery, newStep = 0, running = false) {
+  if (isElsewhere(newQuery)) return
   query = newQuery
   step = newStep
   writeWithin(running ? RUNNING_GAP_MS : SHORTEST_GAP_MS)
 }
 
-// As setAddress, but a late frame from a page that has been left is ignored.
-export function followRun(newQuery, newStep, running) {
-  if (query === null || query.split("&")[0] === newQuery.split("&")[0]) setAddress(newQuery, newStep, running)
+export function pushAddress(newQuery) {
+  write()
+  query = newQuery
+  step = 0
+  history.pushState(null, "", link())
+}
+
+// A link to the page that is open only needs following if it says more than the page's name.
+export function followLink(search) {
+  const newQuery = search.slice(1)
+  if (!isElsewhere(newQuery) && !newQuery.includes("&")) return
+  pushAddress(newQuery)
+  navigate(newQuery)
+}
+
+// `then` gets the query of each place that a link, Back or Forward leads to.
+export function onNavigation(then) {
+  navigate = then
+  addEventListener("popstate", () => {
+    clearTimeout(timer)
+    query = location.search.slice(1)
+    step = 0
+    navigate(query)
+  })
 }
 
 // navigator.clipboard is missing on plain HTTP, which is how a class reaches the teacher. The older

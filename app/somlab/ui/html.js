@@ -1,9 +1,10 @@
 // The browser's side of ui/html.py.
 
-import {copyLink} from "./address.js"
-import {setText} from "./dom.js"
+import {copyLink, followLink} from "./address.js"
+import {element, setText} from "./dom.js"
 import {send} from "../runtime/messaging/script.js"
-import {keptFile, save, sendKept, sendKeptFile, work} from "../work/document.js"
+import {sendKept, sendKeptFile} from "../work/journal.js"
+import {keepTyped, keptFile, keptTyped} from "../work/storage.js"
 import {loaded} from "../work/work.js"
 import {dismiss, notify} from "./notices.js"
 import {barePixels, isPhoto} from "./photos.js"
@@ -50,10 +51,11 @@ function forwardEvents(model, el) {
       const hidden = [...el.querySelectorAll("[name=hide]:checked")].map((box) => box.value)
       copyLink(hidden, event.target.dataset.copyLink, "atStepZero" in event.target.dataset)
     }
-    const target = event.target.closest("button[data-do], a[data-do]")
-    if (!target || event.ctrlKey || event.metaKey) return
+    const target = event.target.closest("button[data-do], a[data-do], a[data-go]")
+    if (!target || event.ctrlKey || event.metaKey || event.shiftKey) return
     event.preventDefault()
     if (target.matches("a")) scrollTo(0, 0) // it leads to another page
+    if ("go" in target.dataset) return followLink(target.search)
     if (event.detail > 1 && "once" in target.dataset) return
     if (target.dataset.confirm && !confirm(target.dataset.confirm)) return
     const box = el.getRootNode().getElementById(target.dataset.send)
@@ -76,18 +78,18 @@ function forwardEvents(model, el) {
 }
 
 // A box whose text the server never needs until it is sent.
-async function keepTyped(box) {
+async function keepBox(box) {
+  box.addEventListener("input", () => keepTyped(box.id, box.value))
   await loaded
-  box.value ||= work.typed[box.id] ?? ""
-  box.addEventListener("input", () => {
-    work.typed[box.id] = box.value
-    save()
-  })
+  const kept = await keptTyped(box.id)
+  box.value ||= kept ?? ""
 }
 
 async function showKeptFile(image) {
+  const bytes = await keptFile(image.dataset.file)
+  if (!bytes) return image.replaceWith(element("p", {className: "callout"}, "The browser no longer has this picture."))
   image.onload = () => URL.revokeObjectURL(image.src)
-  image.src = URL.createObjectURL(new Blob([await keptFile(image.dataset.file)], {type: "image/png"}))
+  image.src = URL.createObjectURL(new Blob([bytes], {type: "image/png"}))
 }
 
 export function render({model, el}) {
@@ -106,7 +108,7 @@ export function render({model, el}) {
     ;[readouts, inputs] = ["[data-readout]", "[data-input]"].map((selector) => el.querySelectorAll(selector))
     showReadouts()
     el.querySelectorAll("input[type=file][data-do]").forEach((input) => takeFiles(model, input))
-    el.querySelectorAll("[data-keep]").forEach(keepTyped)
+    el.querySelectorAll("[data-keep]").forEach(keepBox)
     el.querySelectorAll("img[data-file]").forEach(showKeptFile)
     model.get_child("slots").forEach((child, index) => {
       el.querySelector(`[data-slot="${model.slot_names[index]}"]`)?.append(child)

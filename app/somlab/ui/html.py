@@ -31,6 +31,7 @@ class Html(Script):
     - `<input type="file" data-do="x">` calls it with the file's name and bytes, and so does
       `<button data-do="x" data-send="id">` with the text of that box, however long. With
       `data-pixels="n"`, a PNG or a JPEG arrives as a PPM file of at most n pixels.
+    - `<a href="?page=…" data-go>` goes to that address without loading the page anew.
     - `<details data-do="x">` calls it with True or False on opening or closing.
     - `[data-readout="x"]` shows that value of the current frame, and `[data-input="3"]` is marked
       while row 3 is its input. `<button data-copy-link>` copies the address, or its query

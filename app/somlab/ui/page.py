@@ -17,6 +17,8 @@ class Page(ABC):
     """
 
     panel: Viewable
+    #: Whether students write on it, and so are told first if their browser may not keep that.
+    has_writing = True
     #: Opens another page by its name, and Learn on a net if one is named. The shell provides it.
     open_page: Callable[..., None]
     #: How the keys begin of the parts of the work that `go_to` may write over.
@@ -28,6 +30,9 @@ class Page(ABC):
 
     def enter(self) -> None:  # noqa: B027
         """The page is shown. The address has been set to `page=…`; a page may add to that."""
+
+    def navigate(self, query: Mapping[str, str]) -> None:  # noqa: B027
+        """A link, Back or Forward has led to this address, which says more than the page's name."""
 
     def leave(self) -> None:  # noqa: B027
         """Another page is shown, or the connection is lost: stop any timer."""

@@ -55,6 +55,10 @@ class Tab(Line):
         """Rewrite what follows "?" in the address bar, without adding to the history."""
         self.send("address", query=query)
 
+    def push_address(self, query: str) -> None:
+        """Go on to another address, so that Back leads to the present one."""
+        self.send("pushAddress", query=query)
+
     def disconnect(self) -> None:
         self.connected = False
         self.close()

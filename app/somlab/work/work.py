@@ -1,7 +1,8 @@
-"""A student's work is one document, which their browser stores. This is the server's copy.
+"""A student's work belongs to their browser, and all its tabs share it. This is one tab's copy.
 
 It has three things in it:
-- Parts: JSON values by key. A page `put`s each as it changes, and `get`s it `when_open`.
+- Parts: JSON values by key. A page `put`s each as it changes, and `get`s it `when_open`. Each is
+  stored by itself, so a tab never writes over a part that it has not changed.
 - Files, such as uploads. A part names them by id, and they travel only when asked for.
 - A journal of what was typed, drawn or uploaded and has not reached a part yet. The browser writes
   it before it tells the server, so that nothing depends on the server's answer.
@@ -9,35 +10,39 @@ It has three things in it:
 
 import json
 import secrets
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
 from typing import Any
 
 from somcore import Refusal
 from somlab.runtime.host import Host
 from somlab.runtime.messaging.script import Script
-from somlab.runtime.static import STATIC_URL
 
-FORMAT = 1
 Guard = Callable[[Callable[..., object]], Callable[..., None]]
 
 
 class Work(Script):
     module = "work/work.js"
-    constants = {"format": FORMAT}  # noqa: RUF012
 
     def __init__(self, host: Host, guarded: Guard) -> None:
-        super().__init__(stylesheets=[f"{STATIC_URL}/work/work.css"])
+        super().__init__()
         self._host, self._guarded = host, guarded
         self.is_open = False  # whether the browser has sent what it has
+        #: What release 0.2 kept and is yet to be merged. The shell takes it as the work opens.
+        self.old_documents: list[dict[str, Any]] = []
         self._parts: dict[str, dict[str, Any]] = {}
         self._journal: list[dict[str, Any]] = []
         self._when_open: list[Callable[[], object]] = []
-        self._changed: set[str] = set()
+        self._watchers: list[tuple[str, Callable[[], object]]] = []
+        #: For each part that waits to be stored, its changed fields, or None for all of it.
+        self._changed: dict[str, list[str] | None] = {}
         self._confirmed: list[str] = []
+        self._stores = 0  # how many "store" messages have been sent
+        self._last_stored: dict[str, int] = {}  # for each part, the last that held it
         self._just_received = ("", b"")
         self._awaited: dict[str, list[Callable[[bytes | None], object]]] = {}
         self.handlers["open"] = guarded(self._open)
+        self.handlers["changed"] = guarded(self._take_changes)
         self.handlers["file"] = self._file_arrived
         self.handlers["no file"] = lambda file: self._file_arrived(file, None)
 
@@ -51,6 +56,7 @@ class Work(Script):
     def _open(self, _: str, content: bytes) -> None:
         kept = json.loads(content)
         self._parts, self._journal, self.is_open = kept["parts"], kept["journal"], True
+        self.old_documents = kept.get("documents", [])
         while self._when_open:
             self.when_open(self._when_open.pop(0))
 
@@ -70,7 +76,7 @@ class Work(Script):
         return dict(self._parts)
 
     def put(self, key: str, value: Any, about: str = "", files: Sequence[str] = ()) -> None:
-        """`about` names the part in the offer of earlier work, if it is worth offering.
+        """`about` names what the student has made, for when they ask to clear their work.
 
         A file is kept for as long as a part lists it. Before the work is open nothing is put, for
         it would replace what the student had.
@@ -79,12 +85,23 @@ class Work(Script):
         if self.is_open and part != self._parts.get(key):
             self._parts[key] = part
             self._store_soon()
-            self._changed.add(key)
+            self._changed[key] = None
+
+    def update(
+        self, key: str, fields: Mapping[str, Any], about: str = "", files: Sequence[str] = ()
+    ) -> None:
+        """Change some fields of a part. Another tab may change others at the same moment."""
+        before, waiting = self.get(key, {}), self._changed.get(key, [])
+        self.put(key, before | fields, about, files)
+        if key in self._changed and waiting is not None:
+            after = self.get(key)
+            changed = [it for it in fields if it not in before or before[it] != after[it]]
+            self._changed[key] = [*waiting, *changed]
 
     def remove(self, key: str) -> None:
         if self._parts.pop(key, None):
             self._store_soon()
-            self._changed.add(key)
+            self._changed[key] = None
 
     def _store_soon(self) -> None:
         if not self._changed and not self._confirmed:
@@ -92,9 +109,42 @@ class Work(Script):
 
     def _store(self) -> None:
         """One message, so that an entry leaves the journal only together with its effect."""
-        parts = {key: self._parts.get(key) for key in sorted(self._changed)}
-        self.send("store", parts=json.dumps(parts), confirmed=self._confirmed)
-        self._changed, self._confirmed = set(), []
+        self._stores += 1
+        self._last_stored |= dict.fromkeys(self._changed, self._stores)
+        changes = {
+            key: {"part": self._parts.get(key), "fields": fields}
+            for key, fields in self._changed.items()
+        }
+        self.send(
+            "store", changes=json.dumps(changes), confirmed=self._confirmed, number=self._stores
+        )
+        self._changed, self._confirmed = {}, []
+
+    # Other tabs
+
+    def watch(self, prefix: str, changed: Callable[[], object]) -> None:
+        """Call `changed` when parts whose keys begin so were changed from outside this tab."""
+        self._watchers.append((prefix, self._guarded(changed)))
+
+    def tell_watchers(self, keys: Iterable[str]) -> None:
+        keys = list(keys)
+        for prefix, changed in list(self._watchers):
+            if any(key.startswith(prefix) for key in keys):
+                changed()
+
+    def _take_changes(self, _: str, content: bytes) -> None:
+        """A part that this tab has changed since stays. The browser then tells the outcome."""
+        news = json.loads(content)
+        self._journal = [it for it in self._journal if it["id"] not in news["confirmed"]]
+        taken = {
+            key: part
+            for key, part in news["parts"].items()
+            if key not in self._changed
+            and self._last_stored.get(key, 0) <= news["heard"]
+            and part != self._parts.get(key)
+        }
+        self._parts = {key: part for key, part in (self._parts | taken).items() if part}
+        self.tell_watchers(taken)
 
     # Files
 
@@ -126,9 +176,13 @@ class Work(Script):
         )
 
     def catch_up(self, script: Script, name: str) -> None:
-        """Act on what an earlier visit's component of this name sent, and no server answered."""
-        entries = [entry for entry in self._journal if entry["from"] == name]
-        self._journal = [entry for entry in self._journal if entry["from"] != name]
+        """Act on what a component of this name sent in any tab, and no server answered.
+
+        A name such as "practice:QUESTION" keeps what was typed for one question from another.
+        """
+        names = (name, name.partition(":")[0])
+        entries = [entry for entry in self._journal if entry["from"] in names]
+        self._journal = [entry for entry in self._journal if entry["from"] not in names]
         for entry in entries:
             if entry["isFile"]:
                 self.fetch_file(entry["id"], partial(self._act, script, entry))

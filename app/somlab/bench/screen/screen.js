@@ -1,11 +1,11 @@
 // The map's panes, timeline and status line, fed by the frame channel.
 
-import {followRun} from "../../ui/address.js"
+import {setAddress} from "../../ui/address.js"
 import {paintFigure, paintMovie, savePicture} from "../sharing/pictures.js"
 import {element, setText} from "../../ui/dom.js"
 import {listenToKeys} from "./keys.js"
 import {ask, listen, paced, send} from "../../runtime/messaging/script.js"
-import {sendKept} from "../../work/document.js"
+import {sendKept} from "../../work/journal.js"
 import {Pane} from "./pane.js"
 import {Playback} from "../streaming/playback.js"
 import {publish} from "../../ui/readouts.js"
@@ -49,7 +49,7 @@ class Screen {
     setText(this.status, summary.goal === null ? [event, summary.probe, summary.status, summary.sample].join(" ").trim() : "")
     const {running, horizon, factors, errors} = summary
     publish({...readouts, ...summary.readouts, curves: {step, running, horizon, factors, errors}})
-    if (summary.address) followRun(summary.address, summary.goal ?? step, summary.running)
+    if (summary.address) setAddress(summary.address, summary.goal ?? step, summary.running)
   }
 
   // On a phone, the control that asks for a stage or finds a row is far from the map.

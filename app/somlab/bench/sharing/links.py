@@ -25,13 +25,14 @@ from somlab.views.snapshot import MOST_CLUSTERS, Backdrop, Display
 
 VERSION = "1"
 LONGEST = 2000  # characters; mail programs and proxies cut longer addresses
+LONG = "long"  # the key of an address that stands for a link too long to be one
 PICKED, DRAWN, OWN = "picked", "drawn", "own"  # the sources of data that are not in the catalog
 DRAWING_TITLE = "Your drawing"
 MOST_PICKED_COLORS = 24
 MOST_DRAWN_POINTS = 2000
 ANOTHERS_DATA = (
-    "The link names data that only its author's tab holds. Ask for the saved run, and open that "
-    "under Share and save."
+    "The link names data that only its author's browser holds. Ask for the saved run, and open "
+    "that under Share and save."
 )
 
 HIDEABLE = {
@@ -75,6 +76,10 @@ def starting_settings(source: str) -> Settings:
 
 def checksum(text: str) -> str:
     return f"{zlib.crc32(text.encode()):08x}"
+
+
+def address(page: str, link: str) -> str:
+    return link if len(link) <= LONGEST else f"page={page}&{LONG}={checksum(link)}"
 
 
 def is_as_shipped(source: str, data: Dataset) -> bool:

@@ -48,11 +48,14 @@ async function show(worker, json) {
   await Bokeh.embed.add_document_standalone(bokehDocument, document.getElementById("app"))
   welcome.remove()
   // Browsers have service workers only on https and on localhost.
-  setTimeout(() => navigator.serviceWorker?.register("offline.js"), FIRST_MAP_MS)
+  setTimeout(() => navigator.serviceWorker?.register("offline.js").catch(failOffline), FIRST_MAP_MS)
+}
+
+function failOffline(cause) {
+  throw new Error("The browser keeps no copy of SOM Lab, so this site needs a connection each time.", {cause})
 }
 
 async function start() {
-  if (location.protocol === "file:") throw new Error("It has to be opened from a web server.")
   const worker = new Worker(new URL("page_worker.js", import.meta.url), {type: "module"})
   worker.onerror = fail
   worker.onmessage = ({data}) => {

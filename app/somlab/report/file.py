@@ -1,0 +1,98 @@
+"""The report as one HTML file. It runs no script, and carries its entries as data to be read back.
+
+The data is JSON in Base64, in a <meta> element. The pictures stand only in their <img> elements.
+"""
+
+import base64
+import json
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from datetime import date
+from typing import Any
+
+from markupsafe import Markup
+
+from somcore import Refusal
+from somcore.helpers import limits
+from somlab.report.entries import EXPERIMENT, FIGURE, PRACTICE, Entry
+from somlab.templating import content, render
+
+FORMAT = 1
+MOST_BYTES = limits.SAVED_RUN_BYTES
+KINDS = (EXPERIMENT, PRACTICE, FIGURE)
+_MOST_DATA_BYTES = 4_000_000
+_LONGEST_QUESTION = 10_000  # characters; Markdown and formulas are slow to typeset
+
+_DATA = re.compile(rb'<meta name="somlab-report" content="([A-Za-z0-9+/=]*)"')
+_PICTURE = re.compile(rb'<img id="figure-(\w{1,40})" src="data:image/png;base64,([A-Za-z0-9+/=]*)"')
+
+
+@dataclass(frozen=True)
+class Report:
+    name: str
+    entries: dict[str, dict[str, Entry]]  # by kind, then by key
+    pictures: dict[str, bytes] = field(default_factory=dict)  # PNG files, by their figure's key
+
+
+def sections(report: Report) -> dict[str, Any]:
+    """What sections.html shows."""
+    experiments = report.entries[EXPERIMENT].items()
+    return {
+        "name": report.name,
+        "experiments": dict(sorted(experiments, key=lambda it: it[1].get("number", 0))),
+        "practice": report.entries[PRACTICE],
+        "figures": report.entries[FIGURE],
+    }
+
+
+def write(report: Report, changes: Mapping[str, str]) -> bytes:
+    """`changes` says, by an entry's kind and key, what has become of its question since."""
+    data = json.dumps({"format": FORMAT, "name": report.name, "entries": report.entries})
+    html = render(
+        "report/document.html",
+        data=base64.b64encode(data.encode()).decode(),
+        sources={
+            key: f"data:image/png;base64,{base64.b64encode(png).decode()}"
+            for key, png in report.pictures.items()
+        },
+        styles=Markup(content("ui/base.css") + content("report/report.css")),
+        day=date.today(),
+        changes=changes,
+        **sections(report),
+    )
+    return html.encode(errors="replace")
+
+
+def read(name: str, file: bytes) -> Report:
+    found = _DATA.search(file)
+    if not found:
+        raise Refusal(
+            f"{name} holds no report that can be opened. Choose the HTML file that Download my "
+            "report gave, from SOM Lab 0.3 or later, and not a PDF or an edited copy."
+        )
+    limits.check("bytes of a report's entries", len(found[1]), _MOST_DATA_BYTES)
+    try:
+        data = json.loads(base64.b64decode(found[1]))
+        if data["format"] > FORMAT:
+            raise Refusal(f"{name} was made by a later release of SOM Lab.")
+        pictures = {key.decode(): base64.b64decode(png) for key, png in _PICTURE.findall(file)}
+        report = Report(data["name"], {kind: data["entries"][kind] for kind in KINDS}, pictures)
+        _check(report)
+    except Refusal:
+        raise
+    except Exception as error:  # whatever it is, the file is not as we wrote it
+        raise Refusal(f"{name} is damaged, so nothing was taken from it.") from error
+    return report
+
+
+def _check(report: Report) -> None:
+    """An entry that cannot be shown would keep the report's page from opening ever again."""
+    texts = [report.name]
+    for entries in report.entries.values():
+        texts += [entry["words"] for entry in entries.values()]
+    questions = [entry["question"] for entry in report.entries[EXPERIMENT].values()]
+    if not all(isinstance(text, str) for text in texts + questions):
+        raise TypeError("A text is none.")
+    limits.check("characters in a question", max(map(len, ["", *questions])), _LONGEST_QUESTION)
+    render("report/sections.html", editing=True, changes={}, **sections(report))
