@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from somcore.checks import Refusal
 from somcore.exercises import Draft, FieldError, Solution, dumps, loads
 from somlab.worksheet import paper, sheets
-from somlab.worksheet.desk import fingerprint
 from somlab.worksheet.pane import is_small
+from somlab.worksheet.record import edition_of
 from somlab.worksheet.working import opening
 
 SMALL_TEXT = 5_000
@@ -38,7 +38,7 @@ LABELS = {
 @dataclass(frozen=True)
 class Solved:
     solution: Solution
-    fingerprint: str
+    edition: str
     question: str
     opening: str
 
@@ -57,7 +57,7 @@ def solve(draft: Draft) -> Solved | FieldError:
     except FieldError as error:
         return error
     question = paper.render("question", exercise=exercise)
-    return Solved(solution, fingerprint(exercise), question, opening(solution))
+    return Solved(solution, edition_of(exercise), question, opening(solution))
 
 
 def read(name: str, content: bytes) -> Draft:

@@ -9,7 +9,7 @@ from somcore.exercises import PRESETS, Exercise, generate, preset
 from somcore.notation.reading import read_whole
 from somlab.course import folder
 
-KEYS = ("page", "v", "exercise", "level", "seed", "mode")
+KEYS = ("page", "v", "exercise", "question", "level", "seed", "mode")
 
 
 @cache

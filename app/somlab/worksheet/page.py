@@ -10,17 +10,18 @@ from somcore.exercises import LEVELS, PRESETS, Draft, FieldError
 from somcore.exercises.exercise import blaming
 from somcore.notation.reading import read_whole
 from somlab.course.options import site_url
+from somlab.report.entries import PRACTICE, PREFIX
 from somlab.ui.page import Page
 from somlab.ui.tab import Tab
 from somlab.worksheet import jobs, links, paper
-from somlab.worksheet.desk import Desk, Question
+from somlab.worksheet.desk import QUESTION, VIEW, Desk, Question
 from somlab.worksheet.jobs import LABELS, Solved
+from somlab.worksheet.migration import migrate
 from somlab.worksheet.pane import form, pane, work
 from somlab.worksheet.practice import PracticePanel
+from somlab.worksheet.record import ANSWERS, Record
 from somlab.worksheet.working import WorkingPanel
 
-_KEY = "worksheet"
-_IN_VIEW = "worksheet in view"  # a part of its own, so that Back to my work undoes no typing
 _TYPING_PAUSE_SECONDS = 0.35
 _SWITCHES = {
     "panel": {"question": "Question", "edit": "Edit", "print": "Save & print"},
@@ -38,13 +39,14 @@ class _Place:
 
 
 class WorksheetPage(Page):
-    place_keys = (_IN_VIEW,)
+    place_keys = (VIEW,)
 
     def __init__(self, tab: Tab, query: Mapping[str, str]) -> None:
-        self._tab, self._desk, self._query = tab, Desk(), query
+        self._tab, self._desk, self._query = tab, Desk(tab.work), query
         self._is_shown = False
         self._solved: Solved | None = None
-        self._working, self._practice = WorkingPanel(tab), PracticePanel(tab, self._keep)
+        self._drawn = Draft()  # as this tab last drew or heard it
+        self._working, self._practice = WorkingPanel(tab), PracticePanel(tab, self._desk)
         self._toolbar = pane(
             tab,
             turn=self._turn_to,
@@ -69,10 +71,18 @@ class WorksheetPage(Page):
         slots |= self._switches | self._working.slots
         self.panel = self._layout = pane(tab, paper.render("page"), slots)
         tab.work.when_open(self._restore)
+        tab.work.watch(QUESTION, self._show_others_questions)
+        for prefix in (ANSWERS, PREFIX + PRACTICE):
+            tab.work.watch(prefix, self._show_others_answers)
 
     def enter(self) -> None:
         self._is_shown = True
         self._set_address()
+        self._draw_switches()
+
+    def navigate(self, query: Mapping[str, str]) -> None:
+        self._query = query
+        self._tab.work.when_open(self._open_link)
 
     def leave(self) -> None:
         """The forms are drawn anew on return, so their HTML has to catch up with what was typed."""
@@ -82,7 +92,8 @@ class WorksheetPage(Page):
 
     def tell_place(self, then: Callable[[_Place], object]) -> None:
         desk, shown = self._desk, self._desk.question
-        then(_Place(desk.current, shown.valid, shown.link, desk.choices["mode"], shown.step))
+        step = desk.steps.get(desk.current, 1)
+        then(_Place(desk.current, shown.valid, shown.link, desk.choices["mode"], step))
 
     def go_to(self, place: _Place) -> None:
         """The teacher's question joins the student's own. From Practice, its working is hidden."""
@@ -93,55 +104,71 @@ class WorksheetPage(Page):
             desk.add(Question.given(place.draft, place.link))
         else:
             return
-        desk.question.step = place.step
+        desk.steps[desk.current] = place.step
         desk.choices |= {"mode": place.mode, "panel": "question"}
         self._keep_and_draw()
 
     def recall(self) -> None:
-        desk, in_view = self._desk, self._tab.work.get(_IN_VIEW)
-        if in_view and in_view["question"] in desk.questions:
-            desk.current = in_view["question"]
-            desk.choices |= in_view["switches"]
-            self._keep_and_draw()
+        self._desk.recall_view()
+        self._keep_and_draw()
 
     def _keep(self) -> None:
-        desk = self._desk
-        self._tab.work.put(_KEY, desk.pack(), desk.about)
-        switches = {name: desk.choices[name] for name in _SWITCHES}
-        self._tab.work.put(_IN_VIEW, {"question": desk.current, "switches": switches})
+        self._desk.keep_view()
         self._set_address()
 
     def _set_address(self) -> None:
+        """The address names the question, so that a reload does not show another tab's."""
         desk = self._desk
-        keys = ["page=worksheet", desk.question.link]
-        if desk.question.link and desk.choices["mode"] == "practice":
+        keys = ["page=worksheet", desk.question.link or f"question={desk.current}"]
+        if desk.choices["mode"] == "practice":
             keys.append("mode=practice")
         if self._is_shown and self._tab.work.is_open:
-            self._tab.set_address("&".join(filter(None, keys)))
+            self._tab.set_address("&".join(keys))
 
     def _follow_link(self) -> None:
         query, desk = self._query, self._desk
+        if "mode" in query and query["mode"] in _SWITCHES["mode"]:
+            desk.choices["mode"] = query["mode"]  # first, so that a bad link shows no working
         if "exercise" in query:
             desk.turn_to(links.example_in(query))
+        elif "question" in query:
+            desk.turn_to(query["question"])
         elif "level" in query or "seed" in query:
             level = query.get("level", "easy")
             exercise, link = links.generated(level, query.get("seed", "1"))
             desk.add(Question.given(Draft.of(exercise), link))
             desk.choices["level"] = level
-        if "mode" in query:
-            desk.choices["mode"] = checks.one_of("mode", query["mode"], _SWITCHES["mode"])
+        checks.one_of("mode", query.get("mode", "working"), _SWITCHES["mode"])
         if unknown := [key for key in query if key not in links.KEYS]:
             raise Refusal(f"{checks.shown(unknown[0])} has no meaning here.")
 
     def _restore(self) -> None:
-        if kept := self._tab.work.get(_KEY):
-            self._desk = Desk.unpack(kept)
+        self._tab.guarded(migrate)(self._tab.work)
+        self._desk.recall_view()
+        self._open_link()
+
+    def _open_link(self) -> None:
         try:
             self._follow_link()
         except Refusal as error:
             self._tab.warn(f"Part of the link was left out. {error}")
-        self._tab.work.catch_up(self._editor, "editor")
         self._keep_and_draw()
+
+    def _show_others_questions(self) -> None:
+        if self._desk.question.draft == self._drawn:
+            self._draw_menu()
+        else:
+            self._draw()
+
+    def _show_others_answers(self) -> None:
+        if self._solved and self._practice.is_behind(self._record(self._solved)):
+            self._draw_practice()
+        self._draw_switches()
+
+    def _record(self, solved: Solved) -> Record:
+        desk, work = self._desk, self._tab.work
+        name = desk.current if desk.current in links.examples() else ""
+        return Record(work, solved.solution.exercise, solved.edition, name)
 
     def _choose(self, name: str, value: str) -> None:
         self._desk.choices[checks.one_of("choice", name, self._desk.choices)] = value
@@ -158,15 +185,16 @@ class WorksheetPage(Page):
         desk = self._desk
         menu = desk.own_titles()
         desk.edit(field, text)
+        self._editor.journal = f"editor:{desk.current}"
         self._keep()
         if desk.own_titles() != menu:
             self._draw_menu()
         if field in ("method", "layout", "kernel"):
             self._draw_editor()
-        draft = desk.question.draft
+        self._drawn = draft = desk.question.draft
 
         def after_pause() -> None:
-            if draft is self._desk.question.draft:
+            if draft == self._desk.question.draft:
                 self._apply(draft)
 
         self._tab.host.call_later(self._tab.guarded(after_pause), _TYPING_PAUSE_SECONDS)
@@ -200,6 +228,13 @@ class WorksheetPage(Page):
 
     def _keep_and_draw(self) -> None:
         self._keep()
+        self._draw()
+
+    def _draw(self) -> None:
+        self._editor.journal = f"editor:{self._desk.current}"
+        self._tab.work.catch_up(self._editor, self._editor.journal)
+        self._drawn = self._desk.question.draft
+        self._set_address()
         self._draw_question()
         self._draw_forms()
 
@@ -218,11 +253,12 @@ class WorksheetPage(Page):
 
     def _show(self, draft: Draft, outcome: Solved | FieldError) -> None:
         question = self._desk.question
-        if draft is not question.draft and draft is not question.valid:
+        if draft not in (question.draft, question.valid):
             return
         problem = outcome if isinstance(outcome, FieldError) else None
         if isinstance(outcome, Solved):
-            question.valid, self._solved = draft, outcome
+            self._desk.note_valid(draft)
+            self._solved = outcome
             self._question.html = outcome.question
             self._working.show(outcome.solution, outcome.opening)
         elif question.valid is None:
@@ -230,7 +266,7 @@ class WorksheetPage(Page):
             self._question.html = paper.render("unsolved")
         self._draw_switches()
         self._draw_practice()
-        if draft is question.draft:
+        if draft == question.draft:
             if draft == Draft():  # nothing is wrong with a form that is still blank
                 problem = None
             flagged = problem and problem.field
@@ -249,6 +285,8 @@ class WorksheetPage(Page):
             count = read_whole(desk.choices["variants"])
         with blaming("Seed of the variants"):
             seed = read_whole(desk.choices["variant_seed"])
+        if answers and self._solved:
+            self._record(self._solved).saw_all_working()
         name, draft = "answer-key.html" if answers else "questions.html", desk.question.draft
         work(
             self._tab,
@@ -262,6 +300,7 @@ class WorksheetPage(Page):
 
     def _draw_question(self) -> None:
         valid, draft = self._desk.question.valid, self._desk.question.draft
+        self._solved = None  # until this one is solved, the last one's answers are not on show
         if valid and valid != draft:
             self._apply(valid)
         self._apply(draft)
@@ -276,11 +315,17 @@ class WorksheetPage(Page):
         hidden = [
             part for name, parts in _SWITCHES.items() for part in parts if part != choices[name]
         ]
-        self._layout.hidden_parts = [*hidden, "unsolved" if self._solved else "solved"]
+        record = self._solved and self._record(self._solved)
+        hidden += [] if record and record.was_changed else ["changed"]
+        hidden += [] if self._solved else ["solved"]
+        hidden += ["unsolved"] if self._solved or self._desk.question.valid else []
+        self._layout.hidden_parts = hidden
+        if record and self._is_shown and choices["mode"] == "working":
+            record.saw_all_working()
 
     def _draw_practice(self) -> None:
         if self._solved and self._desk.choices["mode"] == "practice":
-            self._practice.show(self._solved, self._desk)
+            self._practice.show(self._solved.solution, self._record(self._solved))
 
     def _draw_forms(self) -> None:
         self._draw_menu()
