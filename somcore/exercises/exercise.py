@@ -10,7 +10,7 @@ from functools import cached_property
 from itertools import combinations
 from typing import Any
 
-from somcore import checks
+from somcore import checks, methods
 from somcore.checks import Refusal
 from somcore.helpers import limits
 from somcore.lattice import Graph, Lattice, Rectangular
@@ -19,12 +19,7 @@ from somcore.schedules import PerEpoch
 
 Vector = Sequence[float]
 
-METHODS = {
-    "som": "Self-organizing map",
-    "winner-only": "Winner only",
-    "k-means": "k-means",
-    "lvq": "LVQ",
-}
+METHODS = {name: methods.METHODS[name].title for name in ("som", "winner-only", "k-means", "lvq")}
 #: The letters that a question can replace by its textbook's.
 SYMBOLS = {"rate": "α", "neighborhood": "h", "radius": "σ"}
 METRICS = {
@@ -118,15 +113,15 @@ class Exercise:
 
     @property
     def has_lattice(self) -> bool:
-        return self.method == "som"
+        return methods.METHODS[self.method].has_lattice
 
     @property
     def has_classes(self) -> bool:
-        return self.method == "lvq"
+        return methods.METHODS[self.method].has_classes
 
     @property
     def takes_means(self) -> bool:
-        return self.method == "k-means"
+        return "online" not in methods.METHODS[self.method].rules
 
     @cached_property
     def names(self) -> tuple[str, ...]:
@@ -174,13 +169,16 @@ class Exercise:
             topology=graph or "rectangular",
             metric=self.metric,
             neighborhood=self.reach if by_table else self.kernel,
+            method=self.method,
+            classes=list((self.node_classes or {}).values()),
+            normalize=self.normalize,
         )
 
     def _graph(self) -> Graph | None:
-        """The lattice, unless it is a plain grid."""
-        if self.shape is None:
-            return Graph(self.names, self.edges or [])
-        if not self.diagonals:
+        """The lattice, if there is one and it is no plain grid."""
+        if self.edges is not None:
+            return Graph(self.names, self.edges)
+        if not (self.diagonals and self.shape):
             return None
         grid, names = Rectangular(tuple(self.shape)), self.names
         pairs = combinations(range(len(names)), 2)

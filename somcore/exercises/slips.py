@@ -5,11 +5,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from somcore import metrics, neighborhoods
+from somcore import metrics, neighborhoods, rule
 from somcore.checks import Floats
 from somcore.exercises.exercise import Exercise
 from somcore.exercises.question import input_class, node_class
-from somcore.exercises.solution import at_length_one
 from somcore.rule import Step
 
 SLIPS = {
@@ -49,7 +48,7 @@ class Update:
         moves = self.alpha * self.h[:, None] * (step.input - origin)
         if self.components is not None:
             moves[:, self.components :] = 0
-        return at_length_one(w + moves, self.h != 0) if self.normalizes else w + moves
+        return rule.normalized((w + moves).T, self.h != 0).T if self.normalizes else w + moves
 
 
 def right_update(exercise: Exercise, step: Step) -> Update:

@@ -6,10 +6,9 @@ from itertools import islice
 
 import numpy as np
 
-from somcore import checks, rule
+from somcore import batch, checks, rule
 from somcore.checks import Floats, Indices
 from somcore.exercises.exercise import Exercise, FieldError
-from somcore.exercises.question import input_class, node_class
 from somcore.rule import Step
 from somcore.runs.checkpoints import Checkpoints
 
@@ -18,15 +17,10 @@ _LAST_BITS = 32 * np.finfo(float).eps
 
 
 @dataclass(frozen=True)
-class Epoch:
-    """The record of one step of k-means, which takes all inputs at once."""
+class Epoch(batch.Epoch):
+    """One step of k-means, with the distances that paper shows."""
 
-    t: int
-    inputs: Floats
     distances: Floats  # a row for each input
-    winners: Indices
-    before: Floats
-    after: Floats
 
 
 Record = Step | Epoch
@@ -68,47 +62,57 @@ def records(exercise: Exercise, done: int = 0, weights: Floats | None = None) ->
         record: Record
         if exercise.takes_means:
             distances = np.array([_as_on_paper(exercise, w, x, sizes) for x in inputs])
-            record = _epoch(exercise, t, w, inputs, distances)
+            epoch = batch.epoch(exercise.parameters, w.T, inputs, t, distances.argmin(axis=1))
+            record = Epoch(**vars(epoch), distances=distances)
         else:
             x = inputs[(t - 1) % len(inputs)]
             record = _step(exercise, t, w, x, _as_on_paper(exercise, w, x, sizes))
         w = record.after
         if not np.abs(w).max() <= checks.LARGEST:
             raise _diverged(exercise, t)
+        if exercise.normalize:
+            _check_directions(exercise, record)
         yield record
 
 
-def _step(exercise: Exercise, t: int, w: Floats, x: Floats, distances: Floats) -> Step:
-    parameters, winner = exercise.parameters, int(distances.argmin())
-    alpha, sigma = parameters.alpha_at(t), parameters.sigma_at(t)
-    h = _influence(exercise, t, winner)
-    after = rule.update(w.T, x, alpha, h).T
-    if alpha == 1:  # a full step lands on x, which w + (x − w) can miss by a bit
-        after[h == 1] = x
-    return Step(t, x, distances, winner, alpha, sigma, h, w, _finished(exercise, t, after, h != 0))
+def _step(
+    exercise: Exercise, t: int, w: Floats, x: Floats, distances: Floats, winner: int | None = None
+) -> Step:
+    classes = exercise.input_classes
+    label = classes[(t - 1) % len(classes)] if classes else None
+    step = rule.step(exercise.parameters, w.T, x, t, label, distances=distances, winner=winner)
+    if step.alpha == 1 and not exercise.normalize:
+        step.after[step.influence == 1] = x  # a full step lands on x, which w + (x − w) can miss
+    return step
 
 
-def _influence(exercise: Exercise, t: int, winner: int) -> Floats:
-    h = rule.influence(exercise.parameters, winner, exercise.parameters.sigma_at(t))
-    is_other_class = node_class(exercise, winner) != input_class(exercise, t)
-    return np.where(h, -h, 0) if is_other_class else h
+def with_winner(exercise: Exercise, step: Step, winner: int) -> Step:
+    """The step as it goes on if this node is taken for the winner."""
+    return _step(exercise, step.t, step.before, step.input, step.distances, winner)
 
 
-def _epoch(exercise: Exercise, t: int, w: Floats, inputs: Floats, distances: Floats) -> Epoch:
-    winners, after = distances.argmin(axis=1), w.copy()
-    for node in np.unique(winners):
-        after[node] = inputs[winners == node].mean(axis=0)
-    moved = np.isin(np.arange(len(w)), winners)
-    return Epoch(t, inputs, distances, winners, w, _finished(exercise, t, after, moved))
+def moved_nodes(step: Record) -> Indices:
+    if isinstance(step, Epoch):
+        return np.unique(step.winners)
+    return np.flatnonzero(step.alpha * step.influence)
 
 
-def _finished(exercise: Exercise, t: int, after: Floats, moved: np.ndarray) -> Floats:
+def before_normalizing(exercise: Exercise, step: Record) -> Floats:
+    """The new weights, as they are until they are put back to length 1."""
     if not exercise.normalize:
-        return after
-    if (lost := moved & (np.linalg.norm(after, axis=1) < _LAST_BITS)).any():
-        name = exercise.names[lost.argmax()]
-        raise FieldError("normalize", f"{name} has length 0 after step {t:,}, so no direction.")
-    return at_length_one(after, moved)
+        return step.after
+    if isinstance(step, Epoch):
+        plain = replace(exercise.parameters, normalize=False)
+        return batch.epoch(plain, step.before.T, step.inputs, step.t, step.winners).after
+    return rule.update(step.before.T, step.input, step.alpha, step.influence).T
+
+
+def _check_directions(exercise: Exercise, step: Record) -> None:
+    lengths = np.linalg.norm(before_normalizing(exercise, step), axis=1)
+    for node in moved_nodes(step):
+        if lengths[node] < _LAST_BITS:
+            problem = f"{exercise.names[node]} has length 0 after step {step.t:,}, so no direction."
+            raise FieldError("normalize", problem)
 
 
 def _diverged(exercise: Exercise, t: int) -> FieldError:
@@ -116,21 +120,6 @@ def _diverged(exercise: Exercise, t: int) -> FieldError:
     if exercise.has_lattice:
         return FieldError("neighborhood", f"{start} an h is negative.")
     return FieldError("rate", f"{start} a node keeps moving away.")
-
-
-def at_length_one(w: Floats, moved: np.ndarray) -> Floats:
-    """The weights, with each node that moved divided by its length."""
-    lengths = np.linalg.norm(w, axis=1)
-    return w / np.where(moved & (lengths > 0), lengths, 1)[:, None]
-
-
-def with_winner(exercise: Exercise, step: Step, winner: int) -> Step:
-    """The step as it goes on if this node is taken for the winner."""
-    h = _influence(exercise, step.t, winner)
-    after = rule.update(step.before.T, step.input, step.alpha, h).T
-    if exercise.normalize:
-        after = at_length_one(after, h != 0)
-    return replace(step, winner=winner, influence=h, after=after)
 
 
 def tied(step: Step) -> Indices:

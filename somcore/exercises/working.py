@@ -6,11 +6,10 @@ from decimal import Decimal
 
 import numpy as np
 
-from somcore import rule
-from somcore.checks import Floats, Indices, counted
+from somcore.checks import Floats, counted
 from somcore.exercises import question
 from somcore.exercises.exercise import Exercise
-from somcore.exercises.solution import Epoch, Record, tied
+from somcore.exercises.solution import Epoch, Record, before_normalizing, moved_nodes, tied
 from somcore.notation import lines
 from somcore.notation.calculation import Calculation, stated
 from somcore.notation.writing import spelled, written
@@ -77,13 +76,11 @@ def stages(exercise: Exercise, step: Record) -> list[Stage]:
         found.append(Stage("Neighborhood", question.who_moves(exercise), influences))
     if exercise.has_classes:
         found.append(Stage("Direction", _direction(exercise, step), []))
-    moved = step.after
-    if exercise.normalize:
-        moved = rule.update(step.before.T, step.input, step.alpha, step.influence).T
+    moved = before_normalizing(exercise, step)
     sign = "−" if exercise.has_classes and step.influence[step.winner] < 0 else "+"
     formula = question.in_symbols(exercise, f"w′ = w {sign} α · h · (x − w)")
     found.append(Stage("New weights", formula, per_node("w′", _updates(exercise, step, moved))))
-    return found + _normalizing(exercise, moved, step.after, np.flatnonzero(step.influence))
+    return found + _normalizing(exercise, step, moved)
 
 
 def _per_node(
@@ -187,23 +184,20 @@ def _updates(exercise: Exercise, step: Step, moved: Floats) -> Iterator[tuple[Ca
             yield lines.winner_update(step.input, w, step.alpha, h > 0, new), ""
 
 
-def _normalizing(exercise: Exercise, moved: Floats, after: Floats, nodes: Indices) -> list[Stage]:
+def _normalizing(exercise: Exercise, step: Record, moved: Floats) -> list[Stage]:
     if not exercise.normalize:
         return []
-    worked = [
-        WorkedLine(
-            f"w″({exercise.names[node]})", lines.at_length_one(moved[node], after[node]).terms
-        )
-        for node in nodes
-    ]
+    worked = []
+    for node in moved_nodes(step):
+        found = lines.at_length_one(moved[node], step.after[node])
+        worked.append(WorkedLine(f"w″({exercise.names[node]})", found.terms))
     return [Stage("Back to length 1", "w″ = w′ / ‖w′‖", worked)]
 
 
 def _epoch_stages(exercise: Exercise, epoch: Epoch) -> list[Stage]:
-    moved, means = epoch.before.copy(), []
+    moved, means = before_normalizing(exercise, epoch), []
     for node, w in enumerate(epoch.before):
         if len(group := epoch.inputs[epoch.winners == node]):
-            moved[node] = group.mean(axis=0) if exercise.normalize else epoch.after[node]
             means.append((lines.mean(group, moved[node]), f"wins {counted(len(group), 'input')}"))
         else:
             means.append((stated(w), "unchanged, as it wins no input"))
@@ -211,9 +205,9 @@ def _epoch_stages(exercise: Exercise, epoch: Epoch) -> list[Stage]:
     found = [
         Stage("Winners", _MEASURES[exercise.metric][1], comparisons),
         Stage("New weights", "w′ = the mean of its inputs", _per_node(exercise, "w′", means)),
-        *_normalizing(exercise, moved, epoch.after, np.unique(epoch.winners)),
+        *_normalizing(exercise, epoch, moved),
     ]
-    if np.array_equal(epoch.before, epoch.after):
+    if epoch.converged:
         found.append(Stage("Converged", "No node has moved, so no later epoch changes any.", []))
     return found
 
