@@ -159,6 +159,32 @@ def test_later_epochs_of_the_largest_exercise_are_drawn_on_demand(visit):
     expect(page.locator(".step")).to_have_count(4)
 
 
+def test_a_pasted_matrix_becomes_an_lvq_question_and_k_means_is_practiced(visit):
+    page = visit("page=worksheet")
+    press(page, "Edit")
+    press(page, "Start a blank question")
+    field(page, "Method").select_option("lvq")
+    field(page, "Classes of the nodes").fill("a, b")
+    field(page, "Classes of the inputs").fill("a")
+    field(page, "Letter for α").fill("η")
+    field(page, "Nodes").fill("W = [0 3; 1 2]")
+    field(page, "Inputs").fill("x1 (3, 0)")
+    sees(page, "w′ = w − η · (x − w)")
+    sees(page, "= (3, 3)")
+    expect(page.locator(".space .arrow")).to_have_count(1)
+    page.get_by_label("back to length 1").check()
+    sees(page, "≈ (0.7071, 0.7071)")
+
+    field(page, "Example").select_option("k-means")
+    press(page, "Practice")
+    for number, name in enumerate("ABBCCCCCCCCC", 1):
+        field(page, f"Winner of input {number}").select_option(name)
+    field(page, "New weights of B").fill("1.75")
+    field(page, "New weights of C").fill("3.5")
+    press(page, "Check")
+    sees(page, "All correct")
+
+
 CLIPPED = """elements => elements.filter(it => it.checkVisibility()).flatMap(it => {
     const {left, right} = it.getBoundingClientRect(), style = getComputedStyle(it)
     const pen = document.createElement("canvas").getContext("2d")
