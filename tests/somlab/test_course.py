@@ -21,6 +21,7 @@ from somlab.commands import course_option
 from somlab.course import folder, options
 from somlab.experiments.files import FOLDER, course_experiments, experiments
 from somlab.worksheet import links
+from somlab.worksheet.desk import Desk
 
 SAMPLE = Path(__file__).parents[2] / "assets" / "course"
 
@@ -41,9 +42,14 @@ def course(tmp_path, monkeypatch):
     forget()
 
 
+def desk_of(tab):
+    desk = Desk(tab.tab.work)
+    desk.recall_view()
+    return desk
+
+
 def draft_of(tab):
-    kept = tab.storage.parts["worksheet"]["value"]
-    return Draft(**kept["questions"][kept["current"]]["draft"])
+    return desk_of(tab).question.draft
 
 
 def test_a_table_is_in_the_menu_and_its_link_gives_the_same_map(course, session):
@@ -97,14 +103,14 @@ def test_links_name_exercises_and_generated_questions(course, session):
     assert draft_of(tab).title == "Week 1: a chain of three"
     tab = session("page=worksheet&level=hard&seed=42&mode=practice", tab.storage)
     assert (draft_of(tab), tab.warnings) == (Draft.of(generate("hard", 42)), [])
-    assert tab.storage.parts["worksheet"]["value"]["choices"]["mode"] == "practice"
+    assert desk_of(tab).choices["mode"] == "practice"
 
 
 @pytest.mark.parametrize("keys", ["exercise=../x", "level=mild", "seed=x", "mode=1", "what=1"])
 def test_a_bad_worksheet_link_is_named_once_and_leaves_the_example(session, keys):
     tab = session(f"page=worksheet&{keys}")
     assert len(tab.warnings) == 1
-    assert tab.storage.parts["worksheet"]["value"]["current"] == "six-nodes"
+    assert desk_of(tab).current == "six-nodes"
 
 
 def test_bad_files_are_named_and_nothing_from_outside_is_taken(course, caplog):

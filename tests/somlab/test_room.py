@@ -2,6 +2,7 @@ import pytest
 
 from somlab.room import announcing
 from somlab.room.room import Room
+from somlab.worksheet.desk import Desk
 
 
 @pytest.fixture
@@ -200,12 +201,16 @@ def test_a_class_brought_to_practice_sees_no_working_and_finds_its_way_back(sess
     act(ours, "bring")
     hear(student)
     assert "working" in student.page.panel.hidden_parts
-    student.send(student.page._practice._form, "answer", "distances 0", "0.71")
+    practice = student.page.panel.slots[student.page.panel.slot_names.index("practice")]
+    student.send(practice.slots[0], "answer", "distances 0", "0.71")
     act(student, "back", "0")
-    desk = student.page._desk
+    desk = Desk(student.tab.work)
+    desk.recall_view()
     assert (desk.current, desk.choices["mode"]) == ("dot-product", "working")
     assert list(desk.own_titles().values()) == ["Hard question 50"]
-    assert list(desk.answers.values()) == [{"1 distances 0": "0.71"}]
+    assert list(student.tab.work.under("worksheet answers ").values()) == [
+        {"1 distances 0": "0.71"}
+    ]
 
 
 def test_a_table_that_is_brought_again_is_kept_once_and_is_not_behind_own_data(

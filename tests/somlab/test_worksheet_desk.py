@@ -203,7 +203,7 @@ def test_two_tabs_never_erase_each_other(session):
         visitor.do("editor", "edit", "title", title)
     first.tab.wake()
     assert "Edited: Two" in first.part("toolbar").html
-    assert 'value="One"' in first.part("editor").html
+    assert "<h2>One" in first.part("question").html
     one = next(key for key, it in first.desk.own.items() if it.draft.title == "One")
     third = first.opens(f"question={one}")
     assert 'value="1.01"' in third.form and 'value="1.11"' in third.form

@@ -26,5 +26,5 @@ def merged(own: dict[str, Any], other: dict[str, Any]) -> dict[str, Any]:
 
 
 def _better_step(own: dict[str, Any], other: dict[str, Any]) -> dict[str, Any]:
-    best = max(own, other, key=lambda step: (step["right"], step["tries"]))
+    best = max(own, other, key=lambda step: (step["right"], not step.get("follows"), step["tries"]))
     return best if best["right"] else best | {"looked": own["looked"] or other["looked"]}
