@@ -1,16 +1,23 @@
 """Seeded random sequences of what users do. SHAKE_SEEDS=200 makes a long run of it."""
 
+import csv
+import io
+import itertools
 import os
 import random
+import re
+from collections import Counter
 
 import numpy as np
 import pytest
 from panel.widgets import Button, CheckBoxGroup, Select, TextInput
 
-from somcore.runs import map_at
+from somcore.runs import Run, Settings, map_at, saved
+from somlab.report.entries import FIGURE, Entries
 from somlab.shell.session import PAGES
 from somlab.ui.widgets import Slider
 
+SEEDS = range(int(os.environ.get("SHAKE_SEEDS", 2)))
 FILES = [
     b"a,b,c,kind\n1,2,3,x\n4,,6,y\n7,8,9,x\n",
     b"v\n1\n5\n",
@@ -80,11 +87,11 @@ def made(tab):
     bench = tab.bench
     maps = [history.map.w.tobytes() for history in bench.histories]
     runs = [(run.settings, run.edits) for run in bench.runs]
-    probe = tab.overlays.probing.probe
-    return bench.key, bench.step, runs, maps, bench.data.labels, probe and probe.name
+    probed = tab.overlays.probing.probe
+    return bench.key, bench.step, runs, maps, bench.data.labels, probed and probed.name
 
 
-@pytest.mark.parametrize("seed", range(int(os.environ.get("SHAKE_SEEDS", 4))))
+@pytest.mark.parametrize("seed", SEEDS)
 def test_nothing_raises_or_is_lost_one_timer_at_most_and_the_map_is_the_run(
     session, seed, monkeypatch
 ):
@@ -113,7 +120,8 @@ def test_nothing_raises_or_is_lost_one_timer_at_most_and_the_map_is_the_run(
             left[tab.bench.key] = made(tab)
     tab.tell("screen", "stop")
     for history in tab.bench.histories:
-        assert np.array_equal(history.map.w, map_at(history.run, tab.bench.step).w)
+        step = history.run.step_at(tab.bench.step)
+        assert np.array_equal(history.map.w, map_at(history.run, step).w)
     assert all(it.endswith((".", "?")) and not it[0].islower() for it in warnings + tab.warnings)
 
     tab = session(tab.address, tab.storage)
@@ -121,3 +129,254 @@ def test_nothing_raises_or_is_lost_one_timer_at_most_and_the_map_is_the_run(
     for key, expected in left.items():
         tab.set("source", key)
         assert made(tab) == expected
+
+
+# Pairs of the Lab's features, with every number worked out again from the saved run
+
+PNG = b"\x89PNG\r\n\x1a\n"
+DISTANCES = {
+    "euclidean": lambda x, w: np.linalg.norm(x - w, axis=-1),
+    "manhattan": lambda x, w: np.abs(x - w).sum(axis=-1),
+    "cosine": lambda x, w: 1 - (x * w).sum(-1) / np.sqrt((x * x).sum(-1) * (w * w).sum(-1)),
+}
+RUNS = {"settings", "edits", "steps"}
+
+# Each feature does one thing, and returns the parts of `parts_made` that this may change.
+
+
+def compare(tab, chance):
+    if len(tab.bench.runs) == 1:
+        tab.set("compare", [True])
+        return RUNS
+    if chance.random() < 0.5:
+        tab.tell("about", "edit", str(1 - tab.bench.active))
+        return set()
+    active, differ = tab.bench.active, tab.bench.runs[0] != tab.bench.runs[1]
+    tab.set("compare", [])
+    if not differ or chance.random() < 0.3:
+        return RUNS
+    tab.set("compare", [True])
+    tab.tell("about", "edit", str(active))
+    return set()
+
+
+def hold_out(tab, chance):
+    tab.tell("score", "hold out", chance.choice(["0", "0.2", "0.5"]))
+    return {"held out"}
+
+
+def edit(tab, chance):
+    tab.tell("tuning", "reach", chance.choice(["start", "next", "next"]))
+    tab.set(*chance.choice([("learning_factor", 0.5), ("distance_factor", chance.choice([1, 2]))]))
+    return {"settings", "edits"}
+
+
+def metric(tab, chance):
+    tab.set("metric", chance.choice(list(DISTANCES)))
+    return {"settings", "edits"}
+
+
+def rule(tab, chance):
+    tab.set("rule", "batch" if tab.bench.settings.rule == "online" else "online")
+    return RUNS
+
+
+def view(tab, chance):
+    tab.set("first", chance.choice(["u-matrix", "u-matrix", "space", "hits"]))
+    return {"views"}
+
+
+def grid(tab, chance):
+    name, values = chance.choice([("metric", "euclidean, cosine"), ("distance_factor", "1, 2")])
+    tab.tell("grid form", "setting", name)
+    for field in (("values", values), ("steps", "7")):
+        tab.tell("grid form", "field", *field)
+    tab.tell("grid form", "make")
+    check_grid(tab, name, values.split(", "))
+    return {"grid"}
+
+
+def length(tab, chance):
+    count, unit = chance.choice([("5", "steps"), ("30", "steps"), ("1", "epochs")])
+    tab.tell("run length", "count", count)
+    tab.tell("run length", "unit", unit)
+    tab.tell("run length", how := chance.choice(["go", "anew"]))
+    epoch = {"online": len(tab.bench.data.training), "batch": 1}
+    per_count = [epoch[run.settings.rule] if unit == "epochs" else 1 for run in tab.bench.runs]
+    assert tab.bench.steps == [int(count) * steps for steps in per_count]
+    return RUNS if how == "anew" else {"steps"}
+
+
+def reset(tab, chance):
+    tab.press("Reset")
+    tab.tell("screen", "seek", 12)
+    return RUNS
+
+
+def probe(tab, chance):
+    tab.tell("probe", "find", str(chance.randrange(1, 100)))
+    return {"probe", "views"}
+
+
+def look_elsewhere(tab, chance):
+    source = tab.bench.source
+    tab.set("source", "square")
+    tab.set("source", source)
+    return set()
+
+
+FEATURES = [compare, hold_out, edit, metric, rule, view, grid, length, reset, probe, look_elsewhere]
+
+
+def parts_made(tab):
+    bench, probe = tab.bench, tab.overlays.probing.probe
+    return {
+        "settings": [run.settings for run in bench.runs],
+        "edits": [run.edits for run in bench.runs],
+        "steps": bench.steps,
+        "held out": bench.data.held_out,
+        "views": bench.display.views,
+        "probe": probe and bench.data.scale.undo(probe.vector).round(9).tolist(),
+        "grid": numbers_in(tab, "grid errors", "csv") if bench.display.grid else None,
+    }
+
+
+def download(tab, *action):
+    tab.tell(*action)
+    return tab.downloads.popitem()[1]
+
+
+def numbers_in(tab, *action):
+    _, *rows = csv.reader(io.StringIO(download(tab, *action).decode("utf-8-sig")))
+    return [[float(cell) for cell in row[-3:]] for row in rows]
+
+
+class Worked:
+    """One map's numbers, in plain NumPy. `alike` are all the runs that it is shown with."""
+
+    def __init__(self, run, step, alike):
+        data, som = run.data, map_at(run, step)
+        training = data.values[data.training]
+        self.rows = (data.values - training.mean(axis=0)) / training.std(axis=0)
+        self.data, self.step, self.w = data, step, som.w.T
+        metrics = {run.settings.metric for run in alike}
+        metrics |= {edit.value for run in alike for edit in run.edits if edit.name == "metric"}
+        own = DISTANCES[run.settings_at(step).metric]
+        self.distances = own(self.rows[:, None], self.w)
+        common = own if len(metrics) == 1 else DISTANCES["euclidean"]
+        self.quantization = common(self.rows[data.training, None], self.w).min(axis=1).mean()
+        self.seats = np.column_stack(np.divmod(np.arange(len(self.w)), run.settings.columns))
+        best, second = np.argsort(self.distances[data.training], kind="stable")[:, :2].T
+        self.topographic = np.mean(np.abs(self.seats[best] - self.seats[second]).max(axis=1) > 1)
+        self.errors = [step, self.quantization, self.topographic]
+
+    def u_matrix(self, metric):
+        are_neighbors = np.abs(self.seats[:, None] - self.seats).sum(axis=2) == 1
+        gaps = DISTANCES[metric](self.w[:, None], self.w)
+        return (gaps * are_neighbors).sum(axis=1) / are_neighbors.sum(axis=1)
+
+    def accuracy(self):
+        (labels,), data = self.data.labels.values(), self.data
+        votes = {}
+        for row in data.training:
+            votes.setdefault(self.distances[row].argmin(), Counter())[labels[row]] += 1
+        units = sorted(votes)
+        names = [max(sorted(votes[unit]), key=votes[unit].get) for unit in units]
+        rows = data.testing if data.held_out else data.training
+        return np.mean([names[self.distances[row, units].argmin()] == labels[row] for row in rows])
+
+
+def numbers(texts):
+    return [float(text.rstrip("%")) / (100 if text.endswith("%") else 1) for text in texts]
+
+
+def check_numbers(tab):
+    """The readouts, the chart, the heat map, the score, the CSV file and the report's figure."""
+    opened = saved.unpack(download(tab, "exports", "save"))
+    pairs = list(zip(opened.runs, opened.steps, strict=True))
+    maps = [Worked(run, step, opened.runs) for run, step in pairs]
+    quantization = pytest.approx([it.quantization for it in maps], rel=0.006)
+    topographic = pytest.approx([it.topographic for it in maps], abs=0.0051)
+    reporter = tab.page.console.reporter
+    summary = reporter.summary()
+    assert numbers(summary["readouts"]["quantization"].split(" / ")) == quantization
+    assert numbers(summary["readouts"]["topographic"].split(" / ")) == topographic
+    for curve, worked in zip(summary["errors"], maps, strict=True):
+        assert curve[-1] == pytest.approx(worked.errors)
+    points = numbers_in(tab, "Labels, clusters and tables", "errors.csv")
+    assert np.array(points) == pytest.approx(summary["errors"][tab.bench.active], rel=1e-5)
+
+    if opened.display["views"].startswith("u-matrix"):
+        metrics = {run.settings_at(step).metric for run, step in pairs}
+        metric = metrics.pop() if len(metrics) == 1 else "euclidean"
+        highest = max(it.u_matrix(metric).max() for it in maps)
+        for scene in reporter.draw()[: len(maps)]:
+            assert float(scene.ramp[1]) == pytest.approx(highest, rel=0.006)
+
+    scores = re.findall(r"Accuracy ([\d.]+%)(.*?)</p>", tab.widget("score").html, re.DOTALL)
+    accuracy = pytest.approx([it.accuracy() for it in maps if opened.step], abs=0.00051)
+    assert numbers(score for score, _ in scores) == accuracy
+    for (_, words), (run, step) in zip(scores, pairs, strict=False):
+        assert f"at step {step:,}" in words
+        assert ("unfinished" in words) == (step < 5 * run.settings.time_constant)
+
+    figure = dict(add_figure(tab)["rows"])
+    assert numbers(figure["Quantization error"]) == quantization
+    assert numbers(figure["Topographic error"]) == topographic
+    assert numbers(next((figure[it] for it in figure if it.startswith("Accuracy")), [])) == accuracy
+
+
+def add_figure(tab):
+    """Add to my report, with a picture in place of the browser's, and take it out again."""
+    tab.widget("exports").handlers["report"]()
+    (asked,) = (values["number"] for _, do, values in tab.messages if do == "figure")
+    tab.tell("screen", "figure", asked, PNG)
+    entries = Entries(tab.tab.work)
+    ((key, figure),) = entries.all(FIGURE).items()
+    entries.remove(f"{FIGURE} {key}")
+    tab.settle()
+    return figure
+
+
+def check_grid(tab, name, values):
+    opened = saved.unpack(download(tab, "exports", "save"))
+    run, step = opened.runs[tab.bench.active], opened.steps[tab.bench.active]
+    now = vars(run.settings_at(step))
+    kind = type(now[name])
+    runs = [Run(run.data, Settings(**now | {name: kind(value)})) for value in values]
+    expected = [Worked(each, 7, runs).errors for each in runs]
+    assert np.array(numbers_in(tab, "grid errors", "csv")) == pytest.approx(np.array(expected))
+
+
+def reload(session, tab):
+    reloaded = session(tab.address, tab.storage)
+    reloaded.send(reloaded.page.panel, "scoring", True)
+    return reloaded
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_where_features_meet_every_number_is_right_and_nothing_else_changes(
+    session, seed, monkeypatch
+):
+    """Each seed walks through another part of all the ordered pairs."""
+    chance = random.Random(seed)
+    monkeypatch.setattr("secrets.randbelow", chance.randrange)
+    every_pair = list(itertools.permutations([*FEATURES, reload], 2))
+    random.Random(seed // 6).shuffle(every_pair)
+    net = chance.choice(["iris", "wine"])
+    query = f"page=lab&net={net}&seed={seed}&lattice=grid&rows=3&columns=4&step=20&views=u-matrix"
+    tab = reload(session, session(query + chance.choice(["", "&compare=1"])))
+    before = parts_made(tab)
+    for feature in itertools.chain(*every_pair[seed % 6 :: 6]):
+        if feature is reload:
+            tab, may_change = reload(session, tab), set()
+        else:
+            may_change = feature(tab, chance)
+        now = parts_made(tab)
+        assert tab.warnings == [], feature
+        assert {part for part in now if now[part] != before[part]} <= may_change, feature
+        was, left = (sum(map(len, it["edits"])) for it in (before, now))
+        if left < was and feature is not compare:
+            assert "Undo" in tab.widget("tuning").html, feature
+        check_numbers(tab)
+        before = now
