@@ -114,6 +114,9 @@ def _histogram(values: Floats) -> tuple[int, ...]:
 
 
 def _commonest(cells: Cells) -> tuple[int, ...]:
+    """Nothing for names, which are all different."""
     counts = Counter(cells)
     counts.pop("", None)
+    if len(counts) > _BARS and len(counts) == counts.total():
+        return ()
     return tuple(count for _, count in counts.most_common(_BARS))

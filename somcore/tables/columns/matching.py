@@ -1,6 +1,7 @@
 """Giving a second file's columns the names, the roles and the classes of the first file's."""
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
@@ -161,9 +162,9 @@ def _are_flags(values: np.ndarray) -> bool:
 
 
 def _key(text: str) -> str:
-    """The same for East and EAST, and for 2 and 2.0."""
+    """The same whatever the case or a closing period, and for 2 and 2.0."""
     whole = _WHOLE.fullmatch(text)
-    return whole[1] if whole else tidy(text).casefold()
+    return whole[1] if whole else unicodedata.normalize("NFKC", tidy(text)).casefold().rstrip(".")
 
 
 def _spellings(classes: Iterable[str]) -> dict[str, str]:
