@@ -227,7 +227,8 @@ def test_a_table_that_is_brought_again_is_kept_once_and_is_not_behind_own_data(
         ours.tell("own", "file", "class.csv", table(columns))
         act(ours, "bring")
         hear(again)
-        assert list(again.page._own_data.uploads.titles().values()) == titles
+        listed = [it for it in again.widget("source").options if it.startswith("Yours: ")]
+        assert listed == [f"Yours: {title}" for title in titles]
         assert state(again) == state(ours)
 
 

@@ -162,7 +162,7 @@ def test_an_unfit_folder_is_refused_before_training(capsys, table, tmp_path, mon
         monkeypatch.setattr(out_folder, "TemporaryFile", refuse)
     else:
         (out / "rows.csv").mkdir(parents=True)
-    monkeypatch.setattr("somlab.commands.train._train", lambda *_: pytest.fail("It trained."))
+    monkeypatch.setattr("somcore.runs.Replay.advance", lambda *_: pytest.fail("It trained."))
     code, _, err = train(capsys, table, "--out", out)
     assert (code, len(err.splitlines())) == (1, 1)
     assert cause in err

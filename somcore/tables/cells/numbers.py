@@ -46,6 +46,7 @@ _NOT_PLAIN = {
     ",": re.compile(r"[^-+0-9eE,]"),
     "both": re.compile(r"[^-+0-9eE.,]"),
 }
+_ONE_READING = re.compile(r"-?[0-9]{1,20}(\.([0-9]{1,2}|[0-9]{4,20}))?")
 _READS_BOTH_WAYS = re.compile(r"[^\d.,]*[1-9]\d{0,2}[.,]\d{3}[^\d.,]*")
 SYMBOL = re.compile(rf"%|{_CURRENCY}")
 _MEASURE = re.compile(
@@ -77,6 +78,8 @@ def _readings(cell: str) -> dict[str, float]:
 
 def number(cell: str, mark: str = ".") -> float:
     """The cell's value, or NaN. `mark` decides only where both decimal marks would fit."""
+    if _ONE_READING.fullmatch(cell):  # most cells, and much quicker
+        return float(cell)
     if not (readings := _readings(cell)):
         return math.nan
     if isinstance(cell, WorkbookNumber):
