@@ -3,6 +3,7 @@
 from somcore.analysis import (
     component_planes,
     errors,
+    has_converged,
     hits,
     labels_per_unit,
     nearest_inputs,
@@ -40,6 +41,7 @@ __all__ = [
     "clusters",
     "component_planes",
     "errors",
+    "has_converged",
     "hits",
     "labels_per_unit",
     "nearest_inputs",

@@ -22,6 +22,7 @@ from somcore.data.space import InputSpace
 from somcore.helpers.containers import column_names
 from somcore.lattice import Graph
 from somcore.map import Map
+from somcore.methods import METHODS
 from somcore.metrics import MetricChoice
 from somcore.neighborhoods import Neighborhood
 from somcore.parameters import Parameters
@@ -29,6 +30,7 @@ from somcore.schedules import Exponential, Linear, ScheduleChoice
 
 _MOST_UNITS = 2500
 _STEPS_PER_UNIT = 50
+_STEPS_PER_LVQ_UNIT = 150
 _ORDERING_SHARE = 0.6  # of the run, in which σ falls to its floor
 _ANY_TABLE: dict[str, Any] = {
     "dtype": np.float64,
@@ -37,10 +39,42 @@ _ANY_TABLE: dict[str, Any] = {
 }
 
 
-class _MapEstimator(BaseEstimator):
-    """The settings that both estimators take. Those left at None follow the data and the length."""
+class _Estimator(BaseEstimator):
+    """After `fit`, `map_` is the `Map`. Settings left at None follow the data and the length."""
 
     map_: Map
+    steps: int | None
+    epochs: int | None
+    random_state: int | np.random.RandomState | None
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.allow_nan = True
+        tags.input_tags.sparse = True
+        return tags
+
+    def _seed(self) -> int:
+        return int(check_random_state(self.random_state).randint(2**31 - 1))
+
+    def _steps(self, rows: int, usual: int) -> int:
+        if self.steps is not None and self.epochs is not None:
+            raise Refusal("Give the length in steps or in epochs, not both.")
+        if self.epochs is not None:
+            return checks.whole("epochs", self.epochs, 1) * rows
+        if self.steps is not None:
+            return checks.whole("steps", self.steps, 1)
+        return usual
+
+    def _rows(self, X: ArrayLike) -> Floats:
+        check_is_fitted(self)
+        if self.map_.space and not hasattr(self, "feature_names_in_"):
+            X = checks.by_name(X, self.map_.space.names)  # scikit-learn checks only text names
+        return self.map_.checked(validate_data(self, _unmasked(X), reset=False, **_ANY_TABLE))
+
+
+class _MapEstimator(_Estimator):
+    """The settings that both estimators with a lattice take."""
+
     _units_per_root_of_rows: int
 
     def __init__(
@@ -70,12 +104,6 @@ class _MapEstimator(BaseEstimator):
         self.start = start
         self.random_state = random_state
 
-    def __sklearn_tags__(self) -> Tags:
-        tags = super().__sklearn_tags__()
-        tags.input_tags.allow_nan = True
-        tags.input_tags.sparse = True
-        return tags
-
     def _trained(self, data: ArrayLike, names: tuple[str, ...]) -> Map:
         rows = checks.table(data)
         som = Map(
@@ -86,17 +114,16 @@ class _MapEstimator(BaseEstimator):
                 wrap=self.wrap,
                 metric=self.metric,
                 neighborhood=self.neighborhood,
-                seed=int(check_random_state(self.random_state).randint(2**31 - 1)),
+                seed=self._seed(),
                 order="shuffled",
             )
         )
-        steps = self._steps(len(rows), som.lattice.size)
+        steps = self._steps(len(rows), _STEPS_PER_UNIT * som.lattice.size)
         som.tune(learning_rate=self._alpha(som, steps), neighborhood_size=self._sigma(som, steps))
-        if checks.one_of("start", self.start, ("pca", "samples", "random")) != "random":
+        if checks.one_of("start", self.start, ("pca", "samples", "spread", "random")) != "random":
             som.start_from(rows, self.start)
         som.train(rows, steps)
-        if names:
-            som.space = InputSpace(names)
+        som.space = _space(rows, names)
         return som
 
     def _shape(self, rows: int) -> Sequence[int]:
@@ -107,15 +134,6 @@ class _MapEstimator(BaseEstimator):
         units = min(self._units_per_root_of_rows * math.sqrt(rows), _MOST_UNITS)
         side = 2 * math.ceil(math.sqrt(units) / 2)  # hexagons wrap only with even rows
         return side, side
-
-    def _steps(self, rows: int, units: int) -> int:
-        if self.steps is not None and self.epochs is not None:
-            raise Refusal("Give the length in steps or in epochs, not both.")
-        if self.epochs is not None:
-            return checks.whole("epochs", self.epochs, 1) * rows
-        if self.steps is not None:
-            return checks.whole("steps", self.steps, 1)
-        return _STEPS_PER_UNIT * units
 
     def _alpha(self, som: Map, steps: int) -> ScheduleChoice:
         if self.learning_rate is not None:
@@ -132,12 +150,6 @@ class _MapEstimator(BaseEstimator):
         start = max(max(som.shape) / (5 if self.start == "pca" else 2), 2 * floor)
         return Exponential(start, _ORDERING_SHARE * steps / math.log(start / floor), floor)
 
-    def _rows(self, X: ArrayLike) -> Floats:
-        check_is_fitted(self)
-        if self.map_.space and not hasattr(self, "feature_names_in_"):
-            X = self.map_.space.matched(X)  # scikit-learn checks only names that are text
-        return self.map_.checked(validate_data(self, _unmasked(X), reset=False, **_ANY_TABLE))
-
 
 class SelfOrganizingMap(ClassNamePrefixFeaturesOutMixin, TransformerMixin, _MapEstimator):
     """Places each row on a lattice. After `fit`, `map_` is the `Map`."""
@@ -152,7 +164,7 @@ class SelfOrganizingMap(ClassNamePrefixFeaturesOutMixin, TransformerMixin, _MapE
     def predict(self, X: ArrayLike) -> Indices:
         """The flat index of each row's winner."""
         rows = self._rows(X)
-        return analysis.winners(self.map_, rows)
+        return analysis.winners(self, rows)
 
     def fit_predict(self, X: ArrayLike, y: object = None) -> Indices:
         return self.fit(X).predict(X)
@@ -165,7 +177,7 @@ class SelfOrganizingMap(ClassNamePrefixFeaturesOutMixin, TransformerMixin, _MapE
     def score(self, X: ArrayLike, y: object = None) -> float:
         """Minus the quantization error, so that greater is better."""
         rows = self._rows(X)
-        return -analysis.quantization_error(self.map_, rows)
+        return -analysis.quantization_error(self, rows)
 
 
 class SOMClassifier(ClassifierMixin, _MapEstimator):
@@ -191,6 +203,66 @@ class SOMClassifier(ClassifierMixin, _MapEstimator):
     def predict(self, X: ArrayLike) -> np.ndarray:
         likeliest = self.predict_proba(X).argmax(axis=1)
         return self.classes_[likeliest]
+
+
+class LVQClassifier(ClassifierMixin, _Estimator):
+    """Kohonen's LVQ1. A row gets the class of its nearest unit, which is in `unit_classes_`."""
+
+    def __init__(
+        self,
+        units: int | None = None,
+        steps: int | None = None,
+        *,
+        epochs: int | None = None,
+        learning_rate: ScheduleChoice | None = None,
+        metric: MetricChoice = "euclidean",
+        random_state: int | np.random.RandomState | None = None,
+    ) -> None:
+        self.units = units
+        self.steps = steps
+        self.epochs = epochs
+        self.learning_rate = learning_rate
+        self.metric = metric
+        self.random_state = random_state
+
+    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+        data, labels = validate_data(self, _unmasked(X), y, **_ANY_TABLE)
+        check_classification_targets(labels)
+        rows, method = checks.table(data), METHODS["lvq"]
+        self.classes_ = np.unique(labels)
+        units = method.usual_units(len(rows), len(self.classes_))
+        if self.units is not None:
+            units = checks.whole(
+                "units, at least one for each class,", self.units, len(self.classes_)
+            )
+        self.unit_classes_ = np.resize(self.classes_, units)
+        steps = self._steps(len(rows), _STEPS_PER_LVQ_UNIT * units)
+        fading = Linear(method.learning_factor, 0, steps)
+        som = Map(
+            Parameters(
+                (units,),
+                rows.shape[1],
+                fading if self.learning_rate is None else self.learning_rate,
+                metric=self.metric,
+                seed=self._seed(),
+                order="shuffled",
+                method="lvq",
+                classes=self.unit_classes_.tolist(),
+            )
+        )
+        som.start_from(rows, labels=labels)
+        som.train(rows, steps, labels)
+        som.space = _space(rows, column_names(X))
+        self.map_ = som
+        return self
+
+    def predict(self, X: ArrayLike) -> np.ndarray:
+        rows = self._rows(X)
+        return self.unit_classes_[analysis.winners(self, rows)]
+
+
+def _space(rows: Floats, names: tuple[str, ...]) -> InputSpace:
+    return InputSpace(names, bounds=(np.fmin.reduce(rows), np.fmax.reduce(rows)))
 
 
 def _unmasked(X: ArrayLike) -> ArrayLike:

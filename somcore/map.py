@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 from somcore import batch, checks, metrics, rule, starts
 from somcore.checks import Floats, Indices, Refusal
 from somcore.data import Dataset
+from somcore.data.scaling import Scaled
 from somcore.data.space import InputSpace
 from somcore.fast import training
 from somcore.helpers.containers import column_names
@@ -65,10 +66,6 @@ class Map:
         )
 
     @property
-    def planes(self) -> Floats:
-        return self.w
-
-    @property
     def lattice(self) -> Lattice:
         return self.parameters.lattice
 
@@ -79,7 +76,8 @@ class Map:
     @property
     def neurons(self) -> Floats:
         """All weight vectors, shaped `shape + (dimension,)`."""
-        return self.w.T.reshape(*self.shape, -1)
+        vectors = self.w.T.reshape(*self.shape, -1)
+        return vectors.view(Scaled) if self.space and self.space.scale else vectors
 
     @neurons.setter
     def neurons(self, vectors: ArrayLike) -> None:
@@ -94,7 +92,7 @@ class Map:
         return self.neurons[tuple(coords)].copy()
 
     def move_unit(self, unit: int, to: ArrayLike) -> None:
-        """Give the unit with this flat index other weights."""
+        """Give the unit with this flat index other weights, on the scale of `neurons`."""
         w, unit = self.w.copy(), checks.whole("A flat index", unit, 0, self.lattice.size - 1)
         w[:, unit] = checks.shaped("A unit's weights", to, (self.parameters.dimension,))
         self.w = w
@@ -271,15 +269,21 @@ class Map:
 
     def checked(self, data: Data) -> Floats:
         """`data` as rows that this map can take, or an error that says why not."""
-        if self.space is None:
-            given = data.inputs if isinstance(data, Dataset) else data
-        elif isinstance(data, Dataset):
-            given = self.space.matched(data.columns(self.space.names))
+        if not isinstance(data, Dataset):
+            given = data
+        elif self.space and self.space.names:
+            given = data.columns(self.space.names)
         else:
-            given = self.space.matched(data)
-        rows = checks.table(given, self.parameters.dimension)
-        if self.space and not isinstance(data, Dataset):
-            self.space.check_units(data, rows)
+            given = data.inputs
+        return self._as_inputs(given, checks.table(self._named(given), self.parameters.dimension))
+
+    def _named(self, data: Any) -> Any:
+        """The columns that the map learned, in its order."""
+        return checks.by_name(data, self.space.names) if self.space else data
+
+    def _as_inputs(self, given: Any, rows: Floats) -> Floats:
+        if self.space:
+            rows = self.space.inputs(given, rows)
         metrics.check_inputs(self.parameters.metric, rows)
         return rows
 
@@ -319,17 +323,14 @@ class Map:
 
     def _cue(self, cue: ArrayLike) -> Floats:
         """A checked copy, which a step's record can keep."""
-        given = self.space.matched(cue) if self.space else cue
-        vector = np.array(checks.floats("The cue", given, missing=True), ndmin=1)
+        vector = np.array(checks.floats("The cue", self._named(cue), missing=True), ndmin=1)
         if vector.ndim != 1:
             raise Refusal(
                 f"A cue is one vector of length {self.parameters.dimension}, "
                 f"not an array of shape {vector.shape}."
             )
-        row = vector[None]
-        checks.check_rows(row, self.parameters.dimension)
-        metrics.check_inputs(self.parameters.metric, row)
-        return vector
+        checks.check_rows(vector[None], self.parameters.dimension)
+        return self._as_inputs(cue, vector[None])[0]
 
     def _per_unit(self, name: str, values: ArrayLike) -> Floats:
         array = checks.floats(name, values)

@@ -9,8 +9,8 @@ import numpy as np
 
 from somcore import checks
 from somcore.checks import Floats, Indices, Refusal
-from somcore.data.scaling import Scaling
-from somcore.data.space import InputSpace, Unscaled
+from somcore.data.scaling import Scaling, Unscaled
+from somcore.data.space import InputSpace
 from somcore.helpers.containers import column_names
 from somcore.helpers.legs import TourDistance, checked_distance
 from somcore.helpers.randomness import Stream, generator
@@ -106,7 +106,7 @@ class Dataset:
     def space(self) -> InputSpace:
         if self.scaling == "none":
             return InputSpace(tuple(self.features))
-        bounds = np.nanmin(self.inputs, axis=0), np.nanmax(self.inputs, axis=0)
+        bounds = np.fmin.reduce(self.inputs), np.fmax.reduce(self.inputs)
         return InputSpace(tuple(self.features), self.scale, bounds)
 
     def columns(self, names: Sequence[str]) -> Floats:

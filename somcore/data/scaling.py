@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -18,6 +19,25 @@ SCALINGS = {
 }
 # Values this close, in proportion to their size, differ as 0.1 + 0.2 and 0.3 do.
 _ROUNDING = 64 * np.finfo(float).eps
+
+
+class _Marked(np.ndarray):
+    """An array that says which units it is in. Rows taken from it do too; results are plain."""
+
+    def __array_wrap__(self, array: Any, context: Any = None, return_scalar: bool = False) -> Any:
+        plain = np.asarray(array)
+        return plain[()] if return_scalar else plain
+
+
+class Unscaled(_Marked):
+    """Values in their table's own units."""
+
+
+class Scaled(_Marked):
+    """Values that have been scaled, so that a map does not scale them again."""
+
+    def __repr__(self) -> str:
+        return repr(np.asarray(self))
 
 
 @dataclass(frozen=True)
@@ -51,7 +71,7 @@ class Scaling:
         return not self.offset.any() and bool((self.spread == 1).all())
 
     def apply(self, values: ArrayLike) -> Floats:
-        return (self._checked(values) - self.offset) / self.spread
+        return ((self._checked(values) - self.offset) / self.spread).view(Scaled)
 
     def undo(self, scaled: ArrayLike) -> Floats:
         return self._checked(scaled) * self.spread + self.offset

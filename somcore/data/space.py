@@ -1,63 +1,65 @@
 """What a map's features are called and how they were scaled, so that later rows can be matched."""
 
+import warnings
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
-from somcore import checks
 from somcore.checks import Floats, Refusal
-from somcore.data.scaling import Scaling
+from somcore.data.scaling import Scaled, Scaling, Unscaled
 from somcore.helpers.containers import column_names
 
 _ROWS_LOOKED_AT = 100
-
-
-class Unscaled(np.ndarray):
-    """Values in their source's own units. Rows taken from them stay so; results are plain."""
-
-    def __array_wrap__(self, array: Any, context: Any = None, return_scalar: bool = False) -> Any:
-        plain = np.asarray(array)
-        return plain[()] if return_scalar else plain
+# How far rows lie outside the learned ones, as a share of a feature's range.
+_JUST_OUTSIDE, _FAR_OUTSIDE = 0.05, 0.5
+_HOW_TO_SAY = (
+    "Give scaled numbers as data.inputs or data.scale.apply(…), and those in the table's own "
+    "units as a Dataset or a DataFrame."
+)
 
 
 @dataclass(frozen=True, eq=False)
 class InputSpace:
     names: tuple[str, ...]
     scale: Scaling | None = None
-    #: With a scale, each feature's least and greatest scaled value.
+    #: Each feature's least and greatest value among the inputs that the map learned.
     bounds: tuple[Floats, Floats] | None = None
 
-    def matched(self, data: Any) -> Any:
-        """`data` with its columns in our order, and scaled if it is in the source's units.
+    def inputs(self, data: Any, rows: Floats) -> Floats:
+        """`rows`, which are the checked numbers of `data`, on the map's scale.
 
-        Named columns are taken to be in those units. Plain numbers are taken as they are.
+        Numbers are in the table's own units, unless they came out of a scaling. Those that look
+        scaled anyway are refused, and those that could be either get a warning.
         """
-        if self.scale and (isinstance(data, Unscaled) or column_names(data, self.names)):
-            return self.scale.apply(checks.by_name(data, self.names))
-        return checks.by_name(data, self.names)
-
-    def check_units(self, data: Any, rows: Floats) -> None:
-        """Refuse `data` if its `rows` lie far out only because we mistook whether it is scaled."""
-        if self.scale is None or self.bounds is None:
-            return
-        low, high = self.bounds
-        margin = np.maximum(high - low, 1) / 2
-
-        def far(rows: Floats) -> np.ndarray:
-            return np.any((rows < low - margin) | (rows > high + margin), axis=1)
-
-        some = rows[:: 1 + len(rows) // _ROWS_LOOKED_AT]
-        if isinstance(data, Unscaled) or far(some).mean() <= 0.5:
-            return
-        if column_names(data):
-            if far(self.scale.undo(some)).mean() < 0.1:
-                raise Refusal(
-                    "These rows seem to be scaled already, but the map scales named columns "
-                    "itself. Give them in the table's own units, or as a plain array."
-                )
-        elif far(self.scale.apply(some)).mean() < 0.1:
+        if self.scale is None or self.scale.changes_nothing or isinstance(data, Scaled):
+            return rows
+        scaled = np.asarray(self.scale.apply(rows))
+        if isinstance(data, Unscaled):
+            return scaled
+        if_own, if_scaled = self._overshoot(scaled), self._overshoot(rows)
+        if if_own > _FAR_OUTSIDE and if_scaled < if_own / 4:
             raise Refusal(
-                "These rows seem to be in the table's own units, but the map learned scaled ones. "
-                "Give a Dataset or a DataFrame, which the map scales, or data.scale.apply(rows)."
+                "These numbers seem to be scaled already, but the map takes them in the table's "
+                f"own units. {_HOW_TO_SAY}"
             )
+        if if_scaled < max(if_own, _JUST_OUTSIDE) and not column_names(data, self.names):
+            warnings.warn(
+                "These numbers are taken in the table's own units, though they could be scaled "
+                f"ones. {_HOW_TO_SAY}",
+                stacklevel=4,
+            )
+        return scaled
+
+    def is_far(self, rows: Floats) -> bool:
+        """Whether these inputs lie far outside the ones that the map learned."""
+        return self._overshoot(rows) > _FAR_OUTSIDE
+
+    def _overshoot(self, rows: Floats) -> float:
+        """How far the typical row lies outside the bounds, in its worst feature."""
+        if self.bounds is None:
+            return 0
+        low, high = self.bounds
+        some = rows[:: 1 + len(rows) // _ROWS_LOOKED_AT]
+        beyond = np.fmax(np.fmax(low - some, some - high), 0) / np.where(high > low, high - low, 1)
+        return float(np.median(beyond.max(axis=1)))

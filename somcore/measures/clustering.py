@@ -5,16 +5,17 @@ import numpy as np
 from somcore import analysis, checks
 from somcore.checks import Floats, Indices
 from somcore.fast import search
-from somcore.map import Data, Map
+from somcore.map import Data
 
 _MOST_FITTED = 500
 
 
-def clusters(som: Map, k: int) -> Indices:
+def clusters(som: analysis.Model, k: int) -> Indices:
     """Each unit's cluster by k-means, lattice-shaped, numbered from 0 in order of appearance.
 
     The same weights always give the same clusters, and fewer than k only if too few differ.
     """
+    som = analysis.map_of(som)
     checks.whole("The number of clusters", k, 1, som.lattice.size)
     vectors = np.ascontiguousarray(som.w.T)
     # Neighbors are alike, so a few hundred units of a large map tell where the centers lie.
@@ -29,7 +30,7 @@ def clusters(som: Map, k: int) -> Indices:
     return first.argsort().argsort()[numbered].reshape(som.shape)
 
 
-def row_clusters(som: Map, data: Data, k: int) -> Indices:
+def row_clusters(som: analysis.Model, data: Data, k: int) -> Indices:
     """Each row's cluster, which is that of its winner. The rows may be new to the map."""
     return clusters(som, k).ravel()[analysis.winners(som, data)]
 

@@ -14,6 +14,7 @@ from somcore.starts import filled
 _FROZEN_SHORTFALL, _FROZEN_GAIN = 0.115, 0.2
 _DEAD_SHARE, _BUNCHED_SHARE = 0.4, 0.6
 _FOLDED_SHARE, _FOLDED_ERROR = 0.03, 0.02
+_BOW_TIE_SHARE = 0.25  # a twist between clumps of inputs adds almost no topographic error
 _TORN_ERROR = 0.3
 _DISORDER = 0.85
 _LIVELY_RATE = 0.01
@@ -77,6 +78,8 @@ def _is_frozen(som: Map, rows: Floats, quantization: float) -> bool:
 
 def diagnose(som: Map, rows: Floats) -> str | None:
     """A cooled map's fault: "frozen", "dead", "unordered", "twisted" or "torn"; or None."""
+    if not som.parameters.learning_method.has_lattice:  # then no unit is a border between clusters
+        return "dead" if dead_share(som, rows) > _DEAD_SHARE else None
     quantization, topographic = analysis.errors(som, rows)
     if _is_frozen(som, rows, quantization):
         return "frozen"
@@ -101,6 +104,6 @@ def _misshapen(som: Map, rows: Floats, topographic: float) -> str | None:
     if som.lattice.wrap and len(som.shape) > 1:
         return None  # a torus has to fold to cover flat data
     sheet = som.parameters.dimension == len(som.shape) == 2 and min(som.shape) > 1
-    if sheet and folded_share(som) > _FOLDED_SHARE:
-        return "twisted" if topographic > _FOLDED_ERROR else None
+    if sheet and (folded := folded_share(som)) > _FOLDED_SHARE:
+        return "twisted" if topographic > _FOLDED_ERROR or folded > _BOW_TIE_SHARE else None
     return "torn" if has_room and topographic > _TORN_ERROR else None

@@ -10,11 +10,12 @@ from somcore.runs.run import Run
 
 
 class Replay:
-    """A run's map, at the step it has reached."""
+    """A run's map, at the step it has reached. It takes plain numbers as scaled inputs."""
 
     def __init__(self, run: Run, start: Map | None = None) -> None:
         self.run = run
         self.map = start or run.new_map()
+        self.map.space = None
         self._period_starts = sorted(run.periods)
         self._enter_period()
 
@@ -56,7 +57,8 @@ class Replay:
 
 
 def map_at(run: Run, step: int) -> Map:
-    """The run's map after `step` steps."""
+    """The run's map after `step` steps. It takes numbers in the table's own units."""
     replay = Replay(run)
     replay.advance(step)
+    replay.map.space = run.data.space
     return replay.map

@@ -17,7 +17,7 @@ RESULTS = json.loads((HERE / "results.json").read_text("utf-8"))
 def assert_weights(maps, expected):
     """Each map is held by six of its weights and the sum of all their sizes."""
     for som, numbers in zip(maps, expected, strict=True):
-        weights = som.planes.ravel()
+        weights = som.w.ravel()
         some = weights[np.linspace(0, len(weights) - 1, 6).astype(int)]
         assert [*some, np.abs(weights).sum()] == pytest.approx(numbers, rel=1e-9, abs=1e-9)
 

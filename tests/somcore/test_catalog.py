@@ -61,6 +61,11 @@ def test_spoiled_runs_get_the_right_diagnosis(name, changes, fault):
     assert {diagnose(*trained(name, seed, **changes)) for seed in range(3)} == {fault}
 
 
+@pytest.mark.parametrize("seed", [1, 19, 27, 29, 39])
+def test_a_bow_tie_between_clumps_is_called_twisted(seed):
+    assert diagnose(*trained("clusters", seed)) == "twisted"
+
+
 def test_dead_units_count_against_distinct_inputs():
     som = somcore.Map(somcore.Parameters((4,), 1))
     som.neurons = [[0], [10], [20], [30]]

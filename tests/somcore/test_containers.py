@@ -154,14 +154,45 @@ def test_a_runs_map_takes_the_tables_own_values():
     scaled = (data.values - np.nanmean(data.values, 0)) / np.nanstd(data.values, 0)
     expected = np.nansum((scaled[:, None] - som.w.T) ** 2, axis=2).argmin(axis=1)
     frame = pd.DataFrame(data.values, columns=data.features).iloc[:, ::-1]
-    for rows in (data, data.values, data.inputs, scaled, frame):
+    for rows in (data, data.values, data.values.tolist(), data.inputs, frame):
         assert_array_equal(winners(som, rows), expected)
     assert_array_equal(winners(som, data.values[[7, 2]]), expected[[7, 2]])
     assert som.winner(data.values[3]) == som.flat_to_coords(int(expected[3]))
-    with pytest.raises(Refusal, match="table's own units"):
-        winners(som, data.values.tolist())
-    with pytest.raises(Refusal, match="scaled already"):
-        winners(som, pd.DataFrame(scaled, columns=data.features))
+    for rows in (scaled, data.inputs.tolist(), pd.DataFrame(scaled, columns=data.features)):
+        with pytest.raises(Refusal, match="scaled already"):
+            winners(som, rows)
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("name", ["iris", "wine", "penguins", "digits", "cities"])
+def test_equal_numbers_give_equal_winners(name):
+    data = CATALOG[name].load(0)
+    som = Map(Parameters((5, 5), len(data.features)))
+    som.train(data, 500)
+    scaled = np.array(data.inputs)
+    nearest = np.linalg.norm(scaled[:, None] - som.w.T, axis=2).argmin(axis=1)
+    for row in range(0, len(data), 1 + len(data) // 200):
+        typed = data.values[row].tolist()
+        cues = typed, np.array(typed), data.values[row], data.inputs[row], data.scale.apply(typed)
+        assert {som.winner(cue) for cue in cues} == {divmod(nearest[row], 5)}
+    assert som.winner(som.neuron((3, 1))) == som.winner(som.neurons[3, 1]) == (3, 1)
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("name", ["iris", "wine", "penguins", "digits", "cities"])
+def test_scaled_numbers_that_lost_their_mark_never_pass_in_silence(name):
+    run = CATALOG[name].run()
+    som = map_at(run, 0)
+    for cue in run.data.inputs.tolist()[:200]:
+        with pytest.raises((Refusal, UserWarning), match="table's own units"):
+            som.winner(cue)
+
+
+@pytest.mark.parametrize("gap", [np.nan, None, pd.NA, pd.NaT])
+def test_missing_labels_count_as_one(map_of, gap):
+    for labels in ([gap, 1, gap], pd.Series([gap, 1, gap]), np.ma.array([0, 1, 0], mask=[1, 0, 1])):
+        found = labels_per_unit(map_of([[0], [9]]), [1, 8, 2], labels)
+        assert found == {(0,): {None: 2}, (1,): {1: 1}}
 
 
 def test_held_out_rows_are_scaled_as_the_map_learned():

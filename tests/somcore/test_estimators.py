@@ -11,14 +11,15 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler, scale
 from sklearn.utils.estimator_checks import check_estimator
 
+import somcore
 from somcore import Graph, Refusal, errors, winners
-from somcore.estimators import SelfOrganizingMap, SOMClassifier
+from somcore.estimators import LVQClassifier, SelfOrganizingMap, SOMClassifier
 
 IRIS, SPECIES = datasets.load_iris(return_X_y=True, as_frame=True)
 
 
 @pytest.mark.filterwarnings("ignore::sklearn.exceptions.SkipTestWarning")
-@pytest.mark.parametrize("estimator", [SelfOrganizingMap, SOMClassifier])
+@pytest.mark.parametrize("estimator", [SelfOrganizingMap, SOMClassifier, LVQClassifier])
 def test_scikit_learn_accepts_it(estimator):
     results = check_estimator(estimator())
     assert sum(result["status"] == "passed" for result in results) > 40
@@ -44,6 +45,38 @@ def test_both_work_in_a_pipeline_and_a_grid_search():
     assert search.best_score_ > 0.9
     search = GridSearchCV(SelfOrganizingMap(random_state=0), {"shape": [(2,), (9,)]}).fit(IRIS)
     assert search.best_params_ == {"shape": (9,)}
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize(
+    "read",
+    [winners, errors, somcore.hits, somcore.nearest_inputs, somcore.tour, somcore.tour_length],
+)
+def test_a_map_is_read_through_its_pipeline(read):
+    wine = datasets.load_wine().data
+    pipeline = make_pipeline(StandardScaler(), SelfOrganizingMap((9,), random_state=0))
+    with pytest.raises(Refusal, match="not an unfitted Pipeline"):
+        read(pipeline, wine)
+    search = GridSearchCV(pipeline, {}, cv=2).fit(wine)
+    som = pipeline.fit(wine)[-1].map_
+    expected = read(som, scale(wine))
+    assert read(pipeline, wine) == pytest.approx(expected)
+    assert read(search, wine) == pytest.approx(expected)
+    assert read(pipeline[-1], scale(wine)) == pytest.approx(expected)
+    assert_array_equal(somcore.u_matrix(pipeline), somcore.u_matrix(som))
+    assert_array_equal(somcore.clusters(pipeline, 3), somcore.clusters(som, 3))
+    with pytest.warns(match="give the pipeline"):
+        read(som, wine)
+
+
+def test_lvq_names_a_row_after_its_nearest_unit():
+    train, test, known, asked = train_test_split(IRIS, SPECIES.map(str), random_state=0)
+    lvq = LVQClassifier(6, random_state=0).fit(train, known)
+    nearest = np.linalg.norm(test.to_numpy()[:, None] - lvq.map_.neurons, axis=2).argmin(axis=1)
+    assert lvq.predict(test).tolist() == [str(unit % 3) for unit in nearest]
+    assert lvq.score(test, asked) > 0.9
+    with pytest.raises(Refusal, match="one for each class"):
+        LVQClassifier(2).fit(train, known)
 
 
 @pytest.mark.parametrize("name", ["iris", "wine", "breast_cancer"])

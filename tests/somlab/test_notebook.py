@@ -6,10 +6,15 @@ import pandas as pd
 import pytest
 from bokeh.embed import json_item
 from PIL import Image
+from sklearn.datasets import load_wine
+from sklearn.decomposition import PCA
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
 
 import somlab
 from somcore import Graph, Map, Parameters, Refusal
 from somcore.data import Dataset, photos
+from somcore.estimators import LVQClassifier, SelfOrganizingMap
 from somlab.views import VIEWS
 
 LATTICES = {
@@ -98,3 +103,22 @@ def test_a_frame_gives_its_labels_and_its_probe_by_name(tmp_path):
         assert named.read_bytes() == plain.read_bytes()
     with pytest.raises(Refusal, match="Give a Map"):
         somlab.plot(frame, som)
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("as_frame", [True, False])
+@pytest.mark.parametrize("last", [SelfOrganizingMap((4, 4)), LVQClassifier()])
+def test_a_pipeline_is_plotted_with_its_steps_applied(as_frame, last):
+    wine, cultivars = load_wine(return_X_y=True, as_frame=as_frame)
+    pipeline = make_pipeline(StandardScaler(), PCA(2), last).fit(wine, cultivars)
+    plot = somlab.plot(pipeline, wine, "space", probe=np.asarray(wine)[0].tolist())
+    rows, weights = pipeline[:-1].transform(wine), last.map_.neurons.reshape(-1, 2)
+    nearest = np.linalg.norm(rows[:, None] - weights, axis=2).argmin(axis=1)
+    told = plot.select_one({"name": "inputs"}).data_source.data["fact_1"]
+    assert told == [last.map_.lattice.name(unit) for unit in nearest]
+
+
+def test_a_png_is_not_written_under_another_formats_name(tmp_path):
+    with pytest.raises(Refusal, match=r"\.png, not \.svg"):
+        somlab.save_png(tmp_path / "x.svg", Map(Parameters((2, 2), 1)), [0, 1])
+    assert not list(tmp_path.iterdir())

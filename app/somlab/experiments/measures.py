@@ -24,13 +24,13 @@ class Measure:
 
 
 def _reach(som: Map, data: Dataset, _: Map) -> float:
-    return diagnosis.spread(som.planes.T) / diagnosis.spread(data.inputs)
+    return diagnosis.spread(som.w.T) / diagnosis.spread(data.inputs)
 
 
 def _restlessness(som: Map, data: Dataset, _: Map) -> float:
     later = copy(som)
     later.train(data.inputs, 100)
-    return float(np.linalg.norm(later.planes - som.planes, axis=0).mean())
+    return float(np.linalg.norm(later.w - som.w, axis=0).mean())
 
 
 def _purity(som: Map, data: Dataset, _: Map) -> float:
@@ -71,7 +71,7 @@ def _same_neighbors(som: Map, data: Dataset, first: Map) -> float:
 
 
 def _chain_length(som: Map, data: Dataset, _: Map) -> float:
-    return float(np.linalg.norm(np.diff(som.planes), axis=0).sum())
+    return float(np.linalg.norm(np.diff(som.w), axis=0).sum())
 
 
 #: The lengths, which two maps must give in one metric and one scaling.

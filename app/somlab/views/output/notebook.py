@@ -1,6 +1,7 @@
 """`somlab.plot` and `somlab.save_png`: the page's views of any `Map`, without the page."""
 
 from collections.abc import Sequence
+from copy import copy
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
@@ -12,9 +13,12 @@ from bokeh.core.property.vectorization import value
 from bokeh.palettes import Viridis256
 from numpy.typing import ArrayLike
 
-from somcore import Map, Refusal, checks
+from somcore import Refusal, analysis, checks
+from somcore.analysis import Model
 from somcore.data import Dataset, Scaling
+from somcore.data.scaling import Scaled
 from somcore.helpers.containers import as_array, column_keys, column_names
+from somcore.helpers.pipelines import unwrap
 from somlab import views
 from somlab.views import tooltips
 from somlab.views.drawing.palette import MUTED
@@ -24,6 +28,7 @@ from somlab.views.scene import Scene
 from somlab.views.snapshot import Backdrop, Display, Probe, Snapshot
 
 _NEEDS = {
+    "u-matrix": "a lattice",
     "nearest": "labels, and a lattice of up to 15 units a side",
     "labels": "labels",
     "colors": "three features",
@@ -33,16 +38,17 @@ _NEEDS = {
 }
 
 
-def plot(som: Map, data: Any, view: str = "u-matrix", *, side: int = 480, **choices: Any) -> Any:
+def plot(som: Model, data: Any, view: str | None = None, *, side: int = 480, **choices: Any) -> Any:
     """A Bokeh figure of the map, `side` pixels along its longer side.
 
-    `data` is an array, a DataFrame or a `Dataset`, and `view` one of the names that links use.
+    `som` may be a fitted estimator or pipeline, and `data` an array, a DataFrame or a `Dataset`.
+    `view` is one of the names that links use: by default the U-matrix, or else input space.
     The choices are `labels` (one per row, or a column's name), `features` (one feature's name
     or number from 1, or a group such as "21-40"), `clusters`, `probe` (an input to mark) and
     `turn` (of input space, in degrees to the right and forward).
     """
     snapshot = _snapshot(som, data, view, **choices)
-    scene = views.draw(view, snapshot)
+    scene = views.draw(snapshot.backdrop.display.views[0], snapshot)
     drawn = figure.filled(scene, checks.whole("side", side, 50))
     drawn.title = models.Title(text=scene.title)
     for sentence in scene.caption.replace(". ", ".\n").splitlines():
@@ -58,35 +64,38 @@ def plot(som: Map, data: Any, view: str = "u-matrix", *, side: int = 480, **choi
 
 
 def save_png(
-    path: str | PathLike, som: Map, data: Any, view: str = "u-matrix", **choices: Any
+    path: str | PathLike, som: Model, data: Any, view: str | None = None, **choices: Any
 ) -> None:
     """Write what `plot` shows to a PNG file. It needs no browser."""
     from somlab.views.output import picture
 
+    if (suffix := Path(path).suffix).lower() not in (".png", ""):
+        raise Refusal(f"save_png writes PNG files. End the name in .png, not {suffix}.")
     snapshot = _snapshot(som, data, view, **choices)
-    heading = f"{' × '.join(map(str, som.shape))} units. Step {som.step:,}."
-    Path(path).write_bytes(picture.png(snapshot, (view,), heading))
+    heading = f"{' × '.join(map(str, snapshot.som.shape))} units. Step {snapshot.som.step:,}."
+    Path(path).write_bytes(picture.png(snapshot, snapshot.backdrop.display.views, heading))
 
 
 def _snapshot(
-    som: Map,
+    model: Model,
     data: Any,
-    view: str,
+    view: str | None,
     labels: Sequence[object] | str | None = None,
     features: str | int = "",
     clusters: int = 0,
     probe: ArrayLike | None = None,
     turn: tuple[int, int] = (0, 0),
 ) -> Snapshot:
-    if not isinstance(som, Map):
-        raise Refusal(f"Give a Map, such as a fitted estimator's map_, not a {type(som).__name__}.")
+    som, rows = analysis.map_and_rows(model, data)
+    if view is None:
+        view = "u-matrix" if som.parameters.learning_method.has_lattice else "space"
     if isinstance(labels, str) and not isinstance(data, Dataset):
         if labels not in column_names(data):
             raise Refusal(
                 f"The data has no column {checks.shown(labels)}. Give a label for each row."
             )
         labels = data[column_keys(data)[column_names(data).index(labels)]]
-    dataset = _dataset(som, data, checks.one_of("view", view, views.VIEWS), labels)
+    dataset = _dataset(model, data, rows, checks.one_of("view", view, views.VIEWS), labels)
     label = (
         checks.one_of("column of labels", labels, dataset.labels) if isinstance(labels, str) else ""
     )
@@ -99,31 +108,63 @@ def _snapshot(
     backdrop = Backdrop(dataset, som.lattice, np.arange(len(dataset)), display)
     if view not in views.offered(backdrop):
         raise Refusal(f"The view {view!r} needs {_NEEDS[view]}.")
+    drawn = copy(som)
+    drawn.space = None  # a view hands it inputs that are scaled already
     if probe is None:
-        return Snapshot(backdrop, som)
-    row = np.reshape(as_array(som.space.matched(probe) if som.space else probe), (1, -1))
-    return Snapshot(backdrop, som, probe=Probe("the probe", som.checked(row)[0]))
+        return Snapshot(backdrop, drawn)
+    _, marked = analysis.map_and_rows(model, _one_row(probe, data))
+    return Snapshot(backdrop, drawn, probe=Probe("the probe", marked[0]))
 
 
-def _dataset(som: Map, data: Any, view: str, labels: Sequence[object] | str | None) -> Dataset:
+def _one_row(probe: Any, data: Any) -> Any:
+    """The probe as a table of one row. A pipeline may need a DataFrame's names on it."""
+    if hasattr(probe, "to_frame"):
+        return probe.to_frame().T.infer_objects() if column_names(probe) else [probe.tolist()]
+    if hasattr(probe, "columns"):
+        return probe
+    if (
+        hasattr(data, "iloc")
+        and np.shape(probe) == data.shape[1:]
+        and not isinstance(probe, Scaled)
+    ):
+        return type(data)([list(probe)], columns=data.columns)
+    return np.reshape(probe if isinstance(probe, np.ndarray) else as_array(probe), (1, -1))
+
+
+def _dataset(
+    model: Model, data: Any, rows: np.ndarray, view: str, labels: Sequence[object] | str | None
+) -> Dataset:
     """The rows as the map sees them: in its order of columns, and on its scale."""
-    rows = som.checked(data)
-    own_names = data.features if isinstance(data, Dataset) else column_names(data)
-    names = som.space.names if som.space else own_names
+    som = analysis.map_of(model)
+    names = (som.space.names if som.space else ()) or _feature_names(model, data)
     names = names or tuple(f"feature {at + 1}" for at in range(rows.shape[1]))
     scale = som.space.scale if som.space else getattr(data, "scale", None)
-    if isinstance(data, Dataset):
+    if isinstance(data, Dataset) and not unwrap(model)[1]:
         dataset = replace(data, values=rows, features=names, scaling="none", held_out=0)
     else:
-        dataset = Dataset("", rows, names, kind="points" if len(names) == 2 else "table")
+        own_labels = data.labels if isinstance(data, Dataset) else {}
+        dataset = Dataset(
+            "", rows, names, own_labels, kind="points" if len(names) == 2 else "table"
+        )
     if view == "pictures":
         dataset = replace(dataset, kind=view)
     if labels is not None and not isinstance(labels, str):
-        texts = tuple(map(str, np.ravel(np.asarray(labels, object))))
+        texts = tuple("" if it is None else str(it) for it in checks.labels(labels, len(rows)))
         dataset = replace(dataset, labels={str(getattr(labels, "name", None) or "label"): texts})
     if isinstance(scale, Scaling):  # a Dataset would fit a scale of its own to these rows
         vars(dataset).update(scale=scale, values=scale.undo(rows))
     return dataset
+
+
+def _feature_names(model: Model, data: Any) -> tuple[str, ...]:
+    """The data's own, or what a pipeline's steps make of them. None if a step does not say."""
+    names = data.features if isinstance(data, Dataset) else column_names(data)
+    for step in unwrap(model)[1]:
+        if not names or not hasattr(step, "get_feature_names_out"):
+            return ()
+        known = hasattr(step, "feature_names_in_")
+        names = tuple(map(str, step.get_feature_names_out(None if known else names)))
+    return tuple(names)
 
 
 def _add_key(drawn: models.Plot, scene: Scene) -> None:
