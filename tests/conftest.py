@@ -133,15 +133,16 @@ class Session:
     @property
     def slots(self):
         if folds := getattr(self.page, "folds", None):
-            for title in folds.insides:
-                folds.unfold(title)
+            for name in folds.insides:
+                folds.unfold(name)
         return self.page.console.controls.slots
 
     def widget(self, slot):
         return self.slots[slot]
 
     def press(self, label):
-        self.widget(label).clicks += 1
+        (button,) = (it for it in self.slots.values() if getattr(it, "label", "") == label)
+        button.clicks += 1
         self.settle()
 
     def set(self, slot, value):

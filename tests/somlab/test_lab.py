@@ -91,7 +91,7 @@ def test_a_mexican_hat_that_flies_apart_says_so(session):
 
 def test_the_rows_of_a_tour_say_in_which_order_it_stops(session):
     tab = session("page=lab&net=cities&seed=1&step=5000")
-    tab.tell("Labels, clusters and tables", "rows.csv")
+    tab.tell("tables_fold", "rows.csv")
     tab.settle()
     (content,) = tab.downloads.values()
     rows = csv.DictReader(content.decode("utf-8-sig").splitlines())

@@ -31,7 +31,7 @@ def test_rows_are_left_out_by_their_numbers(session):
 def test_the_scaled_rows_download_for_som_pak(session):
     tab = session("page=lab")
     tab.tell("own", "file", "t.csv", b"name,a\nBo,1\nLi,3\n")
-    tab.tell("Labels, clusters and tables", "rows.dat")
+    tab.tell("tables_fold", "rows.dat")
     tab.settle()
     assert list(tab.downloads.values()) == [b"1\n#n a\n-1.0 Bo\n1.0 Li\n"]
 

@@ -303,7 +303,7 @@ def check_numbers(tab):
     assert numbers(summary["readouts"]["topographic"].split(" / ")) == topographic
     for curve, worked in zip(summary["errors"], maps, strict=True):
         assert curve[-1] == pytest.approx(worked.errors)
-    points = numbers_in(tab, "Labels, clusters and tables", "errors.csv")
+    points = numbers_in(tab, "tables_fold", "errors.csv")
     assert np.array(points) == pytest.approx(summary["errors"][tab.bench.active], rel=1e-5)
 
     if opened.display["views"].startswith("u-matrix"):

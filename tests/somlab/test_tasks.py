@@ -166,7 +166,7 @@ def test_epochs_order_named_rows_along_a_chain(session):
         tab.tell("run length", *message)
     assert (tab.bench.step, tab.bench.settings.time_constant) == (600, 120)
     assert re.search("na, nb, nc, nd, ne, nf|nf, ne, nd, nc, nb, na", words(tab, "row order"))
-    tab.tell("Labels, clusters and tables", "errors.csv")
+    tab.tell("tables_fold", "errors.csv")
     errors = somcore.errors(tab.bench.history.map, tab.bench.data)
     assert [*map(float, downloaded(tab)[-1])] == pytest.approx([600, *errors], rel=1e-5)
 

@@ -15,6 +15,12 @@ def begun_with(net, step, **settings):
     return map_at(replace(run, settings=replace(run.settings, **settings)), step).w
 
 
+def one_turn(tab):
+    due, tab.host.due = tab.host.due + tab.timers, []
+    for callback in due:
+        callback()
+
+
 def weights(tab, at=0):
     return tab.bench.histories[at].map.w
 
@@ -65,7 +71,7 @@ def test_a_fast_drag_ends_on_its_last_value_and_defaults_answer_too(session):
     tab = session("net=space&seed=1&step=5000")
     for value in (4, 3, 2, 1):
         tab.widget("distance_factor").value = value
-        (tab.timers or tab.host.due)[-1]()
+        one_turn(tab)
         assert tab.widget("distance_factor").value == value
     tab.settle()
     assert np.array_equal(weights(tab), begun_with("space", 5000, distance_factor=1))
@@ -79,7 +85,7 @@ def test_a_replay_waits_for_the_allowance_and_a_slow_one_can_be_canceled(session
     monkeypatch.setattr(tuning, "_PATIENCE_SECONDS", 0)
     monkeypatch.setattr(Account, "available", lambda *_: 0)
     tab.widget("distance_factor").value = 1
-    tab.host.due.pop()()
+    one_turn(tab)
     (turn,) = tab.timers
     assert tab.page.tuner.percent is None
     monkeypatch.setattr(Account, "available", lambda *_: 1e-9)
@@ -97,7 +103,7 @@ def test_a_drag_in_a_crowded_class_still_gets_pictures(session, monkeypatch):
     monkeypatch.setattr(Account, "available", lambda *_: 1e-9)  # 100 steps a turn
     for value in (1, 2) * 30:
         tab.widget("distance_factor").value = value
-        (tab.timers or tab.host.due)[-1]()
+        one_turn(tab)
     assert np.array_equal(weights(tab), begun_with("space", 5000, distance_factor=1))
 
 

@@ -50,12 +50,13 @@ class Controls:
 
     def button(
         self,
+        slot: str,
         label: str,
         action: Callable[[], object],
         *classes: str,
         enabled: Callable[[], bool] | None = None,
     ) -> None:
-        self.slots[label] = button = widgets.button(self._tab, label, action, *classes)
+        self.slots[slot] = button = widgets.button(self._tab, label, action, *classes)
         if enabled:
             button.disabled = not enabled()
             self._refreshers.append(lambda: setattr(button, "disabled", not enabled()))
@@ -84,6 +85,18 @@ class Controls:
         self.slots[slot] = widget
         self._refreshers.append(refresh)
 
+    def menu(
+        self,
+        slot: str,
+        label: str,
+        *,
+        help: str = "",
+        read: Callable[[], Any],
+        change: Callable[[Any], object],
+        choices: Callable[[], Mapping[Any, str]],
+    ) -> None:
+        self.bind(slot, widgets.select(label, choices(), help), read, change, choices)
+
     def checkbox(
         self,
         slot: str,
@@ -97,10 +110,12 @@ class Controls:
 
     def transport(self, reset: Callable[[], object]) -> None:
         bench = self._bench
-        self.button("Reset", reset)
-        self.button("Step", bench.step_once)
-        self.button("Start", bench.start, "primary", enabled=lambda: not bench.running)
-        self.button("Stop", bench.stop, enabled=lambda: bench.moving)
+        self.button("reset", "Reset", reset)
+        self.button("step_once", "Step", bench.step_once)
+        self.button(
+            "start_running", "Start", bench.start, "primary", enabled=lambda: not bench.running
+        )
+        self.button("stop_running", "Stop", bench.stop, enabled=lambda: bench.moving)
         speed = Slider(
             label="Speed",
             help="How many steps are taken each second.",

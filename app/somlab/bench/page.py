@@ -92,13 +92,16 @@ class BenchPage(Page):
             lambda: bench.keep_seed,
             bench.set_keep_seed,
         )
-        controls.button("Run again", bench.run_again, "quiet")
-        controls.button("Defaults", self._restore_defaults, "quiet")
+        controls.button("run_again", "Run again", bench.run_again, "quiet")
+        controls.button("defaults", "Defaults", self._restore_defaults, "quiet")
         controls.button(
+            "explain_step",
             "Explain this step",
             explanation.open,
             "quiet",
-            enabled=lambda: not bench.moving and not overlays.walkthrough.is_open,
+            enabled=lambda: (
+                bench.has_one_input and not (bench.moving or overlays.walkthrough.is_open)
+            ),
         )
         controls.slots |= {
             "explanation": explanation.panel,
@@ -109,11 +112,16 @@ class BenchPage(Page):
         self.panel = Html(tab, html, controls.slots, actions, stylesheets=STYLESHEETS)
         self.store.param.watch(self.refresh, ["hidden", "obstacle", "waiting"])
         bench.param.watch(self.refresh, ["histories", "settings", "display"])
+        bench.param.watch(self._send_address, "coming")
         overlays.walkthrough.param.watch(self.refresh, "stage")
         overlays.walkthrough.param.watch(lambda _: controls.refresh(), "stage")
         self.refresh()
         tab.work.when_open(self.store.resume)
         tab.work.when_open(self._keep_tuning)
+
+    def _send_address(self, *_: Any) -> None:
+        """No picture goes out during a slider's replay, but Copy link must have its value."""
+        self.tab.set_address(f"{self.store.address}&step={self.bench.destination}")
 
     def _keep_tuning(self) -> None:
         work, key = self.tab.work, f"from the start {self.name}"
@@ -211,6 +219,8 @@ class BenchPage(Page):
         upload = self.adopt(name, content, first.data) if source == links.OWN else ""
         display = links.Reader(opened.display).display(first)
         self.bench.load(source, opened.runs, opened.step, display, upload)
+        if opened.probe:
+            self.overlays.probing.restore(Probe.from_plain_values(opened.probe))
         self.tab.notify(f"Opened the run on {first.data.title} at step {opened.step:,}.")
 
     def adopt(self, name: str, content: bytes, data: Dataset, mark: str = "") -> str:

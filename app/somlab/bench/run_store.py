@@ -5,13 +5,12 @@ from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
 
-import numpy as np
 import param
 
 from somcore.catalog import CATALOG
 from somcore.data import Dataset
 from somlab.bench.kept_runs import Entry, KeptRuns, link_keys
-from somlab.bench.overlays import Probing
+from somlab.bench.probing import Probing
 from somlab.bench.sharing import links
 from somlab.bench.state import Bench
 from somlab.course import folder
@@ -25,6 +24,7 @@ _WHAT_IS_KEPT = [
     "changed",
     "active",
     "goal",
+    "coming",
     "keep_seed",
     "leaving",
 ]
@@ -219,9 +219,8 @@ class RunStore(param.Parameterized):
         bench, probe = self._bench, entry["probe"]
         with self._opening():
             bench.activate(min(entry.get("active", 0), len(bench.runs) - 1))
-            if probe and len(probe["vector"]) == len(bench.data.features):
-                vector = np.array(probe["vector"], float)
-                self._probing.place(Probe(probe["name"], vector, probe["row"]))
+            fits = probe and len(probe["vector"]) == len(bench.data.features)
+            self._probing.restore(Probe.from_plain_values(probe) if fits else None)
 
     def _note(self, *events: param.parameterized.Event) -> None:
         if any(event.name == "histories" for event in events):
@@ -251,9 +250,8 @@ class RunStore(param.Parameterized):
         bench, link = self._bench, links.write(self._page, self._bench, self.hidden)
         entry: Entry = {"link": link, "step": bench.destination, "probe": None}
         entry["pinned"], entry["active"] = bench.pinned, bench.active
-        if probe := self._probing.probe:
-            vector = [None if np.isnan(it) else it for it in probe.vector.tolist()]
-            entry["probe"] = {"name": probe.name, "vector": vector, "row": probe.row}
+        if probe := self._probing.chosen:
+            entry["probe"] = probe.as_plain_values()
         if bench.source == links.DRAWN:
             entry["points"] = [] if bench.blank else bench.data.values.tolist()
         if edition := folder.current().editions.get(bench.source):

@@ -10,7 +10,6 @@ from somcore.catalog import CATALOG
 from somcore.data import SCALINGS, Dataset
 from somcore.runs import Settings, saved
 from somcore.tables import suggest_settings
-from somlab import views
 from somlab.bench.console import STYLESHEETS
 from somlab.bench.page import BenchPage
 from somlab.bench.screen.pointing import Pointer
@@ -24,13 +23,12 @@ from somlab.lab.own_data.panel import OwnData
 from somlab.lab.probe import ProbePanel
 from somlab.lab.tasks.panel import Tasks
 from somlab.lab.tasks.results import UnitRows, download_actions
+from somlab.lab.view_menus import add_view_menus
 from somlab.templating import render
 from somlab.ui import widgets
 from somlab.ui.folds import Folds
 from somlab.ui.html import Actions, Html
 from somlab.ui.tab import Tab
-from somlab.views.heat import plane_choices
-from somlab.views.snapshot import MOST_CLUSTERS
 
 _HANDMADE = {links.PICKED: "Colors that you pick", links.DRAWN: "Points that you draw"}
 
@@ -49,10 +47,8 @@ class LabPage(BenchPage):
         tab, bench, overlays, controls = self.tab, self.bench, self.overlays, self.controls
         self._importing = False
         self._fitting, self._comparing = Fitting(tab, bench), Comparing(tab, bench)
-        self._handmade, self._probe = (
-            Handmade(tab, bench, overlays.pencil),
-            ProbePanel(tab, bench, overlays.probing),
-        )
+        self._handmade = Handmade(tab, bench, overlays.pencil)
+        self._probe = ProbePanel(tab, bench, overlays.probing)
         self._own_data = OwnData(tab, bench, self.store, self._show_import, controls.refresh)
         self._tasks = Tasks(
             tab, bench, overlays, self.console.channel, self.exports, self._own_data
@@ -72,7 +68,7 @@ class LabPage(BenchPage):
             **self._tasks.slots,
         }
         self._add_data_controls()
-        self._add_view_controls()
+        add_view_menus(controls, bench)
         self.console.channel.handlers["draw"] = tab.guarded(self._handmade.draw)
         self.console.channel.journal = "strokes"
         tab.work.follow(self.console.channel)
@@ -106,7 +102,7 @@ class LabPage(BenchPage):
             lambda: bench.data.scaling,
             lambda scaling: bench.restart(bench.data.rescaled(scaling)),
         )
-        controls.button("Own data", self._reveal_import)
+        controls.button("own_data", "Own data", self._reveal_import)
         controls.checkbox(
             "compare",
             "Compare two maps",
@@ -120,62 +116,6 @@ class LabPage(BenchPage):
         for file, title in self._own_data.uploads.titles().items():
             choices[f"{links.OWN} {file}"] = f"Yours: {title}"
         return choices
-
-    def _add_view_controls(self) -> None:
-        bench = self.bench
-
-        def offered() -> dict[str, str]:
-            return views.offered(*bench.backdrops)
-
-        def show(first: str, second: str) -> None:
-            bench.show(views=(first, second) if second else (first,))
-
-        def second() -> str:
-            return (*bench.display.views, "")[1]
-
-        def menu(slot: str, label: str, help: str, *binding: Any) -> None:
-            self.controls.bind(slot, widgets.select(label, binding[-1](), help), *binding)
-
-        menu(
-            "first",
-            "View",
-            "",
-            lambda: bench.display.views[0],
-            lambda it: show(it, second()),
-            offered,
-        )
-        menu(
-            "second",
-            "Second view",
-            "",
-            second,
-            lambda it: show(bench.display.views[0], it),
-            lambda: offered() | {"": "None"},
-        )
-        menu(
-            "label",
-            "Label",
-            "The column that names and colors the rows.",
-            lambda: bench.backdrops[0].label_column,
-            lambda it: bench.show(label=it),
-            lambda: {column: column for column in bench.data.labels} or {"": "None"},
-        )
-        menu(
-            "features",
-            "Component planes",
-            "The features that this view shows.",
-            lambda: bench.display.features or next(iter(plane_choices(bench.data))),
-            lambda it: bench.show(features=it),
-            lambda: plane_choices(bench.data),
-        )
-        menu(
-            "clusters",
-            "Clusters",
-            "Groups similar units, and draws the borders.",
-            lambda: bench.display.clusters if bench.display.clusters > 1 else 0,
-            lambda it: bench.show(clusters=it),
-            lambda: {0: "None"} | {k: str(k) for k in range(2, MOST_CLUSTERS + 1)},
-        )
 
     def _open(self, key: str) -> None:
         source, _, upload = key.partition(" ")

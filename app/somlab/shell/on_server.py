@@ -17,7 +17,8 @@ def open_session(document: Document) -> None:
     """Fill the document of the tab that is being opened."""
     process.prepare()
     with set_curdoc(document), document.models.freeze(), validate(False):
-        pn.extension(apply_signatures=False, browser_info=False)  # both only cost time
+        # Signatures and browser info only cost time. Panel would take a theme from the link.
+        pn.extension(apply_signatures=False, browser_info=False, theme="default")
         arguments = pn.state.session_args.items()
         shell = Shell(
             Tab(ServerHost(document)),

@@ -11,9 +11,12 @@ import {Playback} from "../streaming/playback.js"
 import {publish} from "../../ui/readouts.js"
 import {Timeline} from "./timeline.js"
 
+const TAPPED_TOOLTIP_MS = 4000 // a finger cannot move off a unit, as a mouse does
+
 class Screen {
   panes = []
   target = null // [pane, kind, index] of what is pointed at
+  #tooltipTimer
 
   constructor(model, el) {
     this.model = model
@@ -36,6 +39,9 @@ class Screen {
     this.step = step
     while (this.panes.length > scenes.length) this.panes.pop().remove()
     while (this.panes.length < scenes.length) this.addPane()
+    const setting = String([summary.subject, summary.units, summary.stage])
+    if (setting !== this.setting && this.target) this.point(null) // what was pointed at has gone
+    this.setting = setting
     if (summary.pointed !== this.pointed) this.describe((this.pointed = summary.pointed), false)
     const captions = summary.explaining ? [] : summary.captions
     scenes.forEach((scene, at) => this.panes[at].show(scene, {...summary, units: summary.units[at]}, captions[at] ?? ""))
@@ -74,10 +80,17 @@ class Screen {
       pick: (target, place) => this.act("pick", located(target), place),
       draw: (places) => sendKept(this.model, "draw", places),
       zoomed: this.model.zooms && ((factor, window) => sendZoom(at, factor, window)),
-      turn: (right, forward) => this.act("turn", right, forward),
+      turn: (...degrees) => this.act("turn", ...degrees),
     }, this.look)
     this.panes.push(pane)
     this.row.append(pane.el)
+  }
+
+  // A tap's tooltip leaves by itself, and at once if the finger goes anywhere but to a map.
+  touched(isOnMap) {
+    clearTimeout(this.#tooltipTimer)
+    if (isOnMap) this.#tooltipTimer = setTimeout(() => this.point(null), TAPPED_TOOLTIP_MS)
+    else this.point(null)
   }
 
   point(target, x, y) {
@@ -132,6 +145,9 @@ export function render({model, el}) {
     const listed = under.closest?.("[data-input]")
     if (listed) screen.point([0, "input", Number(listed.dataset.input)])
     else if (screen.target && !under.matches?.(".map")) screen.point(null)
+  }, {signal})
+  addEventListener("pointerup", (event) => {
+    if (event.pointerType !== "mouse") screen.touched(event.composedPath()[0].matches?.(".map"))
   }, {signal})
   addEventListener("scroll", () => screen.point(null), {signal})
   model.on("remove", () => {

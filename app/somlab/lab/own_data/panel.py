@@ -14,7 +14,7 @@ from somlab import views
 from somlab.bench.run_store import RunStore
 from somlab.bench.sharing import links
 from somlab.bench.state import Bench
-from somlab.lab import probe
+from somlab.lab import comparing, probe
 from somlab.lab.own_data import preview_clicks, second_file
 from somlab.lab.own_data.preview import Preview
 from somlab.lab.own_data.reading import File, Result, UploadedData, read
@@ -195,7 +195,7 @@ class OwnData:
         if upload.file.id == self._bench.upload and not self._store.take("iris"):
             self._bench.open_example("iris")
         self._store.forget(f"{links.OWN} {upload.file.id}")
-        for prefix in (second_file.PREFIX, probe.DISPLACED):
+        for prefix in (second_file.PREFIX, probe.DISPLACED, comparing.SET_ASIDE):
             self._tab.work.remove(f"{prefix}{links.OWN} {upload.file.id}")
         self.uploads.remove(upload.file.id)
         self._go_back()
