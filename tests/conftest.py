@@ -94,7 +94,7 @@ class Session:
 
     @property
     def page(self):
-        return self.shell.pages[self.shell.current]
+        return self.shell.page
 
     @property
     def bench(self):
@@ -209,6 +209,8 @@ class Session:
         elif do == "store":
             self._stores = values["number"]
             self.storage.store(json.loads(values["changes"]), values["confirmed"])
+        elif do == "endTyping":
+            sender.handlers["typing ended"]()
         elif do == "keepFile":
             self.storage.files[values["id"]] = values["content"]
         elif do == "fetchFile":

@@ -40,7 +40,7 @@ class BenchPlace:
     active: int
     probe: Probe | None
     trails: tuple[Trail, ...]
-    file: bytes = b""  # for own data: the saved run, for each student's browser to keep
+    file: bytes = b""  # for own data: the saved run, for a student who makes it their own
     mark: str = ""  # the same whenever that file holds the same table
 
 
@@ -56,7 +56,6 @@ class BenchPage(Page):
 
     def __init__(self, tab: Tab, query: Mapping[str, str]) -> None:
         self.tab, self.bench = tab, Bench(self.panes)
-        self.place_keys = (f"run {self.name} ", f"bench {self.name}")
         bench = self.bench
         self.overlays = overlays = Overlays(bench)
         self.store = RunStore(
@@ -191,9 +190,6 @@ class BenchPage(Page):
         self.overlays.probing.place(place.probe)
         for history, trail in zip(self.bench.histories, place.trails, strict=True):
             history.borrow(trail)
-
-    def recall(self) -> None:
-        self.store.recall()
 
     def default_settings(self) -> Settings:
         return links.starting_settings(self.bench.source)

@@ -127,12 +127,6 @@ class RunStore(param.Parameterized):
         )
         return True
 
-    def recall(self) -> None:
-        """Go on with the last run as the work has it, whatever is on the bench."""
-        self._query, self._stands_in = {}, True
-        self._kept = KeptRuns(self._tab.work, self._page)
-        self.resume()
-
     def _settle(self) -> None:
         """Whatever is on the bench stays. A stand-in first gives way to a kept run on its data."""
         self.waiting = ""

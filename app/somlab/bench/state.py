@@ -70,6 +70,7 @@ class Bench(param.Parameterized):
         self.panes = panes  # how many views of one map the page shows
         self._speeds: dict[bool, int] = {}  # by whether a map learns one input a step
         self.pause_at = math.inf  # a step at which running stops by itself
+        self._held_because = ""
         self.backdrops: list[Backdrop] = []
         #: Settings that a link has changed and hidden. They hold for any data.
         self.pinned: dict[str, Any] = {}
@@ -193,6 +194,10 @@ class Bench(param.Parameterized):
 
     def set_pause_at(self, step: int) -> None:
         self.pause_at = step
+
+    def hold(self, reason: str) -> None:
+        """Refuse to go to any other step, with this reason, until it is "" again."""
+        self._held_because = reason
 
     def pin(self, settings: dict[str, Any]) -> None:
         self.pinned = settings
@@ -406,6 +411,8 @@ class Bench(param.Parameterized):
     # Moving through time
 
     def _prepare_to_reach(self, step: int) -> None:
+        if self._held_because:
+            raise Refusal(self._held_because)
         if self.blank:
             raise Refusal("Draw some points first: drag across the Input space view.")
         check_together(self.runs, step)

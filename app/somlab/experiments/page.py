@@ -24,13 +24,11 @@ class ExperimentsPage(Page):
 
     def __init__(self, tab: Tab, query: Mapping[str, str]) -> None:
         self._tab = tab
-        self.on_predict: Callable[[str, int], object] = lambda *_: None
         self.shown = ExperimentPanel(
             tab,
             next(iter(experiments())),
             self._address,
             self._open_next,
-            lambda *heard: self.on_predict(*heard),
         )
         self.bench, self.console = self.shown.bench, self.shown.console
         self.console.controls.bind(
@@ -99,6 +97,10 @@ class ExperimentsPage(Page):
     def _set_address(self) -> None:
         if self.shown.experiment.sweep:  # otherwise it comes with each frame
             self._tab.set_address(self._address())
+
+    def navigate(self, query: Mapping[str, str]) -> None:
+        self.bench.pause()
+        self._open_link(query)
 
     def enter(self) -> None:
         if self._tab.work.is_open:

@@ -14,7 +14,7 @@ from somlab.experiments import outcome as outcomes
 from somlab.experiments.experiment import Experiment
 from somlab.experiments.files import following
 from somlab.experiments.outcome import Outcome
-from somlab.experiments.record import Record
+from somlab.experiments.record import ENTRY_PREFIX, Record
 from somlab.experiments.sweep import SweepPanel
 from somlab.report.entries import Entries
 from somlab.runtime.static import STATIC_URL
@@ -36,11 +36,9 @@ class ExperimentPanel:
         name: str,
         address: Callable[[], str],
         open_next: Callable[[str], object],
-        on_predict: Callable[[str, int], object],
     ) -> None:
         self._tab, self.bench = tab, Bench(panes=1, speed=_SPEED)
         self.record, self.seed = self._record_of(name), 0
-        self._on_predict = on_predict
         self._suggested = 0  # the option that a link has marked
         self._outcome: Outcome | None = None  # of this seed, if it was made here
         self._measuring: object = None
@@ -76,6 +74,7 @@ class ExperimentPanel:
         }
         self._load(0)
         self.bench.param.watch(self._follow_bench, ["running", "goal", "histories", "changed"])
+        tab.work.watch(ENTRY_PREFIX, self._follow_work)
         tab.work.when_open(partial(tab.work.catch_up, self._happened, "outcome"))
 
     @property
@@ -149,7 +148,6 @@ class ExperimentPanel:
             self.draw()
             return
         self.record.choose(option)
-        self._on_predict(self.experiment.question, option - 1)
         self.record.look()
         if self.experiment.sweep:
             self._start_sweep()
@@ -197,6 +195,12 @@ class ExperimentPanel:
         if bench.goal is None and bench.step >= self.experiment.steps and not self.outcome:
             self._measure()
         self.draw()
+
+    def _follow_work(self) -> None:
+        """Another tab, a restored report or a vote in the room has changed an entry."""
+        self._focus = ""
+        self.draw()
+        self._happened.redraw(self._happened.html)
 
     def _measure(self) -> None:
         experiment, histories = self.experiment, self.bench.histories

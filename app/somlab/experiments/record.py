@@ -70,8 +70,8 @@ class Record:
             "title": numbered_title(self.name),
             "question": self.experiment.question,
         }
-        entry = {"prediction": "", "is_late": False} | self._entry | about | values
-        self._entries.update(EXPERIMENT, self.key, **entry)
+        blank = {} if self._entry else {"prediction": "", "is_late": False}
+        self._entries.update(EXPERIMENT, self.key, **blank | about | values)
 
     @property
     def words(self) -> str:
@@ -103,6 +103,7 @@ class Record:
                 is_late=after.is_late,
                 is_provisional=not after.stands,
             )
+            self._announce()
 
     def look(self) -> None:
         """Some of the run has been seen."""
@@ -112,6 +113,12 @@ class Record:
     def fix_prediction(self) -> None:
         if self._entry.get("is_provisional"):
             self._update(is_provisional=False)
+            self._announce()
+
+    def _announce(self) -> None:
+        """The page and the room's question both show the prediction."""
+        for work in {self._work, self._position_work}:
+            work.tell_watchers([ENTRY_PREFIX + self.key])
 
     # The outcome
 

@@ -40,7 +40,7 @@ class LearnPage(BenchPage):
             name: content(f"learn/lesson/{name}.md")
             for name in ("idea", "rule", "watch", "sources")
         }
-        return render("learn/page.html", lessons=lessons), {"tour": lambda: self.open_page("tour")}
+        return render("learn/page.html", lessons=lessons), {}
 
     def open_net(self, source: str) -> None:
         if source != self.bench.source and source in self.sources:

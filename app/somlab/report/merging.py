@@ -2,7 +2,7 @@
 
 from typing import Any
 
-_PREDICTION = ("prediction", "is_late")
+_PREDICTION = ("prediction", "is_late", "is_provisional")
 
 
 def both_texts(first: str, second: str, between: str = "\n\n") -> str:

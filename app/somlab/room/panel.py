@@ -1,21 +1,43 @@
-"""One tab's part in the room: the teacher's buttons, the way back, and the open question."""
+"""One tab's part in the room: going to the teacher's place and back, and the open question."""
 
 import secrets
-from collections.abc import Callable
 from functools import partial
+from typing import Protocol, cast
 
 from somcore import Refusal, checks
 from somlab.bench.page import BenchPage
 from somlab.experiments.page import ExperimentsPage
-from somlab.room.following import Following, Pages
+from somlab.experiments.record import ENTRY_PREFIX, Record
 from somlab.room.guessing import Guessing
-from somlab.room.room import Place, Poll, Room
+from somlab.room.room import Poll, Room
+from somlab.room.teaching import Teaching
+from somlab.room.visit import VisitingTab
 from somlab.runtime.static import STATIC_URL
 from somlab.templating import render
 from somlab.ui.html import Actions, Html
+from somlab.ui.page import Page
 from somlab.ui.tab import Tab
 
-_VOTER = "room voter"
+_VOTER, _DECLINED = "room voter", "room declined"
+
+
+class Pages(Protocol):
+    """What the room asks of the shell."""
+
+    pages: dict[str, Page]  # the tab's own
+    current: str
+
+    @property
+    def page(self) -> Page: ...
+
+    @property
+    def is_visiting(self) -> bool: ...
+
+    def open(self, name: str) -> Page: ...
+
+    def visit(self, name: str, tab: Tab, place_id: str) -> Page: ...
+
+    def go_home(self) -> None: ...
 
 
 class RoomHtml(Html):
@@ -25,19 +47,22 @@ class RoomHtml(Html):
 class RoomPanel:
     def __init__(self, tab: Tab, shell: Pages, room: Room) -> None:
         self._tab, self._shell, self._room = tab, shell, room
-        self._following = Following(tab.work, shell)
         self._is_teacher = self._told = False
         self._seen_place = room.place  # one from before this tab came is offered, not imposed
-        self._seen_poll: tuple[Poll | None, bool] = (None, False)
+        self._seen_poll: object = None
+        self._visited = ""  # the id of the place of the last visit
         self._guessing: Guessing | None = None
         actions: Actions = {
             "teacher": self._become_teacher,
-            "vote": lambda option: self._vote_for_option(int(option)),
+            "vote": lambda option: self._predict(int(option) + 1),
             "follow": self._follow,
+            "typing ended": self._visit,
             "decline": self._decline,
-            "back": lambda position: self._go_back(int(position)),
+            "back": shell.go_home,
+            "keep": self._keep_visit,
         }
         self.panel = RoomHtml(tab, actions=actions, stylesheets=[f"{STATIC_URL}/room/room.css"])
+        tab.work.watch(ENTRY_PREFIX, self._count_prediction)
         tab.work.when_open(self._join)
 
     def _join(self) -> None:
@@ -45,12 +70,31 @@ class RoomPanel:
             self._tab.work.put(_VOTER, secrets.token_hex(8))
         (self._room.teachers if self._is_teacher else self._room.students).add(self._tell)
         self._room.tell_teachers()
-        self._catch_up()
+        self._tell()
 
     def leave(self) -> None:
         self._room.students.discard(self._tell)
         self._room.teachers.discard(self._tell)
         self._room.tell_teachers()
+
+    def _become_teacher(self, secret: str) -> None:
+        if not self._room.admits(secret):
+            self.panel.send("refused")
+            raise Refusal(
+                "That is not the teacher's link, or no longer: "
+                "the server prints a new one each time it starts."
+            )
+        self._is_teacher = True
+        teaching = Teaching(self._tab, self._room, lambda: (self._shell.current, self._shell.page))
+        actions: Actions = {
+            "bring": lambda: teaching.bring(keeps_poll=not self._is_elsewhere),
+            "ask": teaching.ask,
+            "reveal": self._room.reveal_tally,
+            "end": lambda: self._room.announce(None),
+        }
+        self.panel.handlers |= {name: self._tab.guarded(it) for name, it in actions.items()}
+        self.leave()
+        self._tab.work.when_open(self._join)
 
     # Hearing of a change
 
@@ -67,54 +111,81 @@ class RoomPanel:
                 self._seen_place = room.place
                 if not self._is_teacher:
                     self._follow()
-            poll, (seen, was_revealed) = room.poll, self._seen_poll
-            if poll is not seen or (poll and poll.revealed != was_revealed):
+            poll = room.poll
+            seen = poll and (poll, poll.revealed, poll.shows_winner)
+            if seen != self._seen_poll:
+                self._seen_poll = seen
                 self._put_question_on_map()
+                self._count_prediction()
                 if poll and not self._is_teacher:
                     self.panel.send("top")
         finally:
             self._draw()
 
-    def _put_question_on_map(self) -> None:
-        poll = self._room.poll
-        self._seen_poll = (poll, bool(poll and poll.revealed))
-        if self._guessing:
-            self._guessing.close()
-            self._guessing = None
-        if not poll or not poll.place or poll.place.page not in self._shell.pages:
-            return
-        page = self._shell.pages[poll.place.page]
-        assert isinstance(page, BenchPage)
-        self._guessing = Guessing(page, poll, partial(self._vote, poll), self._draw)
-        self._guessing.show(self._my_vote)
-
     def page_turned(self) -> None:
-        if self._guessing:
+        if not self._is_teacher and not self._shell.is_visiting:
+            self._stop_guessing()
+        if self._tab.work.is_open:
             self._draw()
 
-    @property
-    def _is_elsewhere(self) -> bool:
-        """Whether the question is about a map that this tab does not show."""
-        poll, guessing = self._room.poll, self._guessing
-        if not poll or not poll.place:
-            return False
-        return not (guessing and guessing.is_shown and self._shell.current == poll.place.page)
-
     def _draw(self) -> None:
-        room, poll = self._room, self._room.poll
-        is_offered = room.place is not None and room.place.id != self._following.followed
+        room, poll, is_visiting = self._room, self._room.poll, self._shell.is_visiting
+        passed = self._visited if is_visiting else self._tab.work.get(_DECLINED)
+        record = self._asked_record()
         self.panel.html = render(
             "room/room.html",
             room=room,
             poll=poll,
             is_teacher=self._is_teacher,
             my_vote=self._my_vote,
-            is_offered=is_offered and not poll,
+            vote_stands=bool(record and record.prediction.stands),
+            is_offered=room.place and room.place.id != passed and not (poll and poll.place),
             is_elsewhere=self._is_elsewhere,
-            ways_back=self._following.ways_back,
+            is_visiting=is_visiting,
+            can_keep=self._shell.current in ("learn", "lab", "worksheet"),
         )
 
-    # A student
+    # Visits
+
+    def _follow(self) -> None:
+        """A student's page stays until all that they have typed on it has arrived."""
+        if not self._is_teacher:
+            self._shell.page.pause()
+            self.panel.send("endTyping")
+        elif place := self._room.place:
+            self._shell.open(place.page).go_to(place.within)
+            self._put_question_on_map()
+            self._draw()
+
+    def revisit(self, place_id: str) -> None:
+        """A reload or Forward has led to a visit's address."""
+        if self._room.place and self._room.place.id == place_id:
+            self._visit()
+        else:
+            self._shell.go_home()
+
+    def _visit(self) -> None:
+        if place := self._room.place:
+            self._stop_guessing()
+            self._visited = place.id
+            tab = cast(Tab, VisitingTab(self._tab))
+            self._shell.visit(place.page, tab, place.id).go_to(place.within)
+            self.panel.send("top")
+            self._put_question_on_map()
+            self._draw()
+
+    def _keep_visit(self) -> None:
+        if self._shell.is_visiting:
+            name = self._shell.current
+            self._shell.page.pause()
+            self._shell.page.tell_place(lambda within: self._shell.open(name).go_to(within))
+
+    def _decline(self) -> None:
+        if place := self._room.place:
+            self._tab.work.put(_DECLINED, place.id)
+            self._draw()
+
+    # Votes
 
     @property
     def _my_vote(self) -> int | None:
@@ -128,91 +199,56 @@ class RoomPanel:
             self._room.tell_teachers()
             self._draw()
 
-    def _vote_for_option(self, option: int) -> None:
-        if (poll := self._room.poll) and poll.options:
-            self._vote(poll, checks.whole("The option", option, 0, len(poll.options) - 1))
+    def _asked_record(self) -> Record | None:
+        """The page's, if it shows that experiment: it knows what a visit has shown of the run."""
+        poll, page = self._room.poll, self._shell.page
+        if not poll or not poll.experiment or self._is_teacher:
+            return None
+        if isinstance(page, ExperimentsPage) and page.shown.record.name == poll.experiment:
+            return page.shown.record
+        return Record(poll.experiment, self._tab.work)
 
-    def predicted(self, question: str, option: int) -> None:
-        """The experiment's own buttons vote too, if the room is asked the same."""
-        if (poll := self._room.poll) and poll.question == question:
-            self._vote_for_option(option)
+    def _predict(self, option: int) -> None:
+        poll, record = self._room.poll, self._asked_record()
+        if poll and record and not poll.revealed:
+            record.choose(checks.whole("The option", option, 1, len(poll.options)))
 
-    def _follow(self) -> None:
-        if place := self._room.place:
-            if self._is_teacher:
-                self._shell.open(place.page).go_to(place.within)
-            else:
-                self._following.follow(place)
-            self.panel.send("top")
-            self._put_question_on_map()
+    def _count_prediction(self) -> None:
+        """The prediction is the vote, wherever and whenever it was made."""
+        poll, record = self._room.poll, self._asked_record()
+        if poll and record and record.prediction.option:
+            self._vote(poll, record.prediction.option - 1)
+            if poll.revealed:
+                record.fix_prediction()
             self._draw()
 
-    def _decline(self) -> None:
-        if place := self._room.place:
-            self._following.decline(place)
-            self._draw()
+    def _stop_guessing(self) -> None:
+        if self._guessing:
+            self._guessing.close()
+            self._guessing = None
 
-    def _go_back(self, position: int) -> None:
-        if 0 <= position < len(self._following.ways_back):
-            self._following.go_back(position)
-            self._draw()
-
-    # The teacher
-
-    def _become_teacher(self, secret: str) -> None:
-        if not self._room.admits(secret):
-            self.panel.send("refused")
-            raise Refusal(
-                "That is not the teacher's link, or no longer: "
-                "the server prints a new one each time it starts."
+    def _put_question_on_map(self) -> None:
+        poll, shell = self._room.poll, self._shell
+        self._stop_guessing()
+        if not poll or not poll.place:
+            return
+        visited = shell.page if shell.is_visiting and shell.current == poll.place.page else None
+        page = shell.pages.get(poll.place.page) if self._is_teacher else visited
+        if isinstance(page, BenchPage):
+            self._guessing = Guessing(
+                page,
+                poll,
+                self._is_teacher,
+                vote=partial(self._vote, poll),
+                reveal_winner=partial(self._room.reveal_winner, poll),
+                redraw=self._draw,
             )
-        self._is_teacher = True
-        actions: Actions = {
-            "bring": lambda: self._with_place(lambda at: self._bring(at, self._standing_poll)),
-            "ask": self._ask,
-            "reveal": self._reveal,
-            "end": lambda: self._announce(None),
-        }
-        self.panel.handlers |= {name: self._tab.guarded(it) for name, it in actions.items()}
-        self.leave()
-        self._tab.work.when_open(self._join)
-
-    def _with_place(self, then: Callable[[Place], object]) -> None:
-        name = self._shell.current
-        page = self._shell.pages[name]
-        page.pause()
-        page.tell_place(lambda within: then(Place(name, within)))
+            self._guessing.show(self._my_vote)
 
     @property
-    def _standing_poll(self) -> Poll | None:
-        """Fetching the stragglers does not end a question whose tally is still to come."""
-        poll = self._room.poll
-        return poll if poll and not poll.revealed and not self._is_elsewhere else None
-
-    def _bring(self, place: Place, poll: Poll | None) -> None:
-        self._room.place = place
-        self._announce(poll)
-        self._tab.notify(f"Bringing {checks.counted(len(self._room.students), 'tab')} here.")
-
-    def _ask(self) -> None:
-        page = self._shell.pages[self._shell.current]
-        if isinstance(page, ExperimentsPage):
-            self._announce(
-                Poll(page.shown.experiment.question, tuple(page.shown.experiment.options))
-            )
-        elif isinstance(page, BenchPage) and page.bench.settings.learning_rule.has_one_input:
-            self._with_place(lambda at: self._bring(at, Poll("Which unit will win?", place=at)))
-        else:
-            raise Refusal(
-                "Ask from Experiments, for a prediction, or from a map on Learn or in the Lab that "
-                "takes one input a step, for the winner."
-            )
-
-    def _reveal(self) -> None:
-        if poll := self._room.poll:
-            poll.revealed = True
-            self._room.tell_everyone()
-
-    def _announce(self, poll: Poll | None) -> None:
-        self._room.poll = poll
-        self._room.tell_everyone()
+    def _is_elsewhere(self) -> bool:
+        """Whether the question is about a map that this tab does not show."""
+        poll, guessing = self._room.poll, self._guessing
+        if not poll or not poll.place:
+            return False
+        return not (guessing and guessing.is_shown and self._shell.current == poll.place.page)

@@ -6,10 +6,22 @@ import {render as renderHtml} from "../ui/html.js"
 
 const SECRET = "somlab teacher"
 
+// Leaving a box sends its text. Messages keep their order, so the server has it all before it hears this.
+function endTyping(model) {
+  let focused = document.activeElement
+  while (focused?.shadowRoot?.activeElement) focused = focused.shadowRoot.activeElement
+  focused?.blur()
+  send(model, "typing ended")
+}
+
 export function render({model, el}) {
   renderHtml({model, el})
   const claim = () => sessionStorage.getItem(SECRET) && send(model, "teacher", sessionStorage.getItem(SECRET))
-  listen(model, {refused: () => sessionStorage.removeItem(SECRET), top: () => scrollTo(0, 0)})
+  listen(model, {
+    refused: () => sessionStorage.removeItem(SECRET),
+    top: () => scrollTo(0, 0),
+    endTyping: () => endTyping(model),
+  })
   addEventListener("hashchange", claim) // the link may be pasted into a tab that is open already
   claim()
 }

@@ -13,13 +13,15 @@ class Place:
     id: str = field(default_factory=lambda: secrets.token_hex(8))
 
 
-@dataclass
+@dataclass(eq=False)
 class Poll:
     question: str  # Markdown
     #: Without options, a vote is for the unit that will win the coming step at `place`.
     options: tuple[str, ...] = ()
     place: Place | None = None
-    revealed: bool = False
+    experiment: str = ""  # the one whose prediction is asked for
+    revealed: bool = False  # whether the tally is shown, which ends the voting
+    shows_winner: bool = False
     votes: dict[str, int] = field(default_factory=dict)  # by a token that names nobody
 
     def tally(self, choices: int) -> list[int]:
@@ -50,6 +52,20 @@ class Room:
 
     def admits(self, secret: str) -> bool:
         return self.is_open and secrets.compare_digest(secret.encode(), self._secret.encode())
+
+    def announce(self, poll: Poll | None) -> None:
+        self.poll = poll
+        self.tell_everyone()
+
+    def reveal_tally(self) -> None:
+        if self.poll:
+            self.poll.revealed = True
+            self.tell_everyone()
+
+    def reveal_winner(self, poll: Poll) -> None:
+        if not poll.shows_winner:
+            poll.revealed = poll.shows_winner = True
+            self.tell_everyone()
 
     def tell_teachers(self) -> None:
         for tell in self.teachers:

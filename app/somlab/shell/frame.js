@@ -53,7 +53,7 @@ async function askToPersist() {
 
 export function render({model, el}) {
   renderHtml({model, el})
-  onNavigation((query) => send(model, "navigate", query))
+  onNavigation((query) => send(model, "navigate", query), () => send(model, "home"))
 
   const [words, clear] = el.querySelector(".keeping").children
   let hasAsked = false

@@ -12,7 +12,7 @@ from somlab.room.room import ROOM
 from somlab.shell.migration import migrate
 from somlab.templating import render
 from somlab.tour.page import TourPage
-from somlab.ui.html import Html
+from somlab.ui.html import Actions, Html
 from somlab.ui.page import Page
 from somlab.ui.tab import Tab
 from somlab.ui.widgets import holder
@@ -47,7 +47,9 @@ class Shell:
     def __init__(self, tab: Tab, query: dict[str, str]) -> None:
         self.tab = tab
         self.pages: dict[str, Page] = {}
-        self.current = ""
+        self.current = ""  # the name of the page that is shown
+        self._visit: Page | None = None  # shown in place of the tab's own page
+        self._home = ""  # the name of that own page
         tab.work.when_open(lambda: migrate(tab.work))  # before any page reads the work
         self._header = Html(tab)
         self._content = holder()
@@ -56,20 +58,30 @@ class Shell:
         if self.room:
             slots["room"] = self.room.panel
         html = render("shell/shell.html", header="header" not in query.get("hide", "").split(","))
-        self.panel = Frame(tab, html, slots, {"navigate": self.navigate}, hidden_parts=["page"])
+        actions: Actions = {"navigate": self.navigate, "home": lambda: self._show(self._home, {})}
+        self.panel = Frame(tab, html, slots, actions, hidden_parts=["page"])
         self._go_to(query)
         tab.work.when_open(self._reveal)
+
+    @property
+    def page(self) -> Page:
+        return self._visit or self.pages[self.current]
+
+    @property
+    def is_visiting(self) -> bool:
+        return self._visit is not None
 
     def _reveal(self) -> None:
         """Before its work is back a page looks empty, and what is done on it would be undone."""
         if self.tab.work.is_open:
-            self.panel.hidden_parts = [] if self.pages[self.current].has_writing else ["caution"]
+            self.panel.hidden_parts = [] if self.page.has_writing else ["caution"]
 
     def navigate(self, address: str) -> None:
         """A link, Back or Forward has put this query in the address bar."""
         self._go_to(dict(parse_qsl(address, keep_blank_values=True)))
 
     def _go_to(self, query: dict[str, str]) -> None:
+        place_id = query.pop("visit", "")
         name = _page_named_by(query)
         if name not in PAGES:
             self.tab.warn(f"The link's “page” was left out. Choose from: {', '.join(PAGES)}.")
@@ -79,38 +91,64 @@ class Shell:
         page = self._show(name, query)
         if was_made and len(query) > 1:
             page.navigate(query)
+        if place_id:
+            self.tab.work.when_open(lambda: self._revisit(place_id))
 
     def open(self, name: str) -> Page:
         """Turn to a page as it was left. Back then leads to the present one."""
-        if name != self.current:
-            self.tab.push_address(f"page={name}")
+        if name != self.current or self._visit:
+            self.tab.leave_for(f"page={name}")
         return self._show(name, {})
 
     def _show(self, name: str, query: dict[str, str]) -> Page:
-        if name == self.current:
-            return self.pages[name]
+        if name != self.current or self._visit:
+            self._turn_to(name, self._own_page(name, query), is_visit=False)
+        return self.page
+
+    def _own_page(self, name: str, query: dict[str, str]) -> Page:
         if name not in self.pages:
-            self.pages[name] = page = PAGES[name](self.tab, query)
-            page.open_page = self._open_page
-            if isinstance(page, LearnPage):
-                page.hand_over = self._open_in_lab
-            if isinstance(page, ExperimentsPage) and self.room:
-                page.on_predict = self.room.predicted
+            self.pages[name] = self._make(name, self.tab, query)
+        return self.pages[name]
+
+    def _make(self, name: str, tab: Tab, query: dict[str, str]) -> Page:
+        page = PAGES[name](tab, query)
+        if isinstance(page, LearnPage):
+            page.hand_over = self._open_in_lab
+        return page
+
+    def _turn_to(self, name: str, page: Page, is_visit: bool) -> None:
         if self.current:
-            self.pages[self.current].leave()
-        self.current = name
+            self.page.leave()
+        self.current, self._visit = name, page if is_visit else None
+        if not is_visit:
+            self._home = name
         self._header.html = render("shell/header.html", pages=PAGES, current=name)
-        self._content.objects = [self.pages[name].panel]
-        self.pages[name].enter()
+        self._content.objects = [page.panel]
+        page.enter()
         self._reveal()
         if self.room:
             self.room.page_turned()
-        return self.pages[name]
 
-    def _open_page(self, name: str, net: str = "") -> None:
-        page = self.open(name)
-        if net and isinstance(page, LearnPage):
-            page.open_net(net)
+    # Visits to the teacher's place
+
+    def visit(self, name: str, tab: Tab, place_id: str) -> Page:
+        """Show a page that is made for `tab`. The student's own pages stay as they are."""
+        self.tab.begin_visit(place_id, f"page={name}")
+        if not self._visit or name != self.current:
+            # Only one's own report is worth being brought to.
+            page = self._own_page(name, {}) if name == "report" else self._make(name, tab, {})
+            self._turn_to(name, page, is_visit=True)
+        return self.page
+
+    def go_home(self) -> None:
+        self.tab.end_visit()
+        self._show(self._home, {})
+
+    def _revisit(self, place_id: str) -> None:
+        if self.room:
+            self.room.revisit(place_id)
+        else:
+            self.go_home()
 
     def _open_in_lab(self, opened: SavedRun, name: str, content: bytes) -> None:
         lab = self.open("lab")
@@ -121,4 +159,4 @@ class Shell:
         self.tab.disconnect()
         if self.room:
             self.room.leave()
-        self.pages[self.current].leave()
+        self.page.leave()

@@ -11,6 +11,10 @@ export function render({model}) {
     event.preventDefault()
     send(model, "turn", TURNS[event.key])
   }, {signal: life.signal})
+  // A slider that was dragged keeps the arrow keys, which would otherwise turn the screen.
+  addEventListener("keydown", (event) => {
+    if (event.key.startsWith("Arrow") && event.composedPath()[0].matches("input[type=range]")) event.stopPropagation()
+  }, {signal: life.signal, capture: true})
   model.on("screen", () => scrollTo(0, 0))
   model.on("remove", () => life.abort())
 }

@@ -17,7 +17,7 @@ from somlab.bench.state import Bench, new_seed
 from somlab.runtime.messaging.script import Script
 from somlab.runtime.static import STATIC_URL
 from somlab.templating import render
-from somlab.tour.choices import NEW_ANIMALS, TRAINING_STEPS, WHOLE_NUMBERS, Choices
+from somlab.tour.choices import ANIMALS, NEW_ANIMALS, TRAINING_STEPS, WHOLE_NUMBERS, Choices
 from somlab.tour.drawing import in_space
 from somlab.tour.findings import finding
 from somlab.tour.guide import Guide
@@ -48,7 +48,6 @@ class Clicker(Script):
 class TourPage(Page):
     has_writing = False
     panel: Html
-    place_keys = ("tour",)
 
     def __init__(self, tab: Tab, query: Mapping[str, str]) -> None:
         self._tab, self.bench = tab, Bench(panes=1, speed=_SPEED)
@@ -71,7 +70,6 @@ class TourPage(Page):
             "play": self._play,
             "neighbors": self._train,
             "animal": lambda name: self._choose(animal=checks.one_of("animal", name, NEW_ANIMALS)),
-            "go": lambda place: self.open_page(*place.split()),
         }
         self._texts = {
             name: Html(tab, actions=actions, stylesheets=_STYLESHEETS)
@@ -147,9 +145,6 @@ class TourPage(Page):
         self.bench.load("tour", [choices.run()], step, Display())
         self._show(choices, step)
 
-    def recall(self) -> None:
-        self._resume(from_link=False)
-
     # What the visitor does
 
     def _open(self, screen: str) -> None:
@@ -170,16 +165,16 @@ class TourPage(Page):
             self._choose(unit=pointer.index)
 
     def _pick(self, pointer: Pointer | None, place: list[float] | None) -> None:
-        """In input space, a click on a unit's disc is meant for it, and any other for the input."""
+        """In input space, a click near a unit is meant for it, and any other for the input."""
         if self.choices.screen not in ("competition", "cooperation"):
             return
         unit = pointer.index if pointer else None
         if place:
             x = in_space(np.array([place]))[0]
             distances = self.bench.history.map.distances(x)
-            if self.choices.screen == "competition" and distances.min() < 1.2 * SPACE_RADIUS:
+            if unit is None and distances.min() < 1.2 * SPACE_RADIUS:
                 unit = int(distances.argmin())
-            elif self.choices.screen == "competition" or unit is None:
+            elif unit is None:
                 x1, x2 = np.rint(x).clip(WHOLE_NUMBERS[0], WHOLE_NUMBERS[-1]).astype(int).tolist()
                 self._choose(x1=x1, x2=x2, guess=None)
                 return
@@ -227,6 +222,7 @@ class TourPage(Page):
             "screens": SCREENS,
             "at": _ORDER.index(choices.screen),
             "order": _ORDER,
+            "animals_seed": ANIMALS.settings.seed,
         }
         for name in ("words", "aside", "task", "pager"):
             self._texts[name].html = render(f"tour/{name}.html", **values)

@@ -6,12 +6,21 @@ import {notify} from "./notices.js"
 // Safari refuses more than 100 rewrites in 30 seconds.
 const SHORTEST_GAP_MS = 350
 const RUNNING_GAP_MS = 1000
+const SCROLL_BACK_MS = 2000
 
 let query = null
 let step = 0
 let lastWritten = 0
 let timer
 let navigate
+// On a visit to the teacher's place, the student's own address and how far they had scrolled.
+let home = homeInAddress()
+let left = null // the same, between the end of a visit and the step back in the history
+
+function homeInAddress() {
+  const search = location.search.replace(/[?&]visit=\w*$/, "")
+  return search === location.search ? null : {query: search.slice(1), scrolled: 0}
+}
 
 const hiddenBy = (url) => url.searchParams.get("hide")?.split(",") ?? []
 // Pages write their own addresses and know nothing of the header.
@@ -29,7 +38,7 @@ function link(alsoHidden = [], atStep = step) {
 
 export function write() {
   clearTimeout(timer)
-  if (link().href === location.href) return
+  if (home || link().href === location.href) return
   lastWritten = performance.now()
   history.replaceState(null, "", link())
 }
@@ -58,25 +67,75 @@ export function pushAddress(newQuery) {
   write()
   query = newQuery
   step = 0
-  history.pushState(null, "", link())
+  if (!home) history.pushState(null, "", link())
+}
+
+export function leaveFor(newQuery) {
+  if (home) [home, query] = [null, null] // or the visit's address would be written first
+  pushAddress(newQuery)
+}
+
+// However often the teacher moves on, a visit is one entry in the history.
+export function beginVisit(id, newQuery) {
+  if (!home) {
+    write()
+    home = {query: location.search.slice(1), scrolled: scrollY}
+    history.pushState({followsHome: true}, "")
+  }
+  history.replaceState(history.state, "", `?${home.query}&visit=${id}`)
+  query = newQuery
+  step = 0
+}
+
+export function endVisit() {
+  if (!home) return
+  const {query: own} = home
+  returnHome()
+  if (history.state?.followsHome) history.back()
+  else {
+    left = null
+    history.replaceState(null, "", `?${own}`)
+  }
+}
+
+// The student's page is drawn anew, so it takes a moment until it is long enough to scroll.
+function returnHome() {
+  const {scrolled} = home
+  const until = performance.now() + SCROLL_BACK_MS
+  const touched = new AbortController()
+  for (const type of ["wheel", "pointerdown", "keydown"]) addEventListener(type, () => touched.abort(), {signal: touched.signal})
+  const scroll = () => {
+    if (!scrolled || performance.now() > until) touched.abort()
+    if (touched.signal.aborted) return
+    scrollTo(0, scrolled)
+    requestAnimationFrame(scroll)
+  }
+  ;[left, home, query, step] = [home, null, null, 0]
+  scroll()
 }
 
 // A link to the page that is open only needs following if it says more than the page's name.
 export function followLink(search) {
   const newQuery = search.slice(1)
-  if (!isElsewhere(newQuery) && !newQuery.includes("&")) return
-  pushAddress(newQuery)
+  if (!home && !isElsewhere(newQuery) && !newQuery.includes("&")) return
+  leaveFor(newQuery)
   navigate(newQuery)
 }
 
 // `then` gets the query of each place that a link, Back or Forward leads to.
-export function onNavigation(then) {
+// `goHome` is called in its place when Back ends a visit.
+export function onNavigation(then, goHome) {
   navigate = then
   addEventListener("popstate", () => {
     clearTimeout(timer)
+    const isHome = location.search.slice(1) === (home ?? left)?.query
+    if (isHome && home) returnHome()
+    ;[home, left] = [homeInAddress(), null]
     query = location.search.slice(1)
     step = 0
-    navigate(query)
+    // The student's own page is as they left it, and must not be opened anew from its address.
+    if (isHome) goHome()
+    else navigate(query)
   })
 }
 

@@ -19,10 +19,6 @@ class Page(ABC):
     panel: Viewable
     #: Whether students write on it, and so are told first if their browser may not keep that.
     has_writing = True
-    #: Opens another page by its name, and Learn on a net if one is named. The shell provides it.
-    open_page: Callable[..., None]
-    #: How the keys begin of the parts of the work that `go_to` may write over.
-    place_keys: tuple[str, ...] = ()
 
     @abstractmethod
     def __init__(self, tab: Tab, query: Mapping[str, str]) -> None:
@@ -48,6 +44,3 @@ class Page(ABC):
 
     def go_to(self, place: Any) -> None:  # noqa: B027
         """Show what another tab's `tell_place` gave."""
-
-    def recall(self) -> None:  # noqa: B027
-        """The parts under `place_keys` have been replaced: show what they hold now."""

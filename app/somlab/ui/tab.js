@@ -1,6 +1,6 @@
 // The browser's side of ui/tab.py, and the way back after a lost connection.
 
-import {pushAddress, setAddress, write} from "./address.js"
+import {beginVisit, endVisit, leaveFor, pushAddress, setAddress, write} from "./address.js"
 import {download} from "./downloads.js"
 import {watchConnection} from "../runtime/messaging/connection.js"
 import {listen, send} from "../runtime/messaging/script.js"
@@ -40,6 +40,9 @@ export function render({model, el}) {
     download: ({name, content}) => download(name, content),
     address: ({query}) => setAddress(query),
     pushAddress: ({query}) => pushAddress(query),
+    leaveFor: ({query}) => leaveFor(query),
+    beginVisit: ({id, query}) => beginVisit(id, query),
+    endVisit,
   })
   watchConnection(model, {lost, back})
   addEventListener("unhandledrejection", tellFailure)

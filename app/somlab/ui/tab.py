@@ -59,6 +59,17 @@ class Tab(Line):
         """Go on to another address, so that Back leads to the present one."""
         self.send("pushAddress", query=query)
 
+    def leave_for(self, query: str) -> None:
+        """As `push_address`, but this also ends a visit."""
+        self.send("leaveFor", query=query)
+
+    def begin_visit(self, place_id: str, query: str) -> None:
+        """The address stays the student's own, marked with the id. Copy link gives the visit's."""
+        self.send("beginVisit", id=place_id, query=query)
+
+    def end_visit(self) -> None:
+        self.send("endVisit")
+
     def disconnect(self) -> None:
         self.connected = False
         self.close()

@@ -30,7 +30,7 @@ class Explanation:
         }
         self.panel = Html(tab, actions=actions)
         bench.param.watch(self._refresh, ["changed", "active"])
-        walkthrough.param.watch(self._refresh, ["stage", "guess"])
+        walkthrough.param.watch(self._refresh, ["stage", "guess", "is_held"])
         selection.param.watch(self._refresh, "unit")
 
     def open(self) -> None:
@@ -39,8 +39,9 @@ class Explanation:
             self._walkthrough.open()
 
     def _close(self) -> None:
-        self._selection.select(None)
-        self._walkthrough.close()
+        if not self._walkthrough.is_held:  # the map's own view may give the winner away
+            self._selection.select(None)
+            self._walkthrough.close()
 
     def go_to(self, stage: int) -> None:
         self._walkthrough.go_to(checks.whole("The stage", stage, scenes.INPUT, scenes.MOVE))
@@ -71,6 +72,7 @@ class Explanation:
             row=row,
             unit=unit,
             guess=walkthrough.guess,
+            is_held=walkthrough.is_held,
             lattice=som.lattice,
             worked=WorkedUnit(som.parameters, record, unit),
             written=written,

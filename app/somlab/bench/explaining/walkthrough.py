@@ -11,6 +11,7 @@ class Walkthrough(param.Parameterized):
     stage = param.Integer(None, doc="None while no step is being explained.")
     guess = param.Integer(None, doc="The unit that the user expects to win.")
     votes = param.Array(None, doc="How many in the room expect each unit to win.")
+    is_held = param.Boolean(doc="Whether the winner stays hidden until a teacher reveals it.")
 
     def __init__(self, bench: Bench) -> None:
         super().__init__()
@@ -31,12 +32,15 @@ class Walkthrough(param.Parameterized):
         self.param.update(stage=None, guess=None, votes=None)
 
     def go_to(self, stage: int) -> None:
-        if self.is_open:
+        if self.is_open and not self.is_held:
             self.stage = stage
 
+    def hold(self, is_held: bool) -> None:
+        self.is_held = is_held
+
     def expect(self, unit: int) -> None:
-        """A guess counts only while the winner is hidden."""
-        if self.stage == INPUT:
+        """A guess counts only while the winner and the room's votes are hidden."""
+        if self.stage == INPUT and self.votes is None:
             self.guess = unit
 
     def hide_votes(self) -> None:

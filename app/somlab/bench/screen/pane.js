@@ -6,6 +6,7 @@ import {Turn} from "./turn.js"
 import {Zoom} from "./zoom.js"
 
 const REACH_PX = 16
+const FINGER_REACH_PX = 22
 const STROKE_SPACING = 0.015
 const PEN_STEP = 0.04
 const ZOOM_REPORT_MS = 100
@@ -193,7 +194,7 @@ export class Pane {
     const unit = cheapest(scene.units.x.length, (index) => away(unitAt(scene, index)))
     const inputCount = scene.inputs && !this.explaining ? scene.inputs.length / 2 : 0
     const input = cheapest(inputCount, (index) => away(inputAt(scene, index)))
-    const reach = scene.inputs ? REACH_PX / scale : 0.72
+    const reach = scene.inputs ? (matchMedia("(any-pointer: coarse)").matches ? FINGER_REACH_PX : REACH_PX) / scale : 0.72
     // A trained unit often sits right on its input, and is drawn on top.
     if (input.cost < Math.min(unit.cost - 3 / scale, reach)) return ["input", input.index]
     return unit.cost < reach ? ["unit", unit.index % this.units] : null

@@ -21,7 +21,7 @@ class Figures:
     ) -> None:
         """`measures` gives the numbers that go under a figure, after its errors."""
         self._tab, self._bench, self._channel = tab, bench, channel
-        self._report = Entries(tab.work)
+        self._report = Entries(tab.own_work)
         self._numbers, self._awaited = count(), dict[str, Entry]()
         self._measures = measures
         channel.handlers["figure"] = tab.guarded(self._keep)

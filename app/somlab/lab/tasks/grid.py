@@ -155,7 +155,7 @@ class GridPanel:
         if not self._figure:
             return
         label = SETTINGS[self._figure.grid.setting].label
-        Entries(self._tab.work).add_figure(
+        Entries(self._tab.own_work).add_figure(
             png,
             title=f"A grid of results on {self._figure.subject}",
             is_grid=True,
