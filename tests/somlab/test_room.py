@@ -1,5 +1,8 @@
+import json
+
 import pytest
 
+from somlab.report.entries import EXPERIMENT, FIGURE, Entries
 from somlab.room import announcing
 from somlab.room.room import Room
 from somlab.worksheet.desk import Desk
@@ -35,6 +38,19 @@ def hear(*tabs):
         tab.show_page()
 
 
+def reloaded(session, room, tab, own="page=learn"):
+    """On a visit, the address is the student's own with the place's id."""
+    return session(f"{own}&visit={room.place.id}", tab.storage)
+
+
+def kept(tab):
+    return json.dumps([tab.storage.parts, tab.storage.journal, list(tab.storage.files)])
+
+
+def slot(tab, name):
+    return tab.page.panel.slots[tab.page.panel.slot_names.index(name)]
+
+
 def bar(tab):
     return " ".join(tab.shell.room.panel.html.split())
 
@@ -43,49 +59,136 @@ def state(tab):
     return tab.shell.current, tab.bench.step, [it.map.w.tolist() for it in tab.bench.histories]
 
 
-def test_only_the_secret_makes_a_teacher_and_it_is_in_no_address(session, teacher, room):
-    ours, student = teacher(), session()
+def test_only_the_secret_makes_a_teacher_and_it_is_in_no_address(session, room):
+    secret = room.open().removeprefix("#teacher=")
+    ours, student = session(), session()
+    act(ours, "teacher", secret)
     act(student, "teacher", "guess é")
     hear(ours)
     assert "not the teacher's link" in student.warnings[0]
     assert "bring" not in student.shell.room.panel.handlers
     assert "1 connected" in bar(ours)
-    assert room._secret not in ours.address + bar(ours) + str(ours.storage.parts)
+    assert secret not in ours.address + bar(ours) + str(ours.storage.parts)
     student.shell.disconnect()
     hear(ours)
     assert "0 connected" in bar(ours)
 
 
-def test_everyone_is_brought_along_and_their_own_run_is_one_click_away(session, teacher):
+def test_everyone_is_brought_along_and_their_own_run_is_one_click_away(session, teacher, room):
     ours = teacher("net=space&seed=1&edits=20:distance_factor:2&step=300")
-    same_net, other_page = session("net=space&seed=2&step=50"), session("page=lab&step=70")
-    before = [state(same_net), state(other_page)]
-    for step in (300, 400):  # a second call sets nothing more aside
+    students = [session("net=space&seed=2&step=50"), session("page=lab&step=70")]
+    before = [(state(it), kept(it), it.address) for it in students]
+    for step in (300, 400):
         ours.tell("screen", "seek", step)
         act(ours, "bring")
-        hear(same_net, other_page)
-        assert state(same_net) == state(other_page) == state(ours)
-    for student, expected in zip((same_net, other_page), before, strict=True):
-        reloaded = session(student.address, student.storage)
-        assert "teacher's place" not in bar(reloaded)
-        act(reloaded, "back", "0")
-        assert state(reloaded) == expected
-        assert "Back to my work" not in bar(reloaded)
+        hear(*students)
+        assert state(students[0]) == state(students[1]) == state(ours)
+    for student, (shown, stored, address) in zip(students, before, strict=True):
+        student.press("Reset")
+        student.tell("screen", "seek", 90)
+        again = reloaded(session, room, student, address)
+        assert (state(again), "Go to the teacher" in bar(again)) == (state(ours), False)
+        for tab in (student, again):
+            act(tab, "back")
+            assert (state(tab), kept(tab)) == (shown, stored)
+            assert "Back to my work" not in bar(tab)
 
 
-def test_what_a_student_made_of_the_teachers_run_is_kept_too(session, teacher):
-    ours, student = teacher("net=space&step=30"), session("net=space&step=50")
+def test_the_address_of_a_visit_that_is_over_is_the_students_own(session, teacher):
+    student = session("net=space&seed=2&step=50&visit=0123")
+    assert (student.bench.step, student.shell.is_visiting, student.warnings) == (50, False, [])
+
+
+def test_a_student_can_make_the_teachers_run_their_own(session, teacher):
+    ours, student = teacher("net=space&step=30"), session("page=lab")
     act(ours, "bring")
     hear(student)
     student.tell("screen", "seek", 90)
     made = state(student)
-    act(student, "back", "0")
-    assert student.bench.step == 50
-    act(student, "back", "0")
-    assert state(student) == made
+    act(student, "keep")
+    assert not student.shell.is_visiting
+    assert state(student) == state(session("page=learn", student.storage)) == made
 
 
-def test_the_teachers_table_comes_along_and_a_latecomer_is_offered_it(session, teacher, table):
+def test_the_teachers_run_of_an_experiment_stays_out_of_the_report(session, teacher):
+    ours, student = teacher("page=experiments&seed=5&step=5000"), session("page=experiments")
+    student.tell("question", "predict", "2")
+    student.tell("screen", "seek", 5000)
+    before = kept(student)
+    act(ours, "bring")
+    hear(student)
+    assert "Seed 5, at step 5,000" in student.widget("outcome").html
+    act(student, "back")
+    assert (kept(student), "Seed 0, at" in student.widget("outcome").html) == (before, True)
+
+
+@pytest.mark.parametrize(("step", "is_late"), [(0, False), (2000, True)])
+@pytest.mark.parametrize("where", ["page", "banner"])
+def test_a_prediction_made_on_a_visit_is_the_students(session, teacher, room, where, step, is_late):
+    ours, student = teacher(f"page=experiments&seed=5&step={step}"), session("page=experiments")
+    act(ours, "bring")
+    act(ours, "ask")
+    hear(student)
+    if where == "page":
+        student.tell("question", "predict", "3")
+    else:
+        act(student, "vote", "2")
+        assert 'data-value="3" aria-pressed="true"' in student.widget("question").html
+    act(ours, "reveal")
+    act(student, "back")
+    student.tell("question", "predict", "2")
+    [entry] = Entries(student.tab.work).all(EXPERIMENT).values()
+    assert (entry["prediction"], entry["is_late"]) == ("Huddled in the middle.", is_late)
+    assert room.poll.tally(3) == [0, 0, 1]
+
+
+def test_a_prediction_from_before_the_question_is_a_vote_that_stands(session, teacher, room):
+    ours, student = teacher("page=experiments"), session("page=experiments")
+    student.tell("question", "predict", "1")
+    act(ours, "ask")
+    act(student, "vote", "1")
+    assert room.poll.tally(3) == [1, 0, 0]
+    assert "Your prediction is your vote" in bar(student)
+
+
+def test_the_winner_stays_hidden_until_the_teacher_reveals_it(session, teacher, room):
+    ours, student = teacher("net=animals&seed=1&step=40"), session()
+    act(ours, "ask")
+    hear(ours, student)
+    student.tell("screen", "pick", [0, "unit", 7], None)
+    act(ours, "ask")
+    hear(ours, student)
+    assert list(room.poll.votes.values()) == [7]
+    for teachers_action in ("bring", "reveal"):
+        act(ours, teachers_action)
+        hear(student)
+        for action in (("stage", "1"), ("take",), ("close",)):
+            student.tell("explanation", *action)
+        student.tell("screen", "toggle")
+        student.tell("screen", "seek", 41)
+        assert (student.overlays.walkthrough.stage, student.bench.destination) == (0, 40)
+        assert "Reveal the winner" not in student.widget("explanation").html
+    ours.tell("explanation", "stage", "1")
+    hear(ours, student)
+    assert (ours.overlays.walkthrough.stage, student.overlays.walkthrough.stage) == (1, 1)
+    student.tell("screen", "pick", [0, "unit", 8], None)
+    student.press("Step")
+    assert (list(room.poll.votes.values()), student.bench.step) == ([7], 41)
+
+
+def test_a_figure_added_on_a_visit_is_in_the_students_report(session, teacher):
+    ours, student = teacher("net=space&step=30"), session("page=lab")
+    act(ours, "bring")
+    hear(student)
+    student.widget("exports").handlers["report"]()
+    [asked] = (values["number"] for _, do, values in student.messages if do == "figure")
+    student.tell("screen", "figure", asked, b"\x89PNG\r\n\x1a\n")
+    assert len(Entries(student.tab.work).all(FIGURE)) == len(student.storage.files) == 1
+
+
+def test_the_teachers_table_comes_along_and_a_latecomer_is_offered_it(
+    session, teacher, room, table
+):
     ours = teacher("page=lab")
     ours.tell("own", "file", "class.csv", table(4))
     ours.tell("screen", "seek", 60)
@@ -93,7 +196,7 @@ def test_the_teachers_table_comes_along_and_a_latecomer_is_offered_it(session, t
     late = session("net=animals&step=5")
     assert (late.shell.current, "Go to the teacher" in bar(late)) == ("learn", True)
     act(late, "follow")
-    assert state(late) == state(ours) == state(session(late.address, late.storage))
+    assert state(late) == state(ours) == state(reloaded(session, room, late))
 
 
 def test_a_prediction_is_one_vote_a_tab_through_a_reload_and_hidden_until_revealed(
@@ -115,13 +218,13 @@ def test_a_prediction_is_one_vote_a_tab_through_a_reload_and_hidden_until_reveal
     assert [part.split("<")[0] for part in bar(students[1]).split("</i></td> <td>")[1:]] == [*"021"]
 
 
-def test_guesses_at_the_winner_become_heat_on_everyones_map(session, teacher):
+def test_guesses_at_the_winner_become_heat_on_everyones_map(session, teacher, room):
     ours, students = teacher("net=animals&seed=1&step=40"), [session() for _ in range(3)]
     act(ours, "ask")
     hear(ours, *students)
     for student, unit in zip(students, (7, 7, 55), strict=True):
         student.tell("screen", "pick", [0, "unit", unit], None)
-    again = session(students[2].address, students[2].storage)
+    again = reloaded(session, room, students[2])
     assert again.overlays.walkthrough.guess == 55
     act(ours, "reveal")
     hear(again)
@@ -145,14 +248,14 @@ def test_panel_serve_prints_the_link_unless_the_class_is_split(room, capsys, opt
     assert room.is_open == bool(link)
 
 
-def test_the_tally_on_the_teachers_own_table_outlives_a_reload(session, teacher, table):
+def test_the_tally_on_the_teachers_own_table_outlives_a_reload(session, teacher, room, table):
     ours, student = teacher("page=lab"), session()
     ours.tell("own", "file", "class.csv", table(4))
     act(ours, "ask")
     hear(ours, student)
     student.tell("screen", "pick", [0, "unit", 130], None)  # a unit that Iris's map lacks
     act(ours, "reveal")
-    again = session(student.address, student.storage)
+    again = reloaded(session, room, student)
     assert again.overlays.walkthrough.votes.nonzero()[0].tolist() == [130]
     assert "shown on the map" in bar(again)
     assert "Go to" not in bar(again)
@@ -170,9 +273,9 @@ def test_whoever_strays_from_the_question_is_shown_the_way_back(session, teacher
     ours, student = teacher("net=animals&seed=1&step=40"), session()
     act(ours, "ask")
     hear(ours, student)
-    for tab in (ours, student):
+    for tab, strays in ((ours, stray), (student, lambda tab: tab.show_page("learn"))):
         assert "Go to the question" not in bar(tab)
-        stray(tab)
+        strays(tab)
         assert "Go to the question" in bar(tab)
         assert "Click a unit" not in bar(tab)
     act(student, "follow")
@@ -195,26 +298,33 @@ def test_bringing_the_stragglers_keeps_the_votes_until_they_are_revealed(teacher
     assert room.poll is None
 
 
-def test_a_class_brought_to_practice_sees_no_working_and_finds_its_way_back(session, teacher):
+@pytest.mark.parametrize("own", ["exercise=dot-product", "level=hard&seed=50&mode=practice"])
+def test_a_class_brought_to_practice_sees_no_working_and_finds_its_way_back(session, teacher, own):
     ours = teacher("page=worksheet&level=hard&seed=50&mode=practice")
-    student = session("page=worksheet&exercise=dot-product")
+    student = session(f"page=worksheet&{own}")
+    page, before = student.page, kept(student)
+    for _ in range(2):
+        act(ours, "bring")
+        hear(student)
+        assert "working" in student.page.panel.hidden_parts
+        student.send(slot(student, "practice").slots[0], "answer", "distances 0", "0.71")
+        student.send(slot(student, "editor"), "edit", "title", "Mine now")
+    act(student, "back")
+    assert (student.page, kept(student)) == (page, before)
+
+
+def test_making_the_teachers_question_ones_own_keeps_the_answers(session, teacher):
+    ours, student = teacher("page=worksheet&level=hard&seed=50&mode=practice"), session()
     act(ours, "bring")
     hear(student)
-    assert "working" in student.page.panel.hidden_parts
-    practice = student.page.panel.slots[student.page.panel.slot_names.index("practice")]
-    student.send(practice.slots[0], "answer", "distances 0", "0.71")
-    act(student, "back", "0")
-    desk = Desk(student.tab.work)
-    desk.recall_view()
-    assert (desk.current, desk.choices["mode"]) == ("dot-product", "working")
-    assert list(desk.own_titles().values()) == ["Hard question 50"]
-    assert list(student.tab.work.under("worksheet answers ").values()) == [
-        {"1 distances 0": "0.71"}
-    ]
+    student.send(slot(student, "practice").slots[0], "answer", "distances 0", "0.71")
+    act(student, "keep")
+    assert list(Desk(student.tab.work).own_titles().values()) == ["Hard question 50"]
+    assert 'value="0.71"' in slot(student, "practice").slots[0].html
 
 
 def test_a_table_that_is_brought_again_is_kept_once_and_is_not_behind_own_data(
-    session, teacher, table
+    session, teacher, room, table
 ):
     ours, student = teacher("page=lab"), session("page=lab")
     ours.tell("own", "file", "class.csv", table(4))
@@ -222,7 +332,7 @@ def test_a_table_that_is_brought_again_is_kept_once_and_is_not_behind_own_data(
     act(ours, "bring")
     hear(student)
     assert "own" in student.page.panel.hidden_parts
-    again = session(student.address, student.storage)
+    again = reloaded(session, room, student)
     for columns, titles in ((4, ["class.csv"]), (5, ["class.csv", "class.csv (2)"])):
         ours.tell("own", "file", "class.csv", table(columns))
         act(ours, "bring")
@@ -272,7 +382,7 @@ def test_after_a_round_of_the_pages_the_students_run_is_still_one_click_away(ses
     ours = teacher("net=space&seed=1&step=30")
     act(ours, "bring")
     hear(student)
-    act(student, "back", "0")
+    act(student, "back")
     assert state(student) == before
     assert "Back to my work" not in bar(student)
 

@@ -11,13 +11,22 @@ from somlab.tour.choices import Choices
 WEIGHTS = [(4, 4), (7, 3), (2, 1), (6, 1), (7, 8), (9, 1), (9, 5), (1, 6), (3, 8)]
 
 
+def part(tab, slot):
+    return tab.page.panel.slots[tab.page.panel.slot_names.index(slot)]
+
+
+def follow(tab, card):
+    [query] = re.findall(rf'href="\?([^"]*)".*<b>{card}</b>', part(tab, "aside").html)
+    tab.navigate(html.unescape(query))
+
+
 def said(tab, slot="finding"):
-    text = re.sub(r"<[^>]+>", "", tab.page._texts[slot].html)
+    text = re.sub(r"<[^>]+>", "", part(tab, slot).html)
     return " ".join(html.unescape(text).split())
 
 
 def act(tab, action, *arguments):
-    tab.send(tab.page._texts["pager"], action, *arguments)
+    tab.send(part(tab, "pager"), action, *arguments)
 
 
 def scenes(tab):
@@ -88,8 +97,33 @@ def test_choices_outlive_a_reload_and_the_tour_hands_over_to_a_net(session):
     tab.set("sigma", 2.0)
     again = session("page=tour", tab.storage)
     assert (again.page.choices.screen, again.widget("sigma").value) == ("cooperation", 2)
-    act(again, "go", "learn animals")
+    act(again, "screen", "reading")
+    follow(again, "Animals")
     assert (again.shell.current, again.bench.source) == ("learn", "animals")
+
+
+def test_the_cards_open_what_they_promise_whatever_was_done_before(session):
+    tab = session("net=space&distance_factor=0&hide=data,distance_factor")
+    tab.navigate("page=tour&screen=6")
+    follow(tab, "Color")
+    assert (tab.bench.source, tab.page.store.hidden) == ("color", [])
+    assert tab.bench.settings.distance_factor > 5
+    for _ in range(2):
+        tab.navigate("page=tour&screen=6")
+        shown = tab.bench.history.map.w.copy(), tab.bench.step
+        follow(tab, "Animals")
+        assert tab.bench.step == 0
+        tab.tell("screen", "seek", shown[1])
+        assert np.array_equal(tab.bench.history.map.w, shown[0])
+    tab.navigate("page=tour&screen=6")
+    follow(tab, "Worksheet")
+    assert ("working" in tab.page.panel.hidden_parts, tab.warnings) == (True, [])
+
+
+def test_a_tap_near_a_unit_is_a_guess_and_leaves_the_input(session):
+    tab = session("page=tour&screen=3")
+    tab.tell("screen", "pick", [1, "unit", 4], [7.9, 10 - 8.4])
+    assert (tab.page.choices.guess, tab.page.choices.x1) == (4, 5)
 
 
 def test_a_bad_screen_is_named(session):

@@ -51,6 +51,7 @@ class RoomPanel:
         self._seen_place = room.place  # one from before this tab came is offered, not imposed
         self._seen_poll: object = None
         self._visited = ""  # the id of the place of the last visit
+        self._visiting_tab: VisitingTab | None = None
         self._guessing: Guessing | None = None
         actions: Actions = {
             "teacher": self._become_teacher,
@@ -125,6 +126,7 @@ class RoomPanel:
     def page_turned(self) -> None:
         if not self._is_teacher and not self._shell.is_visiting:
             self._stop_guessing()
+            self._visiting_tab = None
         if self._tab.work.is_open:
             self._draw()
 
@@ -168,15 +170,18 @@ class RoomPanel:
         if place := self._room.place:
             self._stop_guessing()
             self._visited = place.id
-            tab = cast(Tab, VisitingTab(self._tab))
+            if not self._visiting_tab or place.page != self._shell.current:
+                self._visiting_tab = VisitingTab(self._tab)
+            tab = cast(Tab, self._visiting_tab)
             self._shell.visit(place.page, tab, place.id).go_to(place.within)
             self.panel.send("top")
             self._put_question_on_map()
             self._draw()
 
     def _keep_visit(self) -> None:
-        if self._shell.is_visiting:
+        if self._visiting_tab:
             name = self._shell.current
+            self._visiting_tab.work.copy_practice_to(self._tab.work)
             self._shell.page.pause()
             self._shell.page.tell_place(lambda within: self._shell.open(name).go_to(within))
 

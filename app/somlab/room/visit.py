@@ -6,10 +6,12 @@ from typing import Any
 
 from somcore import Refusal
 from somcore.helpers import limits
+from somlab.report.entries import PRACTICE, Entries
 from somlab.runtime.messaging.script import Script
 from somlab.runtime.rationing.memory import Memory
 from somlab.ui.tab import Tab
 from somlab.work.work import Work
+from somlab.worksheet.record import ANSWERS, PROGRESS
 
 
 class ThrowawayWork(Work):
@@ -37,6 +39,14 @@ class ThrowawayWork(Work):
 
     def fetch_file(self, file: str, then: Callable[[bytes | None], object]) -> None:
         self._host.call_later(lambda: self._guarded(then)(self._files.get(file)))
+
+    def copy_practice_to(self, own: Work) -> None:
+        """Its answers and tries join the student's own, which stand."""
+        for key, part in self.parts().items():
+            if key.startswith((ANSWERS, PROGRESS)):
+                own.put(key, part["value"] | own.get(key, {}), part["about"])
+        for key, entry in Entries(self).all(PRACTICE).items():
+            Entries(own).merge(PRACTICE, key, entry)
 
 
 class VisitingTab:

@@ -14,7 +14,7 @@ from somlab.report.entries import PRACTICE, PREFIX
 from somlab.ui.page import Page
 from somlab.ui.tab import Tab
 from somlab.worksheet import jobs, links, paper
-from somlab.worksheet.desk import QUESTION, VIEW, Desk, Question
+from somlab.worksheet.desk import QUESTION, Desk, Question
 from somlab.worksheet.jobs import LABELS, Solved
 from somlab.worksheet.migration import migrate
 from somlab.worksheet.pane import form, pane, work
@@ -39,8 +39,6 @@ class _Place:
 
 
 class WorksheetPage(Page):
-    place_keys = (VIEW,)
-
     def __init__(self, tab: Tab, query: Mapping[str, str]) -> None:
         self._tab, self._desk, self._query = tab, Desk(tab.work), query
         self._is_shown = False
@@ -96,7 +94,7 @@ class WorksheetPage(Page):
         then(_Place(desk.current, shown.valid, shown.link, desk.choices["mode"], step))
 
     def go_to(self, place: _Place) -> None:
-        """The teacher's question joins the student's own. From Practice, its working is hidden."""
+        """From Practice, its working is hidden."""
         desk = self._desk
         if place.key in links.examples():
             desk.turn_to(place.key)
@@ -106,10 +104,6 @@ class WorksheetPage(Page):
             return
         desk.steps[desk.current] = place.step
         desk.choices |= {"mode": place.mode, "panel": "question"}
-        self._keep_and_draw()
-
-    def recall(self) -> None:
-        self._desk.recall_view()
         self._keep_and_draw()
 
     def _keep(self) -> None:
