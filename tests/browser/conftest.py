@@ -27,6 +27,12 @@ HOST = "teacher.test"
 #: With this set to a built site, the tests visit that in place of a server.
 SITE = os.environ.get("SOMLAB_TEST_SITE")
 
+_NAMES = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome")
+LAUNCH = {
+    "executable_path": next(filter(None, map(shutil.which, _NAMES)), None),
+    "args": ["--host-resolver-rules=MAP *.test 127.0.0.1"],
+}
+
 PATIENCE_MS = 90_000  # a busy machine can take 20 s over a GIF, or to start the site's Python
 
 expect.set_options(timeout=PATIENCE_MS)
@@ -134,20 +140,21 @@ def own_server(tmp_path):
 
 
 @pytest.fixture(scope="session")
-def browser():
-    names = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome")
-    found = next(filter(None, map(shutil.which, names)), None)
+def chromium():
     with sync_playwright() as playwright:
-        try:
-            launched = playwright.chromium.launch(
-                executable_path=found, args=[f"--host-resolver-rules=MAP {HOST} 127.0.0.1"]
-            )
-        except Error:
-            if found or os.environ.get("CI"):
-                raise
-            pytest.skip("No Chrome or Chromium on PATH; `playwright install chromium` gets one.")
-        yield launched
-        launched.close()
+        yield playwright.chromium
+
+
+@pytest.fixture(scope="session")
+def browser(chromium):
+    try:
+        launched = chromium.launch(**LAUNCH)
+    except Error:
+        if LAUNCH["executable_path"] or os.environ.get("CI"):
+            raise
+        pytest.skip("No Chrome or Chromium on PATH; `playwright install chromium` gets one.")
+    yield launched
+    launched.close()
 
 
 @pytest.fixture
@@ -165,11 +172,12 @@ def scripts(browser):
 class Bench:
     """A page that shows a map, used as a person would use it."""
 
-    def __init__(self, page):
+    def __init__(self, page, has_map=True):
         self.page = page
         self.maps = page.get_by_role("region", name="Map").locator(".map")
         self.counter = page.get_by_text(re.compile(r"^Step: \d+$"))
-        expect(self.counter).to_be_visible()
+        if has_map:
+            expect(self.counter).to_be_visible()
 
     @property
     def step(self):
@@ -262,13 +270,41 @@ def bench(visit):
 
 
 @pytest.fixture
-def visit(browser, server):
-    """`visit("page=lab")` opens a new tab on that address, and returns its Playwright page."""
-    contexts, complaints = [], []
+def reader(visit):
+    """As `bench`, for a page that may have no map."""
+    return lambda *arguments, **options: Bench(visit(*arguments, **options), has_map=False)
 
-    def open_tab(query="", phone=False, url=None):
+
+@pytest.fixture
+def visit(request, chromium, browser, server, tmp_path):
+    """`visit("page=lab")` opens that address in a new browser, and returns its Playwright page.
+
+    With `beside`, it opens a tab in that page's browser. Playwright's own contexts are private and
+    have no back/forward cache, so a test marked `on_disk` gets a profile as a student has it. There
+    `after` closes that page's browser and starts it again.
+    """
+    contexts, profiles, complaints = [], {}, []
+
+    def new_context(viewport, after):
+        if not request.node.get_closest_marker("on_disk"):
+            return browser.new_context(viewport=viewport)
+        if after:
+            after.context.close()
+        profile = profiles[after.context] if after else tmp_path / f"profile {len(profiles)}"
+        context = chromium.launch_persistent_context(
+            profile,
+            viewport=viewport,
+            ignore_default_args=["--disable-back-forward-cache"],
+            **LAUNCH,
+        )
+        profiles[context] = profile
+        return context
+
+    def open_tab(query="", phone=False, url=None, beside=None, after=None):
         origin = url or server.url
-        contexts.append(browser.new_context(viewport=PHONE if phone else PROJECTOR))
+        contexts.append(
+            beside.context if beside else new_context(PHONE if phone else PROJECTOR, after)
+        )
         page = contexts[-1].new_page()
         page.set_default_timeout(PATIENCE_MS)
         page.on("pageerror", lambda error: complaints.append(str(error)))

@@ -1,15 +1,33 @@
 """The browser's half of keeping work: reloads, other tabs, later visits and storage that fails."""
 
+import json
+from pathlib import Path
+
 import numpy as np
+import pytest
 from playwright.sync_api import expect
+
+pytestmark = pytest.mark.on_disk
 
 TABLE = b"a,b,c\n" + b"\n".join(b"%d,%d,%d" % (at % 7, at % 5, at * at % 11) for at in range(30))
 STORED = """async () => {
   const icon = document.querySelector("link[href$='icon.svg']").href
-  const {readAll} = await import(new URL("../work/database.js", icon))
-  const parts = (await readAll("work")).flatMap(({parts}) => Object.keys(parts))
-  return [parts, (await readAll("files")).length]
+  const {resultOf, transact} = await import(new URL("../work/database.js", icon))
+  return transact("readonly", ({parts, files}) =>
+    Promise.all([resultOf(parts.getAllKeys()), resultOf(files.count())]))
 }"""
+RELEASED = Path(__file__).parents[1] / "released" / "kept_work.json"
+KEEP_AS_RELEASED = """({documents, files}) => new Promise((resolve) => {
+  const request = indexedDB.open("somlab", 1)
+  request.onupgradeneeded = () => {
+    const [work, bytes] = ["work", "files"].map((name) => request.result.createObjectStore(name))
+    for (const document of documents) work.put(document, document.id)
+    for (const [id, text] of Object.entries(files)) {
+      bytes.put(Uint8Array.from(atob(text), (it) => it.charCodeAt(0)).buffer, id)
+    }
+  }
+  request.onsuccess = () => resolve(request.result.close())
+})"""
 
 # From `hold()` until `release()`, what the page sends stays on its way, as on a slow network.
 SLOW_NETWORK = """{
@@ -51,48 +69,111 @@ def test_a_large_table_its_run_and_its_preview_outlive_other_data_and_a_reload(b
     tab.says("90,000 rows, 3 features")
 
 
-def test_a_duplicated_tab_has_a_copy_and_neither_overwrites_the_other(bench):
-    tab = bench("page=lab")
-    train_own_table(tab)
-    with tab.page.expect_popup() as opened:  # it inherits the session storage, as a duplicate does
-        tab.page.evaluate("void window.open(location.href)")
-    twin = type(tab)(opened.value)
-    twin.wait_for_step(700)
-    twin.press("Own data")
-    twin.page.on("dialog", lambda it: it.accept())
-    twin.press("Remove this table")
-    twin.until(lambda: "net=iris" in twin.page.url)
+def test_a_long_paste_outlives_a_reload(bench):
+    tab, text = bench("page=lab"), "a,b\n" + "1.2345,6.789\n" * 25_000
+    tab.press("Own data")
+    box = tab.page.locator("textarea[data-keep]")
+    box.evaluate("(box, text) => { box.value = text; box.dispatchEvent(new Event('input')) }", text)
     tab.page.reload()
-    tab.wait_for_step(700)
+    tab.press("Own data")
+    tab.until(lambda: box.input_value() == text)
 
 
-def test_earlier_work_is_offered_not_opened_and_one_click_clears_it(bench):
-    first = bench("page=lab")
-    context, home = first.page.context, first.page.url.split("?")[0]
-    train_own_table(first)
+def test_two_tabs_see_each_others_work_and_clearing_it_asks_first(bench, reader):
+    lab = bench("page=lab")
+    report = reader("page=report", beside=lab.page)
+    report.page.get_by_label("Your name").fill("Zoë")
+    lab.says("keeps the work of Zoë")
+    train_own_table(lab)
+    lab.press("Add to my report")
+    report.page.get_by_label("What it shows").fill("A knot.")
+    lab.page.get_by_role("link", name="My report").click()
+    expect(lab.page.get_by_label("What it shows")).to_have_value("A knot.")
+    lab.page.get_by_label("What it shows").fill("No knot.")
+    expect(report.page.get_by_label("What it shows")).to_have_value("No knot.")
 
-    def new_tab():
+    questions = []
+    report.page.once("dialog", lambda it: (questions.append(it.message), it.dismiss()))
+    report.press("Clear this work")
+    report.until(lambda: questions)
+    assert all(words in questions[0] for words in ("Zoë", "mine.csv", "My report: mine.csv"))
+    assert report.page.evaluate(STORED)[1] == 2
+    report.page.once("dialog", lambda it: it.accept())
+    report.press("Clear this work")
+    for tab in (lab, report):
+        tab.wait_for_step(0)
+        tab.says("keeps your work")
+    parts, files = lab.page.evaluate(STORED)
+    assert (files, [key for key in parts if "lab" in key or "report" in key]) == (0, [])
+
+
+def test_what_the_release_kept_comes_along_once(reader):
+    tab = reader("page=report")
+    tab.page.evaluate(KEEP_AS_RELEASED, json.loads(RELEASED.read_text("utf-8")))
+    tab.page.reload()
+    answer = tab.page.get_by_label("My answer")
+    expect(answer).to_have_value("Too narrow.\n\nIt froze early.")
+    tab.until(lambda: tab.page.get_by_role("img").last.evaluate("image => image.naturalWidth"))
+    answer.fill("Too narrow.")
+    tab.page.get_by_role("link", name="Lab", exact=True).click()
+    tab.choose("Data", "Yours: t0.csv")
+    tab.wait_for_step(30)
+    tab.page.reload()
+    tab.page.get_by_role("link", name="My report").click()
+    expect(answer).to_have_value("Too narrow.")
+
+
+def test_a_foreign_frame_warns_before_anything_is_typed(visit, server):
+    page = visit("page=worksheet", url=server.url)
+    expect(page.get_by_text("before you leave")).to_have_count(0)
+    with page.context.new_page() as course:
+        frame = f'<iframe src="{server.url}/app?page=worksheet" width="1200" height="700">'
+        other = server.url.replace("teacher.test", "moodle.test")
+        course.goto(f"{other}/static/js/bokeh.min.js")
+        course.set_content(frame)
+        caution = course.frame_locator("iframe").get_by_label("Keeping your work")
+        expect(caution).to_contain_text("Download My report before you leave")
+        expect(caution).to_be_in_viewport()
+
+
+def test_back_and_forward_move_between_pages_and_screens_but_not_steps(bench):
+    tab = bench("page=lab&net=iris&seed=1&step=5")
+    page = tab.page
+    tab.wait_for_step(5)
+    entries = page.evaluate("history.length")
+    for step in (6, 7):
+        tab.press("Step")
+        tab.until(lambda step=step: page.url.endswith(f"step={step}"))
+    page.get_by_role("link", name="Tour").click()
+    heading = page.get_by_role("main").get_by_role("heading").first
+    tab.until(lambda: page.url.endswith("screen=1"))
+    first = heading.inner_text()
+    page.keyboard.press("PageDown")
+    tab.until(lambda: page.url.endswith("screen=2"))
+    second = heading.inner_text()
+    assert page.evaluate("history.length") == entries + 2
+    page.go_back()
+    expect(heading).to_have_text(first)
+    page.reload()
+    expect(heading).to_have_text(first)
+    page.go_back()
+    tab.wait_for_step(7)
+    page.evaluate("history.go(2)")
+    expect(heading).to_have_text(second)
+
+
+def test_a_promise_that_nobody_waits_for_fails_in_words(browser, server):
+    with browser.new_context() as context:
         page = context.new_page()
-        page.goto(home)
-        return type(first)(page), page.get_by_role("region", name="Earlier work")
-
-    beside, _ = new_tab()
-    beside.press("Earlier work")
-    beside.says("holds no earlier work")  # that of an open tab is not left behind
-    first.page.close()
-    later, offer = new_tab()
-    expect(offer).to_contain_text("mine.csv")
-    assert "net=own" not in later.page.url
-    later.press("Open")
-    later.wait_for_step(700)
-    later.page.close()
-
-    stranger, offer = new_tab()
-    expect(offer.get_by_role("listitem")).to_have_count(1)
-    stranger.press("Clear it from this computer")
-    stranger.says("is cleared")
-    parts, files = stranger.page.evaluate(STORED)
-    assert (files, [key for key in parts if "lab" in key or "upload" in key]) == (0, [])
+        page.goto(f"{server.url}/app?page=report")
+        page.get_by_label("Your name").wait_for()
+        page.evaluate(
+            "void (Blob.prototype.slice = () => { throw new Error('The disk is gone.') })"
+        )
+        with page.context.new_page() as other:
+            other.goto(page.url)
+            other.get_by_label("Your name").fill("Ann")
+            expect(page.get_by_role("alert")).to_contain_text("The disk is gone.")
 
 
 def test_a_browser_that_cannot_keep_work_says_so_at_once(bench):

@@ -7,23 +7,33 @@ import somcore
 from somcore.catalog import CATALOG
 from somcore.runs import map_at
 
+pytestmark = pytest.mark.on_disk
+
 MARKUP = "</textarea><img src=x onerror=alert(1)> **a** $x$"
 
 
 @pytest.mark.site
-def test_homework_is_done_kept_and_handed_in_as_one_file(bench, browser):
-    tab = bench("page=lab&net=iris&seed=1&step=500")
-    page = tab.page
-    tab.wait_for_step(500)
+def test_homework_from_several_links_is_kept_handed_in_and_taken_home(bench, reader, browser):
+    tab = bench("page=lab&net=photo&seed=1&step=100&views=photo,original")
+    tab.wait_for_step(100)
     tab.press("Add to my report")
     tab.says("Added to My report as figure 1")
 
-    page.get_by_role("link", name="Experiments").click()
+    tab = bench("page=lab&net=iris&seed=1&step=500", beside=tab.page)
+    page = tab.page
+    tab.wait_for_step(500)
+    tab.press("Add to my report")
+    tab.says("Added to My report as figure 2")
+
+    page.goto(page.url.split("?")[0] + "?page=experiments&experiment=twist")
     tab.says("Two nets start from the same tangle")
     tab.slide("Speed", "End")
     tab.press("Huddled in the middle.")
     page.get_by_label("Why, in your own words?").fill(f"Too narrow.\n{MARKUP}")
 
+    page.evaluate("history.back()")  # to a page that may know nothing of that answer
+    tab.until(lambda: "net=iris" in page.url)
+    tab.wait_for_step(500)
     page.get_by_role("link", name="Worksheet").click()
     tab.press("Practice")
     distances = dict(zip("ABCDEF", ("6.71", "8.25", "2.24", "4.12", "6.08", "3.61"), strict=True))
@@ -41,19 +51,22 @@ def test_homework_is_done_kept_and_handed_in_as_one_file(bench, browser):
     page.get_by_role("link", name="My report").click()
     tab.press("Download my report")
     tab.says("Type your name first")
-    page.get_by_label("What it shows").fill("Three species.")
+    page.get_by_label("What it shows").last.fill("Three species.")
     page.get_by_label("Your name").fill("Zoë <b>Lee")
-    page.wait_for_timeout(300)
-    page.reload()
+    tab.says("keeps the work of Zoë <b>Lee")
+    tab = reader("page=report", after=page)
+    page = tab.page
     expect(page.get_by_label("My answer")).to_have_value(f"Too narrow.\n{MARKUP}")
     tab.until(lambda: page.get_by_role("img").last.evaluate("image => image.naturalWidth"))
 
     run = CATALOG["iris"].run(1)
     error = somcore.quantization_error(map_at(run, 500), run.data.inputs)
+    content = tab.download("Download my report")
+    assert len(content) > 300_000
     with browser.new_page(java_script_enabled=False) as report:
-        report.set_content(tab.download("Download my report").decode())
+        report.set_content(content.decode())
         text = " ".join(report.inner_text("body").split())
-        assert report.get_by_role("img").bounding_box()["height"] > 200
+        assert report.get_by_role("img").last.bounding_box()["height"] > 200
     for words in (
         "Zoë <b>Lee",
         "My prediction: Huddled in the middle.",
@@ -68,26 +81,15 @@ def test_homework_is_done_kept_and_handed_in_as_one_file(bench, browser):
     ):
         assert words in text
 
-
-def test_what_another_tab_made_is_offered_and_joins_the_report(bench):
-    tab = bench("page=lab&net=iris&seed=1&step=5")
-    tab.wait_for_step(5)
-    tab.press("Add to my report")
-    tab.says("Added to My report as figure 1")
-    tab.page.get_by_role("link", name="My report").click()
-    tab.page.get_by_label("Your name").fill("Zoë")
-    tab.page.get_by_label("What it shows").fill(MARKUP)
-    tab.download("Download my report")  # by then the browser has stored both
-
-    other = tab.page.context.new_page()
-    other.goto(tab.page.url)
-    expect(other.get_by_text("Iris at step 5")).to_be_visible()
-    expect(other.get_by_label("Your name")).to_have_value("")
-    other.get_by_role("button", name="Add to this report").click()
-    expect(other.get_by_label("What it shows")).to_have_value(MARKUP)
-    expect(other.get_by_label("Your name")).to_have_value("Zoë")
-    expect(other.get_by_text("Made in other tabs")).to_be_hidden()
-    tab.until(lambda: other.get_by_role("img").evaluate("image => image.naturalWidth"))
+    home = reader("page=report")
+    file = {"name": "report.html", "mimeType": "text/html", "buffer": content}
+    home.page.get_by_label("Open a report").set_input_files(file)
+    expect(home.page.get_by_label("What it shows").last).to_have_value("Three species.")
+    home.until(lambda: home.page.get_by_role("img").first.evaluate("image => image.naturalWidth"))
+    home.page.get_by_role("link", name="Experiments").click()
+    expect(home.page.get_by_label("Why, in your own words?")).to_have_value(
+        f"Too narrow.\n{MARKUP}"
+    )
 
 
 def test_a_notice_leaves_the_link_clear_and_figures_print_two_to_a_page(bench, browser):

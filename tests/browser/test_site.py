@@ -13,7 +13,7 @@ from playwright.sync_api import expect
 from somcore.catalog import CATALOG
 from somcore.runs import map_at
 
-pytestmark = pytest.mark.site
+pytestmark = [pytest.mark.site, pytest.mark.on_disk]
 
 KEPT = """async () => {
   await navigator.serviceWorker.ready
@@ -90,3 +90,22 @@ def test_the_welcome_is_read_meanwhile_and_says_when_a_file_is_missing(browser, 
         page.get_by_role("link", name="Licenses").click()
         page.get_by_text(re.compile(r"^numpy \d")).click()
         expect(page.get_by_text("NumPy Developers").first).to_be_visible()
+
+
+def test_the_welcome_says_why_its_scripts_cannot_run(browser, file_host):
+    with browser.new_page() as page:
+        page.goto((file_host.folder / "index.html").resolve().as_uri())
+        expect(page.get_by_role("status")).to_contain_text("from a web server")
+        page.route("**/*.js", lambda route: route.fulfill(body="", content_type="text/plain"))
+        page.goto(f"{file_host.url}/app/")
+        expect(page.get_by_role("status")).to_contain_text("text/javascript")
+
+
+def test_two_sites_on_one_origin_keep_their_work_apart(file_host, reader):
+    first = reader("page=report", url=file_host.url)
+    first.page.get_by_label("Your name").fill("Zoë")
+    first.says("keeps the work of Zoë")
+    with first.page.context.new_page() as second:
+        second.goto(f"{file_host.url}/?page=report")
+        expect(second.get_by_text("keeps your work")).to_be_visible()
+        expect(second.get_by_label("Your name")).to_have_value("")

@@ -117,7 +117,9 @@ class ReportPage(Page):
                     entries.add_figure(report.pictures[key], key, **entry)
                 else:
                     left_out += 1
-        self._tab.work.tell_watchers(PREFIX + place for place in entries.places())
+        # Later, so that the browser has the pictures before the page asks it for them.
+        keys = [PREFIX + place for place in entries.places()]
+        self._tab.host.call_later(partial(self._tab.work.tell_watchers, keys))
         if left_out:
             self._tab.warn(
                 f"The report is open, less {counted(left_out, 'figure')}. A figure needs its "

@@ -56,15 +56,17 @@ export function render({model, el}) {
   onNavigation((query) => send(model, "navigate", query), () => send(model, "home"))
 
   const [words, clear] = el.querySelector(".keeping").children
+  const caution = el.querySelector(".caution")
   let hasAsked = false
   const show = async () => {
-    setText(el.querySelector(".caution"), risk() && `${risk()} ${ADVICE}`)
+    setText(caution, risk() && !caution.hidden ? `${risk()} ${ADVICE}` : "")
     const name = status.failure ? null : await keptPart("report name")
     setText(words, `${status.failure ? "" : `This browser alone keeps ${ownerOf(name)}.`} ${risk()}`.trim())
     hasAsked ||= !status.failure && (await askToPersist().catch(failed))
   }
   clear.onclick = askToClear
   loaded.then(show)
+  model.on("hidden_parts", show)
   news.addEventListener("stored", show)
   news.addEventListener("failed", () => {
     show()
