@@ -58,17 +58,22 @@ class BatchTrainer:
 
     def __init__(self, parameters: Parameters, rows: Floats) -> None:
         self.parameters, self.rows = parameters, np.asarray(rows)
+        self._settled: Floats | None = None  # weights that are known to have converged
 
     def preview(self, state: State, done: int) -> Epoch:
         """The record of the step after `done`."""
         return epoch(self.parameters, state.w, self.rows, done + 1)
 
     def run(self, state: State, done: int, steps: int) -> State:
+        """Once a method has converged, this returns the very `state.w` that it was given."""
         for t in range(done + 1, done + steps + 1):
-            record = self.preview(state, t - 1)
-            if not self.parameters.learning_method.has_lattice and record.converged:
+            if state.w is self._settled:
                 break
-            state = State(check_bounded(record.after.T, t))
+            record = self.preview(state, t - 1)
+            if self.parameters.learning_method.converges and record.converged:
+                self._settled = state.w
+            else:
+                state = State(check_bounded(record.after.T, t))
         return state
 
 

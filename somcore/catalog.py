@@ -17,8 +17,10 @@ class Example:
     load: Callable[[int], Dataset]  # takes the run's seed
     settings: Settings
 
-    def run(self, seed: int = 0) -> Run:
-        return Run(self.load(seed), replace(self.settings, seed=seed))
+    def run(self, seed: int = 0, method: str | None = None) -> Run:
+        """With another `method`, under that method's defaults."""
+        data, settings = self.load(seed), replace(self.settings, seed=seed)
+        return Run(data, settings.for_method(method, data) if method else settings)
 
 
 _SMALL = Settings()
@@ -61,6 +63,12 @@ CATALOG = {
     ),
     "triangle": Example("Triangle", "400 points in a triangle.", examples.triangle, _SHAPE),
     "clusters": Example("Clusters", "400 points in four clumps.", examples.clusters, _SHAPE),
+    "moons": Example(
+        "Two moons",
+        "400 points of two classes, in crescents that no straight line can part.",
+        examples.moons,
+        replace(_SHAPE, rows=6, columns=12, distance_factor=6),
+    ),
     "spiral": Example("Spiral", "400 points along a spiral.", examples.spiral, _LINE),
     "cities": Example(
         "Cities",

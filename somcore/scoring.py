@@ -51,8 +51,13 @@ def label_to_score(data: Dataset, preferred: str = "") -> str:
 
 
 def unit_labels(som: Map, data: Dataset, label: str) -> list[str]:
-    """Each unit's commonest label among the training rows that it wins; "" without any."""
+    """Each unit's commonest label among the training rows that it wins; "" without any.
+
+    Units that have learned this column's classes keep their own.
+    """
     texts = data.labels.get(label)
+    if texts and (classes := som.parameters.classes) and set(classes) <= set(texts):
+        return list(map(str, classes))
     voters = [row for row in data.training if texts and texts[row]]
     if not texts or not voters:
         return [""] * som.lattice.size

@@ -120,6 +120,15 @@ def spiral(seed: int) -> Dataset:
     return _polar("Spiral", 0.45 * along + 0.04 * outward, 1.5 * along)
 
 
+def moons(seed: int) -> Dataset:
+    along, outward = _evenly()
+    is_lower = along >= 0.5
+    arc = (0.24 + 0.12 * outward) * np.exp(2j * np.pi * along)  # the two halves of a ring
+    place = arc + np.where(is_lower, 0.64 + 0.57j, 0.36 + 0.43j)
+    labels = {"moon": tuple(np.where(is_lower, "lower", "upper").tolist())}
+    return replace(points("Two moons", np.column_stack([place.real, place.imag])), labels=labels)
+
+
 def clusters(seed: int) -> Dataset:
     """Four normal clumps with a deviation of 0.055, stored since NumPy's `normal` may change."""
     return shipped("clusters", kind="points")

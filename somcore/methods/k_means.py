@@ -20,6 +20,7 @@ class KMeans(Method):
     )
     settings = frozenset({"seed", "metric", "units", "start"})
     rules = ("batch",)
+    converges = True
 
     def influence(self, parameters: "Parameters", contest: Contest, sigma: float) -> Floats:
         return winner_alone(len(contest.distances), contest.winner)

@@ -47,6 +47,8 @@ class Method(ABC):
     settings: Set[str]
     #: Whether a step may learn from one input ("online") or from all ("batch"). The first is usual.
     rules: tuple[str, ...] = ("online",)
+    #: Whether learning ends by itself, at the first step that moves no unit.
+    converges = False
     #: α at the start, unless another is given.
     learning_factor = 0.25
     #: Which kind of table in `fast/pulls.py` can hold this h. With none, it trains step by step.

@@ -1,18 +1,23 @@
 """Weights kept along the way, so that a replay need not start from step 0."""
 
+from typing import TypeVar
+
 import numpy as np
 
 from somcore.checks import Floats
+from somcore.fast.training import State
+
+Kept = TypeVar("Kept", Floats, State)
 
 CHECKPOINT_BYTES = 3_500_000  # a tab holds up to five sets
 _MOST_CHECKPOINTS = 400
 _DENSE_STEPS = 10_000  # checkpoints thin out in proportion to the step only after this
 
 
-class Checkpoints(dict[int, Floats]):
+class Checkpoints(dict[int, Kept]):
     """Step → the weights after it, in the order of the steps. Step 0 always stays."""
 
-    def keep(self, step: int, weights: Floats) -> None:
+    def keep(self, step: int, weights: Kept) -> None:
         """Add a later step. If room runs out, the checkpoint that is missed least goes."""
         self[step] = weights
         room = np.clip(CHECKPOINT_BYTES // weights.nbytes, 2, _MOST_CHECKPOINTS)
@@ -25,5 +30,5 @@ class Checkpoints(dict[int, Floats]):
         """The step to replay from, in order to reach `goal`."""
         return max(step for step in self if step <= goal)
 
-    def up_to(self, last: int) -> "Checkpoints":
+    def up_to(self, last: int) -> "Checkpoints[Kept]":
         return Checkpoints({step: weights for step, weights in self.items() if step <= last})

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from somcore.checks import Indices
+from somcore.fast.training import State
 from somcore.map import Map
 from somcore.runs.checkpoints import Checkpoints
 from somcore.runs.replay import Replay
@@ -24,7 +25,7 @@ class Trail(NamedTuple):
     """What a history has kept up to a step."""
 
     step: int
-    checkpoints: Checkpoints
+    checkpoints: Checkpoints[State]
     errors: np.ndarray
 
 
@@ -34,7 +35,7 @@ class History:
         self.replay = Replay(run)
         self.yardstick = Yardstick.of(compared or [run])
         self.furthest = 0
-        self.checkpoints = Checkpoints({0: self.map.w})
+        self.checkpoints = Checkpoints({0: self.map.state})
         self.errors = np.empty((0, 4), np.float32)  # up to the furthest step
         self._measure()
 
@@ -73,7 +74,7 @@ class History:
 
     def trail(self) -> Trail:
         checkpoints = self.checkpoints.up_to(self.step)
-        checkpoints[self.step] = self.map.w
+        checkpoints[self.step] = self.map.state
         return Trail(self.step, checkpoints, self.errors)
 
     def borrow(self, trail: Trail) -> None:
@@ -98,7 +99,7 @@ class History:
                 if som.step == measure_at:
                     self._measure()
                     if som.step % (spacing * _MEASUREMENTS_PER_CHECKPOINT) == 0:
-                        self.checkpoints.keep(som.step, som.w)
+                        self.checkpoints.keep(som.step, som.state)
             if time.perf_counter() > deadline:
                 break
         return som.step == goal

@@ -1,7 +1,7 @@
 """The online rule and the batch rule, and all that a run or a page needs to tell them apart."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping, Sequence
 
 from somcore.batch import BatchTrainer
 from somcore.checks import Floats
@@ -27,21 +27,33 @@ class LearningRule(ABC):
         return rows // self.rows_per_step(rows)
 
     @abstractmethod
-    def trainer(self, parameters: Parameters, rows: Floats, chosen: Mapping[int, int]) -> Trainer:
-        """`chosen` holds the rows picked by hand, by the number of steps before each is shown."""
+    def trainer(
+        self,
+        parameters: Parameters,
+        rows: Floats,
+        labels: Sequence[Hashable],
+        chosen: Mapping[int, int],
+    ) -> Trainer:
+        """`labels` and `chosen` are as for `OnlineTrainer`."""
 
 
 class Online(LearningRule):
     title = "One input a step"
     has_one_input = True
     has_rate = True
-    call = "som.train(data, steps={steps})"
+    call = "som.train(data, steps={steps}{labels})"
 
     def rows_per_step(self, rows: int) -> int:
         return 1
 
-    def trainer(self, parameters: Parameters, rows: Floats, chosen: Mapping[int, int]) -> Trainer:
-        return OnlineTrainer(parameters, rows, (), chosen, ahead=_STEPS_AHEAD)
+    def trainer(
+        self,
+        parameters: Parameters,
+        rows: Floats,
+        labels: Sequence[Hashable],
+        chosen: Mapping[int, int],
+    ) -> Trainer:
+        return OnlineTrainer(parameters, rows, labels, chosen, ahead=_STEPS_AHEAD)
 
 
 class Batch(LearningRule):
@@ -53,7 +65,13 @@ class Batch(LearningRule):
     def rows_per_step(self, rows: int) -> int:
         return rows
 
-    def trainer(self, parameters: Parameters, rows: Floats, chosen: Mapping[int, int]) -> Trainer:
+    def trainer(
+        self,
+        parameters: Parameters,
+        rows: Floats,
+        labels: Sequence[Hashable],
+        chosen: Mapping[int, int],
+    ) -> Trainer:
         return BatchTrainer(parameters, rows)
 
 

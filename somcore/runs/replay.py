@@ -3,8 +3,9 @@
 from bisect import bisect_right
 
 from somcore import rule
-from somcore.checks import Floats, Refusal
-from somcore.fast.training import OnlineTrainer
+from somcore.batch import BatchTrainer, Epoch
+from somcore.checks import Refusal
+from somcore.fast.training import OnlineTrainer, State
 from somcore.map import Map
 from somcore.runs.run import Run
 
@@ -26,13 +27,15 @@ class Replay:
         self._period_end = starts[following] if following < len(starts) else None
         parameters = self.settings.parameters(run.data)
         self.map.adopt(parameters)
-        learning_rule = self.settings.learning_rule
-        inputs = run.data.training_inputs
-        self._trainer = learning_rule.trainer(parameters, inputs, run.chosen_inputs)
+        for unit, to in run.drags.get(self.map.step, ()):
+            self.map.move_unit(unit, to)
+        self._trainer = self.settings.learning_rule.trainer(
+            parameters, run.data.training_inputs, run.labels, run.chosen_inputs
+        )
 
-    def jump(self, step: int, w: Floats) -> None:
-        """Go to a step whose weights are known."""
-        self.map.restore(step, w)
+    def jump(self, step: int, state: State) -> None:
+        """Go to a step whose state is known."""
+        self.map.restore(step, *state)
         self._enter_period()
 
     def advance(self, steps: int) -> None:
@@ -54,6 +57,16 @@ class Replay:
             raise Refusal("The batch rule takes all inputs at once, so a step has no one input.")
         row, record = self._trainer.preview(self.map.state, self.map.step)
         return int(self.run.data.training[row]), record
+
+    def preview_epoch(self) -> Epoch:
+        """The record of the coming step of the batch rule, for the training rows."""
+        if not isinstance(self._trainer, BatchTrainer):
+            raise Refusal("This run learns from one input a step, not from all at once.")
+        return self._trainer.preview(self.map.state, self.map.step)
+
+    def has_converged(self) -> bool:
+        """Whether the method is one that comes to rest by itself, and no step will move a unit."""
+        return self.settings.learning_method.converges and self.preview_epoch().converged
 
 
 def map_at(run: Run, step: int) -> Map:

@@ -1,7 +1,7 @@
 """A run is a value: data, settings and edits determine the weights at every step."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -12,20 +12,8 @@ from somcore.checks import Refusal
 from somcore.data.dataset import Dataset
 from somcore.helpers import limits
 from somcore.map import Map
-from somcore.runs.settings import SETTINGS, Settings, Value
-
-#: The name of the edit that picks one step's input by its row, instead of leaving it to the seed.
-INPUT = "input"
-EDITABLE = (*(name for name, setting in SETTINGS.items() if setting.live), INPUT)
-
-
-@dataclass(frozen=True)
-class Edit:
-    """After `step` steps, the setting `name` became `value`."""
-
-    step: int
-    name: str
-    value: Value
+from somcore.runs.edits import DRAG, EDITABLE, INPUT, Drag, Edit, EditValue
+from somcore.runs.settings import SETTINGS, Settings
 
 
 @dataclass(frozen=True)
@@ -38,27 +26,36 @@ class Run:
     def __post_init__(self) -> None:
         if self.waits_at is not None:
             checks.whole("The step at which a map waits", self.waits_at)
-        earliest, last_row = 0, len(self.data) - 1
+        earliest = 0
         for edit in self.edits:
             earliest = checks.whole("An edit's step", edit.step, earliest)
-            if checks.one_of("edit", edit.name, EDITABLE) != INPUT:
-                SETTINGS[edit.name].check(edit.value)
-            elif not self.settings.learning_rule.has_one_input:
-                raise Refusal("The batch rule takes all inputs at once; none can be chosen.")
-            elif checks.whole("The chosen input", edit.value, 0, last_row) in self.data.testing:
-                raise Refusal("That row is held out, so the map may not learn from it.")
+            self._check_value(edit)
         for settings in self.periods.values():
             settings.parameters(self.data)
         for metric in {settings.metric for settings in self.periods.values()}:
             metrics.check_inputs(metric, self.data.inputs)
+
+    def _check_value(self, edit: Edit) -> None:
+        if checks.one_of("edit", edit.name, EDITABLE) in SETTINGS:
+            SETTINGS[edit.name].check(edit.value)
+        elif edit.name == DRAG:
+            checks.whole("A dragged unit", edit.value.unit, 0, math.prod(self.settings.shape) - 1)
+            if len(edit.value.to) != (features := len(self.data.features)):
+                raise Refusal(f"A dragged unit needs {checks.counted(features, 'weight')}.")
+        elif not self.settings.learning_rule.has_one_input:
+            raise Refusal("The batch rule takes all inputs at once; none can be chosen.")
+        elif (
+            checks.whole("The chosen input", edit.value, 0, len(self.data) - 1) in self.data.testing
+        ):
+            raise Refusal("That row is held out, so the map may not learn from it.")
 
     @cached_property
     def periods(self) -> dict[int, Settings]:
         """The settings in force between edits, by the step after which each period starts."""
         periods = {0: (settings := self.settings)}
         for edit in self.edits:
-            if edit.name != INPUT:
-                settings = replace(settings, **{edit.name: edit.value})  # type: ignore[arg-type]
+            if edit.name in SETTINGS:
+                settings = replace(settings, **{edit.name: edit.value})
             periods[edit.step] = settings
         return periods
 
@@ -71,34 +68,54 @@ class Run:
         picked = [edit for edit in self.edits if edit.name == INPUT]
         return {it.step: int(np.searchsorted(self.data.training, int(it.value))) for it in picked}
 
+    @cached_property
+    def drags(self) -> dict[int, list[Drag]]:
+        """The units moved by hand, by their step. The map at that step already shows them moved."""
+        drags: dict[int, list[Drag]] = {}
+        for edit in self.edits:
+            if edit.name == DRAG:
+                drags.setdefault(edit.step, []).append(edit.value)
+        return drags
+
+    @cached_property
+    def labels(self) -> list[Hashable]:
+        """The class of each training row, or None, if the method learns from classes."""
+        if not self.settings.learning_method.has_classes:
+            return []
+        texts = self.data.labels[self.settings.classes_column(self.data)]
+        return [texts[row] or None for row in self.data.training.tolist()]
+
     def settings_at(self, step: int) -> Settings:
         """The settings for the step that follows `step`."""
         return self.periods[max(start for start in self.periods if start <= step)]
 
-    def edited(self, step: int, name: str, value: Value) -> "Run":
+    def edited(self, step: int, name: str, value: EditValue) -> "Run":
         """The run that branches off at `step` with one change. Later edits are dropped."""
-        kept: Iterable[Edit] = (
-            edit
-            for edit in self.edits
-            if edit.step <= step and (edit.step, edit.name) != (step, name)
-        )
-        if step == 0 and name != INPUT:
+        new = Edit(step, name, value)
+        kept = [edit for edit in self.edits if edit.step <= step and not new.replaces(edit)]
+        if step == 0 and name in SETTINGS:
             settings = replace(self.settings, **{name: value})  # type: ignore[arg-type]
             return replace(self, settings=settings, edits=tuple(kept))
-        return replace(self, edits=(*kept, Edit(step, name, value)))
+        return replace(self, edits=(*kept, new))
 
     def new_map(self) -> Map:
         """The map at step 0."""
         som = Map(self.settings.parameters(self.data))
-        if self.settings.start != "random":
-            som.start_from(self.data.training_inputs[:: self.start_stride], self.settings.start)
+        if self.start != "random":
+            rows = self.data.training_inputs[:: self.start_stride]
+            som.start_from(rows, self.start, self.labels or None)  # type: ignore[arg-type]
         som.space = self.data.space
         return som
 
     @property
+    def start(self) -> str:
+        """A method that offers no choice starts from samples."""
+        return self.settings.start if self.settings.matters("start") else "samples"
+
+    @property
     def start_stride(self) -> int:
         """A large table's principal components come from every n-th row, to keep Reset quick."""
-        return 1 + self.data.inputs.size // 500_000 if self.settings.start == "pca" else 1
+        return 1 + self.data.inputs.size // 500_000 if self.start == "pca" else 1
 
     @property
     def weight_count(self) -> int:
@@ -133,6 +150,8 @@ class Run:
         limits.check("units", math.prod(self.settings.shape), limits.UNITS)
         limits.check("weights (units × features)", self.weight_count, limits.WEIGHTS)
         advice = "Choose a smaller map, or the rule that takes one input a step."
+        if not self.settings.matters("rule"):
+            advice = "Choose fewer units, or a method that takes one input a step."
         most = limits.BATCH_ROWS_TIMES_WEIGHTS
         limits.check("rows × weights in a batch", self.step_cost, most, advice)
         limits.check("edits", len(self.edits), limits.EDITS)

@@ -2,6 +2,7 @@
 
 import base64
 from dataclasses import fields
+from functools import partial
 
 import somcore
 from somcore.lattice import Graph
@@ -10,36 +11,50 @@ from somcore.runs import saved
 from somcore.runs.run import Run
 
 _ARGUMENTS = [field.name for field in fields(Parameters) if field.init]
+#: These are written only where they are not the default.
+_RARE = ("method", "conscience", "classes", "normalize")
+#: And these only with a lattice.
+_OF_A_LATTICE = ("topology", "wrap", "neighborhood", "temperature")
 _MOST_NUMBERS_INLINE = 2000
 
 
 def script(run: Run, step: int, example: str | None = None, which: str = "a map") -> str:
     """Source that leaves the run's map at `step` in `som`. `example` names its catalog entry."""
     imports, data = _data(run, example)
-    current = _arguments(run.settings.parameters(run.data))
+    current = _arguments(first := run.settings.parameters(run.data))
+    labels = ", labels=labels" if run.labels else ""
     body = [
         "som = Map(Parameters(",
-        *(f"    {name}={code}," for name, code in current.items()),
+        *(
+            f"    {name}={code},"
+            for name, code in current.items()
+            if _is_worth_writing(first, name)
+        ),
         "))",
     ]
-    if run.settings.start != "random":
+    if run.start != "random":
         rows = f"data[::{run.start_stride}]" if run.start_stride > 1 else "data"
-        body.append(f"som.start_from({rows}, {run.settings.start!r})")
-    train = run.settings.learning_rule.call
+        body.append(f"som.start_from({rows}, {run.start!r}{labels})")
+    train = partial(run.settings.learning_rule.call.format, labels=labels)
     done = 0
     for at, settings in run.periods.items():
-        if at >= step:
+        if at > step:
             break
         if at > done:
-            body.append(train.format(steps=at - done))
+            body.append(train(steps=at - done))
         before, current, done = current, _arguments(settings.parameters(run.data)), at
+        body += [f"som.move_unit({unit}, {to})  # dragged" for unit, to in run.drags.get(at, ())]
+        if at == step:
+            break
         if changes := [f"{name}={code}" for name, code in current.items() if code != before[name]]:
             body.append(f"som.tune({', '.join(changes)})")
         if at in run.chosen_inputs:
-            body.append(f"som.train(data[[{run.chosen_inputs[at]}]], steps=1)  # a chosen input")
+            row = run.chosen_inputs[at]
+            label = f", labels=[labels[{row}]]" if labels else ""
+            body.append(f"som.train(data[[{row}]], steps=1{label})  # a chosen input")
             done += 1
     if step > done:
-        body.append(train.format(steps=step - done))
+        body.append(train(steps=step - done))
     program = "\n".join(body)
     used = ", ".join(
         name for name in somcore.__all__ if name[0].isupper() and f"{name}(" in program
@@ -49,6 +64,12 @@ def script(run: Run, step: int, example: str | None = None, which: str = "a map"
         f"{imports}\nfrom somcore import {used}, quantization_error\n\n{data}\n\n{program}\n\n"
         'print("Quantization error:", quantization_error(som, data))\n'
     )
+
+
+def _is_worth_writing(parameters: Parameters, name: str) -> bool:
+    if name in _RARE:
+        return getattr(parameters, name) != getattr(Parameters, name)
+    return parameters.learning_method.has_lattice or name not in _OF_A_LATTICE
 
 
 def _arguments(parameters: Parameters) -> dict[str, str]:
@@ -61,16 +82,22 @@ def _arguments(parameters: Parameters) -> dict[str, str]:
 
 
 def _data(run: Run, example: str | None) -> tuple[str, str]:
-    """The imports and the statement that define `data`, the scaled inputs."""
+    """The imports, and the statements that define the scaled inputs and any labels."""
     if example:
-        load = f"data = CATALOG[{example!a}].load({run.settings.seed}).inputs"
+        dataset = f"CATALOG[{example!a}].load({run.settings.seed})"
+        load = f"data = {dataset}.inputs"
+        if run.labels:
+            load += f"\nlabels = {dataset}.labels[{run.settings.classes_column(run.data)!a}]"
         return "from somcore.catalog import CATALOG", load
     if run.data.training_inputs.size <= _MOST_NUMBERS_INLINE:
         rows = "".join(f"    {row},\n" for row in run.data.training_inputs.tolist())
-        return "from numpy import array, nan", f"data = array([\n{rows}])"
+        labels = f"\nlabels = {run.labels!a}" if run.labels else ""
+        return "from numpy import array, nan", f"data = array([\n{rows}]){labels}"
     packed = base64.b64encode(saved.pack(saved.SavedRun((run,), 0))).decode()
     text = "\n".join(packed[start : start + 96] for start in range(0, len(packed), 96))
+    labels = "\nlabels = run.labels" if run.labels else ""
     return (
         "from base64 import b64decode\n\nfrom somcore.runs.saved import unpack",
-        f'data = unpack(b64decode("""\n{text}\n""")).runs[0].data.training_inputs',
+        f'run = unpack(b64decode("""\n{text}\n""")).runs[0]\n'
+        f"data = run.data.training_inputs{labels}",
     )

@@ -3,15 +3,16 @@
 import itertools
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from functools import lru_cache
 from typing import Any
 
-from somcore import checks
+from somcore import checks, scoring
 from somcore.checks import Refusal
 from somcore.data.dataset import Dataset
 from somcore.helpers import limits
 from somcore.lattice import Graph
+from somcore.methods import METHODS, Method
 from somcore.notation.edges import read_paths
 from somcore.notation.reading import read_list
 from somcore.parameters import Parameters
@@ -23,6 +24,7 @@ Value = str | int | float
 #: A default run is as good as over after this many time constants.
 TIME_CONSTANTS_PER_RUN = 5
 
+_COLORS_IN_A_PALETTE = 16
 _LAWS = {
     "exponential": "Exponential",
     "constant": "Constant",
@@ -108,7 +110,12 @@ class Settings:
         "random",
         "Initial weights",
         "Where the units stand at step 0.",
-        choices={"random": "Random", "samples": "Random inputs", "pca": "Principal components"},
+        choices={
+            "random": "Random",
+            "samples": "Random inputs",
+            "pca": "Principal components",
+            "spread": "Inputs far apart",
+        },
         live=False,
     )
     rule: str = _setting(
@@ -164,10 +171,26 @@ class Settings:
         "exponential", "Schedule of σ", "How σ changes with time.", choices=_LAWS
     )
     distance_floor: float = _setting(
-        0.0, "Floor of σ", "σ never falls below this.", bounds=(0, 10_000)
+        0.0, "Floor of σ", "σ stops falling here, unless it starts lower.", bounds=(0, 10_000)
     )
     epoch_factor: float = _setting(
         0.9, "Epoch factor", "The multiplier after each pass through the data.", bounds=(0, 1)
+    )
+    method: str = _setting(
+        "som",
+        "Method",
+        "Which units move, and how.",
+        choices={name: method.title for name, method in METHODS.items()},
+        live=False,
+    )
+    units: int = _setting(
+        12, "Units", "Their number, for a method without a lattice.", bounds=(1, 10**6), live=False
+    )
+    conscience: float = _setting(
+        0.0, "Conscience", "Above 0, a unit that wins often is held back. Try 10.", bounds=(0, 1000)
+    )
+    class_column: str = _setting(
+        "", "Classes", "The column of labels that LVQ learns; by default the first.", live=False
     )
 
     def __post_init__(self) -> None:
@@ -177,13 +200,62 @@ class Settings:
 
     @property
     def shape(self) -> tuple[int, ...]:
+        if not self.learning_method.has_lattice:
+            return (self.units,)
         if self.lattice == "graph":
             return _graph(self.edges).shape
         return (self.length,) if self.lattice in ("chain", "ring") else (self.rows, self.columns)
 
     @property
     def learning_rule(self) -> LearningRule:
-        return LEARNING_RULES[self.rule]
+        rules = self.learning_method.rules
+        return LEARNING_RULES[self.rule if self.rule in rules else rules[0]]
+
+    @property
+    def learning_method(self) -> Method:
+        return METHODS[self.method]
+
+    @property
+    def sigma_floor(self) -> float:
+        """The floor in force. It never lifts σ above its start, so a factor of 0 means 0."""
+        return min(self.distance_floor, self.distance_factor)
+
+    def for_method(self, name: str, data: Dataset, **given: Any) -> "Settings":
+        """These settings, with a method that has no lattice and its defaults for the data.
+
+        The `given` settings are kept, and the others fitted to them. Links rely on the result.
+        """
+        chosen = replace(self, method=name, **given)
+        method, count = chosen.learning_method, 0
+        if method.has_lattice:
+            return chosen
+        if method.has_classes or scoring.class_column(data):
+            count = len(chosen.class_names(data))
+        usual = _COLORS_IN_A_PALETTE if data.photo_width else method.usual_units(len(data), count)
+        units = chosen.units if "units" in given else usual
+        plain = {it: getattr(Settings, it) for it in method.settings - {"seed", "metric", "order"}}
+        return replace(chosen, **plain | {"units": units} | method.defaults(units) | given)
+
+    def classes_column(self, data: Dataset) -> str:
+        """The column of labels that gives each row its class."""
+        if self.class_column:
+            return checks.one_of("column of labels", self.class_column, data.labels)
+        small = (name for name, texts in data.labels.items() if len(set(texts)) < len(texts))
+        if column := scoring.class_column(data) or next(small, ""):
+            return column
+        lack = "gives every row a label of its own" if data.labels else "has no labels"
+        raise Refusal(
+            f"{self.learning_method.title} learns from rows that are labeled with their class, and "
+            f"this data {lack}. Choose data with classes, such as Iris, or another method."
+        )
+
+    def class_names(self, data: Dataset) -> list[str]:
+        """The classes among the training rows, in order."""
+        texts = data.labels[self.classes_column(data)]
+        names = {texts[row] for row in data.training.tolist()} if data.held_out else set(texts)
+        if not names - {""}:
+            raise Refusal("No row that the map learns from has a class.")
+        return sorted(names - {""})
 
     @property
     def duration(self) -> int:
@@ -196,7 +268,12 @@ class Settings:
 
     def matters(self, name: str) -> bool:
         """Whether the named setting has any effect, given the others."""
-        has_alpha, has_sigma = self.learning_rule.has_rate, self.neighborhood != "table"
+        offered = self.learning_method.settings
+        if name != "method" and name not in offered:
+            return False
+        has_alpha, has_sigma = self.learning_rule.has_rate, "distance_factor" in offered
+        if "neighborhood" in offered and self.neighborhood == "table":
+            has_sigma = False
         laws = {self.learning_law} if has_alpha else set()
         laws |= {self.distance_law} if has_sigma else set()
         return {
@@ -218,7 +295,6 @@ class Settings:
         }.get(name, True)
 
     def parameters(self, data: Dataset) -> Parameters:
-        topology = "hexagonal" if self.lattice.startswith("hexagon") else "rectangular"
         epoch = self.learning_rule.steps_per_epoch(len(data.training))
         slower = 2 if self.learning_law == "exponential" else 1  # by default α fades over 2λ
         return Parameters(
@@ -228,16 +304,37 @@ class Settings:
                 self.learning_law, self.learning_factor, self.learning_floor, epoch, slower
             ),
             neighborhood_size=self._schedule(
-                self.distance_law, self.distance_factor, self.distance_floor, epoch
+                self.distance_law, self.distance_factor, self.sigma_floor, epoch
             ),
-            topology=_graph(self.edges) if self.lattice == "graph" else topology,
-            wrap=self.lattice in ("ring", "torus", "hexagonal-torus"),
             metric=self.metric,
-            neighborhood=_table(self.table) if self.neighborhood == "table" else self.neighborhood,
             seed=self.seed,
             order=self.order,
-            temperature=self.temperature,
+            method=self.method,
+            conscience=self.conscience if self.matters("conscience") else 0.0,
+            classes=self._unit_classes(data) if self.learning_method.has_classes else (),
+            **self._lattice_parameters() if self.learning_method.has_lattice else {},
         )
+
+    def _lattice_parameters(self) -> dict[str, Any]:
+        topology = "hexagonal" if self.lattice.startswith("hexagon") else "rectangular"
+        return {
+            "topology": _graph(self.edges) if self.lattice == "graph" else topology,
+            "wrap": self.lattice in ("ring", "torus", "hexagonal-torus"),
+            "neighborhood": _table(self.table)
+            if self.neighborhood == "table"
+            else self.neighborhood,
+            "temperature": self.temperature,
+        }
+
+    def _unit_classes(self, data: Dataset) -> list[str]:
+        """The classes take turns, so that each has about as many units."""
+        names = self.class_names(data)
+        if self.units < len(names):
+            raise Refusal(
+                f"{self.learning_method.title} needs a unit for each of the {len(names):,} "
+                f"classes, and has only {self.units:,}."
+            )
+        return [names[unit % len(names)] for unit in range(self.units)]
 
     def _schedule(
         self, law: str, start: float, floor: float, epoch: int, slower: int = 1

@@ -24,7 +24,7 @@ _FORMULA_START = re.compile(r"(^|[;\t\r\n])(?=[\s\"]*[-=+@])")
 _NEGATIVE_NUMBER = re.compile(r"-\d+(\.\d+)?")
 _OUR_COLUMNS = (
     *("row", "true label", "named by the map"),
-    *("unit", "unit row", "unit column", "distance", "cluster", "held out"),
+    *("unit", "unit row", "unit column", "unit class", "distance", "cluster", "held out"),
     *("stop on the tour", "distance to the next stop"),
 )
 
@@ -159,6 +159,8 @@ def _places(som: Map, units: Indices) -> list[NamedColumn]:
         places += zip(
             ("unit row", "unit column"), som.lattice.coords[:, units].tolist(), strict=True
         )
+    if classes := som.parameters.classes:
+        places.append(("unit class", (_as_text(str(classes[unit])) for unit in units.tolist())))
     return places
 
 

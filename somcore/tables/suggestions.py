@@ -4,9 +4,11 @@ import math
 from dataclasses import replace
 from typing import Any
 
+from somcore import checks
 from somcore.data import Dataset
 from somcore.helpers import limits
 from somcore.measures import tours
+from somcore.methods import METHODS
 from somcore.runs.settings import TIME_CONSTANTS_PER_RUN, Settings
 
 _MOST_CITIES = 300
@@ -18,11 +20,15 @@ _POINTS_IN_A_SKETCH, _POINTS_TO_COME = 9, 25
 _TIME_CONSTANT_IN_EPOCHS = 10
 
 
-def suggest_settings(data: Dataset, lattice: str | None = None, **given: Any) -> Settings:
+def suggest_settings(
+    data: Dataset, lattice: str | None = None, method: str = "som", **given: Any
+) -> Settings:
     """A lattice and factors that give a good map by step `duration`, within the page's limits.
 
     The `given` settings are kept, and the others are fitted to them.
     """
+    if not METHODS[checks.one_of("method", method, METHODS)].has_lattice:
+        return Settings().for_method(method, data, **given)
     if data.photo_width:
         return _for_a_palette(lattice or "chain", given)
     few_points = data.kind == "points" and len(data) <= _MOST_CITIES

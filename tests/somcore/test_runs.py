@@ -219,3 +219,28 @@ def repacked(values=None, **changes):
 def test_a_bad_saved_run_is_refused_with_its_cause(content, words):
     with pytest.raises(ValueError, match=words):
         saved.unpack(content)
+
+
+def sigmas(run, *steps):
+    return [run.settings_at(t - 1).parameters(run.data).sigma(t) for t in steps]
+
+
+def test_a_floor_never_lifts_sigma_above_the_distance_factor():
+    run = varied("iris", distance_factor=0).edited(9, "distance_factor", 0.5)
+    run = run.edited(20, "distance_factor", 5)
+    assert sigmas(run, 1, 10, 9000) == [0, 0.5, 1]
+    (opened,) = saved.unpack(saved.pack(saved.SavedRun((run,), 0))).runs
+    assert sigmas(opened, 1, 10, 9000) == [0, 0.5, 1]
+
+
+def test_in_format_1_the_floor_holds_under_any_factor():
+    edits = [[9, "distance_floor", 2], [20, "distance_floor", 0], [30, "distance_floor", 1]]
+    packed = zipfile.ZipFile(io.BytesIO(saved.pack(saved.SavedRun((varied("iris"),), 0))))
+    description = json.loads(packed.read("run.json"))
+    assert description["format"] == 1
+    description["runs"][0]["settings"]["distance_factor"] = 0
+    description["runs"][0]["edits"] = edits
+    with zipfile.ZipFile(old := io.BytesIO(), "w") as archive:
+        archive.writestr("run.json", json.dumps(description))
+        archive.writestr("values.npy", packed.read("values.npy"))
+    assert sigmas(saved.unpack(old.getvalue()).runs[0], 1, 10, 21, 31) == [1, 2, 0, 1]

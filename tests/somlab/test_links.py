@@ -48,7 +48,7 @@ def test_what_was_done_by_hand_opens_the_same_elsewhere(session, source):
     [
         *("learning_factor=2", "learning_factor=nan", "seed=-1", "step=1000001", "step=x"),
         *("rows=9999", "metric=<b>", "views=pictures", "hide=all", "speed=0", "colour=red"),
-        *("edits=5:seed:1", "edits=oops", "edits=3:input:100", "v=2", "scaling=x", "edges=a--"),
+        *("edits=5:seed:1", "edits=oops", "edits=3:input:100", "v=3", "scaling=x", "edges=a--"),
     ],
 )
 def test_a_bad_key_is_named_and_the_others_apply(session, bad):
@@ -99,3 +99,35 @@ def test_an_emptied_setting_stays_empty_after_other_data(session):
     tab.set("source", "wine")
     tab.set("source", "iris")
     assert tab.bench.settings.table == ""
+
+
+def test_a_distance_factor_of_0_means_0_but_older_links_keep_their_floor(session):
+    old = session("page=lab&v=1&net=iris&seed=4&distance_factor=0")
+    assert old.bench.history.map.parameters.sigma(1) == 1
+    old.bench.change(distance_factor=0.0)
+    new = session(links.write("lab", old.bench))
+    assert [it.bench.history.map.parameters.sigma(1) for it in (old, new)] == [0, 0]
+
+
+@pytest.mark.parametrize(
+    "query",
+    [
+        "net=clusters&method=k-means&edits=3:drag:1_0.5_0.25",
+        "net=moons&method=lvq&units=4&learning_factor=0.25&compare=1&b.method=som",
+        "net=iris&compare=1&b.method=neural-gas&b.distance_floor=1",
+        "net=color&method=winner-only&conscience=10&compare=1&b.method=k-means",
+    ],
+)
+def test_a_link_carries_its_method(session, query):
+    tab = session(f"page=lab&seed=1&step=40&{query}")
+    again = session(links.write("lab", tab.bench) + "&step=40")
+    assert not tab.warnings and not again.warnings
+    for ours, theirs in zip(tab.bench.histories, again.bench.histories, strict=True):
+        assert (ours.run.settings, ours.run.edits) == (theirs.run.settings, theirs.run.edits)
+        assert np.array_equal(ours.map.w, theirs.map.w)
+
+
+def test_lvq_without_labels_is_left_out_in_plain_words(session):
+    tab = session("page=lab&net=square&method=lvq")
+    assert tab.bench.settings.method == "som"
+    assert "has no labels" in tab.warnings[0]

@@ -228,3 +228,42 @@ def test_the_second_file_has_options_of_its_own(capsys, tmp_path):
     words += ("--test-separator", "bar")
     assert "--test-skip-rows 2" in train(capsys, *words)[2]
     assert json.loads(train(capsys, *words, "--test-skip-rows", 2)[1])["test"]["accuracy"] == 1
+
+
+IRIS = Path(__file__).parents[2] / "somcore" / "data" / "files" / "iris.csv"
+
+
+def test_k_means_says_when_it_converged(capsys, tmp_path):
+    words = (IRIS, "--method", "k-means", "--units", 4, "--json")
+    summary = json.loads(train(capsys, *words, "--out", tmp_path)[1])
+    assert (summary["shape"], summary["topographic_error"]) == ([4], None)
+    (run,), last = (
+        saved.unpack((tmp_path / "run.somrun").read_bytes()).runs,
+        summary["converged_at"],
+    )
+    before, at, after = (map_at(run, last + more).neurons.tolist() for more in (-1, 0, 1))
+    assert before != at == after
+    assert re.search("Converged +not yet", train(capsys, *words[:-1], "--steps", last - 1)[1])
+    rows, codebook = (pd.read_csv(tmp_path / name) for name in ("rows.csv", "codebook.csv"))
+    features = list(run.data.features)
+    assert np.allclose(rows.groupby("unit")[features].mean(), codebook[features])
+
+
+def test_lvq_is_scored_by_its_units_own_classes(capsys, tmp_path):
+    words = (IRIS, "--method", "lvq", "--units", 6, "--held-out", 0.3, "--json", "--out", tmp_path)
+    assert json.loads(train(capsys, *words)[1])["test"]["accuracy"] > 0.85
+    classes = pd.read_csv(tmp_path / "codebook.csv")["unit class"]
+    assert classes.value_counts().to_dict() == {"setosa": 2, "versicolor": 2, "virginica": 2}
+
+
+@pytest.mark.parametrize(
+    ("words", "cause"),
+    [
+        (("--units", 3), "--units does not apply"),
+        (("--method", "k-means", "--rows", 3), "It is for --method som"),
+        (("--method", "lvq"), "a label of its own"),
+    ],
+)
+def test_what_a_method_cannot_use_is_refused(capsys, table, words, cause):
+    code, _, err = train(capsys, table, "--missing-code", -9999, *words)
+    assert code and cause in err

@@ -18,6 +18,7 @@ from somcore.data import Dataset
 from somcore.fast import compiled
 from somcore.helpers import limits
 from somcore.measures import repainting
+from somcore.methods import METHODS
 from somcore.runs import SETTINGS, Replay, Run, saved
 from somcore.runs.lengths import Length
 from somcore.runs.yardstick import Yardstick
@@ -91,7 +92,7 @@ def _run(options: Namespace) -> None:
     for note in notes:  # now, so that a misread file costs no long run
         _say(note, sys.stderr)
 
-    _train(replay, steps)
+    converged_at = _train(replay, steps)
     som, files = replay.map, dict[str, bytes]()
     groups = somcore.clusters(som, options.clusters) if options.clusters else None
     summary = {
@@ -99,6 +100,8 @@ def _run(options: Namespace) -> None:
         **given.facts,
         **train_summary.of_map(training, som, groups, yardstick),
     }
+    if training.settings.learning_method.converges:
+        summary["converged_at"] = converged_at
     preferred = options.label[0] if options.label else ""
     label = (scoring.label_to_score if is_tested else scoring.class_column)(data, preferred)
     if is_tested or (options.clusters and label):
@@ -149,6 +152,14 @@ def _chosen_settings(options: Namespace, data: Dataset) -> dict[str, Any]:
     given: dict[str, Any] = {
         name: SETTINGS[name].parse(text) for name, text in texts.items() if text is not None
     }
+    method = METHODS[given.get("method", "som")]
+    for name in sorted(given.keys() - method.settings - {"method"}):
+        users = ", ".join(key for key, it in METHODS.items() if name in it.settings)
+        raise Refusal(
+            f"{_flag(name)} does not apply to {method.title}. It is for --method {users}."
+        )
+    if method.has_classes and options.label and options.label[0] in data.labels:
+        given.setdefault("class_column", options.label[0])
     if "lattice" not in given:  # a size says which lattice is meant
         if given.keys() & {"rows", "columns"}:
             given["lattice"] = "grid"
@@ -159,14 +170,19 @@ def _chosen_settings(options: Namespace, data: Dataset) -> dict[str, Any]:
     return given
 
 
-def _train(replay: Replay, steps: int) -> None:
+def _train(replay: Replay, steps: int) -> int | None:
+    """Take the steps. Returns the one after which the method converged, if it did."""
     if compiled.repays_loading(steps, replay.run.weight_count):  # short stretches never ask
         compiled.load()
-    stretch = max(1, steps // _PROGRESS_UPDATES)
+    som, converges = replay.map, replay.settings.learning_method.converges
+    stretch, last_move = 1 if converges else max(1, steps // _PROGRESS_UPDATES), 0
     with _progress(steps) as count:
         while (left := steps - replay.map.step) > 0:
+            before = som.w
             replay.advance(min(stretch, left))
+            last_move = last_move if som.w is before else som.step
             count(min(stretch, left))
+    return last_move if replay.has_converged() else None
 
 
 @contextmanager

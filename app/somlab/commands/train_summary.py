@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 import somcore
-from somcore import scoring
+from somcore import checks, scoring
 from somcore.checks import Indices
 from somcore.measures import tours
 from somcore.runs import Run
@@ -26,7 +26,7 @@ def of_map(
         "steps": som.step,
         "settings": {name: it for name, it in vars(settings).items() if settings.matters(name)},
         "quantization_error": errors.quantization,
-        "topographic_error": errors.topographic,
+        "topographic_error": errors.topographic if settings.learning_method.has_lattice else None,
     }
     if tours.is_line(som.lattice):
         summary |= _of_order(run, som)
@@ -61,7 +61,10 @@ def of_test(placed: scoring.Placement, label: str) -> dict[str, Any]:
 
 
 def in_words(summary: dict[str, Any]) -> str:
-    shape = " x ".join(map(str, summary["shape"]))
+    shape, settings = " x ".join(map(str, summary["shape"])), summary["settings"]
+    size = {"Method": f"{settings['method']}, {shape} units"}
+    if "lattice" in settings:
+        size = {"Lattice": f"{settings['lattice']}, {shape} units"}
     facts = {
         "Rows": f"{summary['rows']:,}",
         "Features": some([*summary["features"]], _FEATURES_LISTED),
@@ -69,11 +72,14 @@ def in_words(summary: dict[str, Any]) -> str:
         "Labels": ", ".join(summary["labels"]),
         "Left out": ", ".join(summary["ignored"]),
         "Scaling": summary["scaling"],
-        "Lattice": f"{summary['settings']['lattice']}, {shape} units",
+        **size,
         "Steps": f"{summary['steps']:,}",
     }
+    if "converged_at" in summary:
+        at = summary["converged_at"]
+        facts["Converged"] = "not yet" if at is None else f"after {checks.counted(at, 'step')}"
     for name in ("quantization_error", "topographic_error", "tour_length"):
-        if name in summary:
+        if summary.get(name) is not None:
             digits = 15 if summary[name].is_integer() else 6  # TSPLIB's tours, to the last digit
             facts[name.replace("_", " ").capitalize()] = f"{summary[name]:.{digits}g}"
     if "order" in summary and len(summary["order"]) <= tours.MOST_WRITTEN:

@@ -9,6 +9,7 @@ from typing import Any
 from somcore import Map, checks
 from somcore.catalog import CATALOG
 from somcore.runs import Run
+from somcore.runs.floors import lifted_to_floor
 from somcore.runs.sweeps import varied
 from somcore.runs.yardstick import on_yardstick
 from somlab.course import folder
@@ -94,7 +95,10 @@ class Experiment:
         for side in self.maps or [Side("")]:
             changes = self.settings | side.settings | {"seed": seed + side.settings.get("seed", 0)}
             data = replace(base.data, scaling=side.scaling) if side.scaling else base.data
-            runs.append(Run(data, replace(base.settings, **changes)))
+            starting = base.settings
+            if "method" in changes:
+                starting = starting.for_method(changes["method"], data)
+            runs.append(lifted_to_floor(Run(data, replace(starting, **changes))))
         return varied(runs[0], self.sweep.setting, self.sweep.values) if self.sweep else runs
 
     def measured(self, runs: list[Run], maps: list[Map]) -> dict[str, list[float]]:

@@ -5,7 +5,7 @@ from typing import Any
 
 from somcore import Refusal
 from somcore.runs import Edit, Run, Settings
-from somcore.runs.run import INPUT
+from somcore.runs.edits import INPUT
 from somlab.bench.state import Bench
 from somlab.ui.tab import Tab
 from somlab.views import wording

@@ -8,8 +8,8 @@ from somcore import Step
 from somcore.catalog import CATALOG
 from somcore.data import Dataset
 from somcore.runs import Edit, Run, Settings
+from somcore.runs.edits import INPUT
 from somcore.runs.history import History
-from somcore.runs.run import INPUT
 from somlab.views.snapshot import Probe
 
 #: Inputs, and so the nine units' first weights, are whole numbers: the arithmetic works by hand.

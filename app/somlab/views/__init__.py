@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
+from somcore.lattice import Unconnected
 from somlab.views import heat, names, photo, space, tallies, vectors
 from somlab.views.overlay import overlaid
 from somlab.views.scene import Scene
@@ -25,7 +26,7 @@ VIEWS = {
     "cells": View("Voronoi cells", space.cells, space.has_cells),
     "labels": View("Labels", names.at_winners, lambda it: it.data.labels),
     "nearest": View("Nearest label", names.nearest, names.fit_on_every_unit),
-    "u-matrix": View("U-matrix", heat.u_matrix),
+    "u-matrix": View("U-matrix", heat.u_matrix, lambda it: not isinstance(it.lattice, Unconnected)),
     "hits": View("Hits", tallies.hits),
     "classes": View("Hit counts", tallies.counts),
     "planes": View("Component planes", heat.planes),
@@ -50,6 +51,9 @@ def first_choice(backdrop: Backdrop) -> tuple[str, ...]:
         return ("photo", "original")
     if space.is_tour(backdrop):
         return ("space",)
+    if not VIEWS["u-matrix"].suits(backdrop):
+        usual = "pictures" if backdrop.data.kind == "pictures" else "space"
+        return ("cells" if space.has_cells(backdrop) else usual, "hits")
     has_words = not all(label.isdecimal() for label in backdrop.labels)
     named_rows = has_words and not backdrop.has_classes
     table = ("labels" if named_rows else "space", "u-matrix" if named_rows else "hits")

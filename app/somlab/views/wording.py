@@ -6,16 +6,17 @@ from typing import Any
 from somcore.checks import counted
 from somcore.data import SCALINGS
 from somcore.runs import SETTINGS, Run, Settings
+from somcore.runs.edits import DRAG
 from somlab.templating import number
 from somlab.views.drawing.lettering import shortened
 
 _ALWAYS_NAMED = ("learning_factor", "distance_factor", "time_constant", "seed")
-_SIZE = ("lattice", "rows", "columns", "length")
+_SIZE = ("lattice", "rows", "columns", "length", "method", "units")
 
 
 def setting(name: str, given: Any) -> str:
     if name not in SETTINGS:
-        return "input chosen"
+        return "unit dragged" if name == DRAG else "input chosen"
     label, words = SETTINGS[name].label, value(name, given)
     return f"{label} “{words}”" if SETTINGS[name].choices else f"{label} {words}"
 
@@ -52,7 +53,9 @@ def about(runs: Sequence[Run], varying: Sequence[str] = ()) -> str:
     lattice = (SETTINGS["lattice"].choices or {})[settings.lattice]
     if set(varying).isdisjoint(_SIZE):
         size = " × ".join(map(str, settings.shape))
-        parts.append(f"{'A: ' if len(runs) > 1 else ''}{lattice} of {size}")
+        method = settings.learning_method
+        what = f"{lattice} of {size}" if method.has_lattice else f"{method.title}, {size} units"
+        parts.append(f"{'A: ' if len(runs) > 1 else ''}{what}")
     names = dict.fromkeys([*_ALWAYS_NAMED, *settings.differences(Settings())])
     parts += [
         setting(name, getattr(settings, name))

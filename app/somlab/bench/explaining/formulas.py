@@ -47,7 +47,7 @@ def law(settings: Settings, symbol: str, rows: int) -> str:
     """The right side of α(t) or σ(t) with the settings' numbers."""
     name, start, floor = {
         "alpha": (settings.learning_law, settings.learning_factor, settings.learning_floor),
-        "sigma": (settings.distance_law, settings.distance_factor, settings.distance_floor),
+        "sigma": (settings.distance_law, settings.distance_factor, settings.sigma_floor),
     }[symbol]
     doubled = r"2 \cdot " if symbol == "alpha" and name == "exponential" else ""
     text = _filled(

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any
-from urllib.parse import quote, unquote, urlencode
+from urllib.parse import urlencode
 
 import numpy as np
 
@@ -15,7 +15,8 @@ from somcore.checks import Refusal
 from somcore.data import Dataset, examples
 from somcore.helpers import limits
 from somcore.runs import SETTINGS, Edit, Run, Settings
-from somcore.runs.run import EDITABLE, INPUT, final_step
+from somcore.runs.floors import lifted_to_floor, starts_below_floor
+from somcore.runs.run import final_step
 from somcore.runs.settings import Value
 from somcore.runs.sweeps import Grid
 from somlab import views
@@ -24,6 +25,8 @@ from somlab.views.heat import plane_choices
 from somlab.views.snapshot import MOST_CLUSTERS, Backdrop, Display
 
 VERSION = "1"
+#: Only a link whose distance factor lies below its floor needs this version.
+NEWEST_VERSION = "2"
 LONGEST = 2000  # characters; mail programs and proxies cut longer addresses
 LONG = "long"  # the key of an address that stands for a link too long to be one
 PICKED, DRAWN, OWN = "picked", "drawn", "own"  # the sources of data that are not in the catalog
@@ -131,24 +134,32 @@ def map_keys(source: str, runs: Sequence[Run], display: Display) -> dict[str, st
     if data.held_out:
         keys["held_out"] = str(data.held_out)
     keys["seed"] = str(first.settings.seed)
-    keys |= _run_keys(first, starting_settings(source), "")
+    if any(map(starts_below_floor, runs)):
+        keys["v"] = NEWEST_VERSION
+    starting = replace(starting_settings(source), seed=first.settings.seed)
+    keys |= _run_keys(first, starting, starting, "")
     for other in others:
-        keys |= {"compare": "1"} | _run_keys(other, first.settings, "b.")
+        keys |= {"compare": "1"} | _run_keys(other, first.settings, starting, "b.")
     return keys | display_keys(display)
 
 
-def _run_keys(run: Run, base: Settings, prefix: str) -> dict[str, str]:
-    keys = {name: SETTINGS[name].spell(it) for name, it in run.settings.differences(base).items()}
+def _run_keys(run: Run, base: Settings, starting: Settings, prefix: str) -> dict[str, str]:
+    changed = run.settings.differences(base)
+    if "method" in changed:
+        changed["units"] = run.settings.units
+        changed |= run.settings.differences(_with_method(starting, run.data, changed))
+    keys = {name: SETTINGS[name].spell(it) for name, it in changed.items()}
     if run.edits:
-        keys["edits"] = ",".join(map(_spell_edit, run.edits))
+        keys["edits"] = ",".join(edit.spell() for edit in run.edits)
     if run.waits_at is not None:
         keys["waits_at"] = str(run.waits_at)
     return {prefix + name: value for name, value in keys.items()}
 
 
-def _spell_edit(edit: Edit) -> str:
-    value = edit.value if edit.name == INPUT else quote(SETTINGS[edit.name].spell(edit.value))
-    return f"{edit.step}:{edit.name}:{value}"
+def _with_method(starting: Settings, data: Dataset, values: Mapping[str, Any]) -> Settings:
+    """The settings that a link need not spell out once it names another method."""
+    given = {name: values[name] for name in ("units", "class_column") if name in values}
+    return starting.for_method(values["method"], data, **given)
 
 
 def display_keys(display: Display) -> dict[str, str]:
@@ -201,10 +212,12 @@ class Reader:
             data = data.rescaled(self.query.get("scaling", data.scaling))
         with self.trying("held_out"):
             data = data.holding_out(_number(self.query.get("held_out", 0), float))
-        runs = [self._run(data, base, "")]
+        runs = [self._run(data, base, base, "")]
         if "compare" in self.query:
-            runs.append(self._run(data, runs[0].settings, "b."))
+            runs.append(self._run(data, runs[0].settings, base, "b."))
             runs = [self._waiting(runs[0], "waits_at"), self._waiting(runs[1], "b.waits_at")]
+        if self.query.get("v") != NEWEST_VERSION:
+            runs = [lifted_to_floor(run) for run in runs]
         link = Link(source, runs, display=self.display(runs[0]))
         link.step = self.whole("step", 0, 0, final_step(runs))
         link.speed = self.whole("speed", link.speed, SPEEDS[0], SPEEDS[-1])
@@ -215,7 +228,7 @@ class Reader:
 
     def check_keys(self, known: Sequence[str]) -> None:
         with self.trying("v"):
-            checks.one_of("link version", self.query.get("v", VERSION), (VERSION,))
+            checks.one_of("link version", self.query.get("v", VERSION), (VERSION, NEWEST_VERSION))
         self.problems += [
             f"The link's “{key[:40]}” was left out. It has no meaning here."
             for key in self.query
@@ -232,7 +245,7 @@ class Reader:
             raise Refusal(ANOTHERS_DATA)
         return source, kept
 
-    def _run(self, data: Dataset, base: Settings, prefix: str) -> Run:
+    def _run(self, data: Dataset, base: Settings, starting: Settings, prefix: str) -> Run:
         values: dict[str, Any] = {}
         for name, setting in SETTINGS.items():
             if prefix + name in self.query and name != "seed":
@@ -244,6 +257,9 @@ class Reader:
             run.check_limits()
             return run
 
+        if (method := values.pop("method", base.method)) != base.method:
+            with self.trying(prefix + "method"):
+                base = fitting(_with_method(starting, data, values | {"method": method})).settings
         try:
             base = fitting(replace(base, **values)).settings
         except Refusal:  # some do not go together: find out which
@@ -258,7 +274,7 @@ class Reader:
             limits.check("edits", len(texts), limits.EDITS)
             for text in texts:
                 with self.trying(f"{prefix}edits: {text}"):
-                    edits += fitting(quick, [_edit(text)]).edits
+                    edits += fitting(quick, [Edit.parse(text)]).edits
             return fitting(base, sorted(edits, key=lambda edit: edit.step))
         return Run(data, base)
 
@@ -299,12 +315,3 @@ def _number(text: str | int, kind: type = int) -> Any:
 def _turn(text: str) -> tuple[int, ...]:
     right, _, forward = text.partition(",")
     return tuple(checks.whole("An angle", _number(it), -360, 360) for it in (right, forward))
-
-
-def _edit(text: str) -> Edit:
-    if text.count(":") != 2:
-        raise Refusal("An edit is written step:setting:value.")
-    step, name, value = text.split(":")
-    checks.one_of("edit", name, EDITABLE)
-    parsed = _number(value) if name == INPUT else SETTINGS[name].parse(unquote(value))
-    return Edit(_number(step), name, parsed)

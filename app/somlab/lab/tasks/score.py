@@ -11,7 +11,7 @@ import numpy as np
 from somcore import Refusal, checks, scoring, tables
 from somcore.notation.reading import read_list
 from somcore.runs import Run
-from somcore.runs.run import INPUT
+from somcore.runs.edits import INPUT
 from somcore.tables import downloads
 from somlab.bench.overlays import MarkedRows
 from somlab.bench.probing import Probing
