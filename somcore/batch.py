@@ -32,7 +32,7 @@ def epoch(
         pulled, total = _weigh(parameters, rows, winners, sigma)
     moved = np.divide(pulled, total, out=w.copy(), where=total != 0)
     if parameters.normalize:
-        moved = rule.normalized(moved, np.atleast_2d(total).any(axis=0))
+        moved = rule.normalized(moved, np.count_nonzero(np.atleast_2d(total), axis=0) > 0)
     return Epoch(t, rows, winners, sigma, before=w.T, after=moved.T)
 
 

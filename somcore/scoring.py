@@ -56,8 +56,8 @@ def unit_labels(som: Map, data: Dataset, label: str) -> list[str]:
     Units that have learned this column's classes keep their own.
     """
     texts = data.labels.get(label)
-    if texts and (classes := som.parameters.classes) and set(classes) <= set(texts):
-        return list(map(str, classes))
+    if texts and (own := som.parameters.classes) and set(own) <= set(texts):
+        return list(map(str, own))
     voters = [row for row in data.training if texts and texts[row]]
     if not texts or not voters:
         return [""] * som.lattice.size

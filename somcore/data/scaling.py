@@ -21,20 +21,22 @@ SCALINGS = {
 _ROUNDING = 64 * np.finfo(float).eps
 
 
-class _Marked(np.ndarray):
-    """An array that says which units it is in. Rows taken from it do too; results are plain."""
+class Unscaled(np.ndarray):
+    """Values in their table's own units. Rows taken from them stay so; results are plain."""
 
     def __array_wrap__(self, array: Any, context: Any = None, return_scalar: bool = False) -> Any:
         plain = np.asarray(array)
         return plain[()] if return_scalar else plain
 
 
-class Unscaled(_Marked):
-    """Values in their table's own units."""
+class Scaled(np.ndarray):
+    """Values that a map does not scale again. Their rows, sums and means stay so."""
 
-
-class Scaled(_Marked):
-    """Values that have been scaled, so that a map does not scale them again."""
+    def __array_wrap__(self, array: Any, context: Any = None, return_scalar: bool = False) -> Any:
+        plain = np.asarray(array)
+        if plain.ndim and plain.dtype == np.float64:
+            return plain.view(Scaled)
+        return plain[()] if return_scalar else plain
 
     def __repr__(self) -> str:
         return repr(np.asarray(self))

@@ -32,7 +32,10 @@ class InputSpace:
         Numbers are in the table's own units, unless they came out of a scaling. Those that look
         scaled anyway are refused, and those that could be either get a warning.
         """
-        if self.scale is None or self.scale.changes_nothing or isinstance(data, Scaled):
+        if self.scale is None or self.scale.changes_nothing:
+            return rows
+        if isinstance(data, Scaled):
+            self._check_scaled(self.scale, rows)
             return rows
         scaled = np.asarray(self.scale.apply(rows))
         if isinstance(data, Unscaled):
@@ -51,6 +54,18 @@ class InputSpace:
             )
         return scaled
 
+    def _check_scaled(self, scale: Scaling, rows: Floats) -> None:
+        """Arithmetic keeps the mark of scaled values, even if it undoes their scaling."""
+        if (
+            len(rows) > 1
+            and self.is_far(rows)
+            and self._overshoot(scale.apply(rows)) < _JUST_OUTSIDE
+        ):
+            raise Refusal(
+                "These rows were worked out from scaled ones, but seem to be in the table's own "
+                "units. If they are, give numpy.asarray(rows)."
+            )
+
     def is_far(self, rows: Floats) -> bool:
         """Whether these inputs lie far outside the ones that the map learned."""
         return self._overshoot(rows) > _FAR_OUTSIDE
@@ -62,4 +77,4 @@ class InputSpace:
         low, high = self.bounds
         some = rows[:: 1 + len(rows) // _ROWS_LOOKED_AT]
         beyond = np.fmax(np.fmax(low - some, some - high), 0) / np.where(high > low, high - low, 1)
-        return float(np.median(beyond.max(axis=1)))
+        return float(np.sort(beyond.max(axis=1))[len(some) // 2])

@@ -234,7 +234,8 @@ class Settings:
         usual = _COLORS_IN_A_PALETTE if data.photo_width else method.usual_units(len(data), count)
         units = chosen.units if "units" in given else usual
         plain = {it: getattr(Settings, it) for it in method.settings - {"seed", "metric", "order"}}
-        return replace(chosen, **plain | {"units": units} | method.defaults(units) | given)
+        plain["units"] = units
+        return replace(chosen, **plain | method.defaults(units) | given)
 
     def classes_column(self, data: Dataset) -> str:
         """The column of labels that gives each row its class."""

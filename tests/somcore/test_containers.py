@@ -175,6 +175,9 @@ def test_equal_numbers_give_equal_winners(name):
         typed = data.values[row].tolist()
         cues = typed, np.array(typed), data.values[row], data.inputs[row], data.scale.apply(typed)
         assert {som.winner(cue) for cue in cues} == {divmod(nearest[row], 5)}
+    assert_array_equal(winners(som, data.inputs * 1.0), nearest)
+    with pytest.raises(Refusal, match="worked out from scaled ones"):
+        winners(som, data.inputs * data.scale.spread + data.scale.offset)
     assert som.winner(som.neuron((3, 1))) == som.winner(som.neurons[3, 1]) == (3, 1)
 
 
