@@ -1,6 +1,7 @@
 """Every data set on offer, with settings under which it organizes well.
 
-A link names only the settings that differ from these, so a released entry never changes.
+A link or an experiment names only the settings that differ from `link_settings`, so those never
+change once they are released.
 """
 
 from collections.abc import Callable
@@ -16,6 +17,11 @@ class Example:
     about: str  # what the rows are, and whom to credit
     load: Callable[[int], Dataset]  # takes the run's seed
     settings: Settings
+    released: Settings | None = None  # the first settings, where better ones have replaced them
+
+    @property
+    def link_settings(self) -> Settings:
+        return self.released or self.settings
 
     def run(self, seed: int = 0, method: str | None = None) -> Run:
         """With another `method`, under that method's defaults."""
@@ -62,7 +68,13 @@ CATALOG = {
         replace(_LINE, lattice="ring", length=30, distance_factor=8, distance_floor=1),
     ),
     "triangle": Example("Triangle", "400 points in a triangle.", examples.triangle, _SHAPE),
-    "clusters": Example("Clusters", "400 points in four clumps.", examples.clusters, _SHAPE),
+    "clusters": Example(
+        "Clusters",
+        "400 points in four clumps.",
+        examples.clusters,
+        replace(_SHAPE, distance_factor=8),
+        released=_SHAPE,
+    ),
     "moons": Example(
         "Two moons",
         "400 points of two classes, in crescents that no straight line can part.",

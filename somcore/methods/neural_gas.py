@@ -31,6 +31,7 @@ class NeuralGas(Method):
         MOVE,
     )
     settings = ONLINE_SETTINGS | SIGMA_SETTINGS | {"units", "start"}
+    learning_factor = 0.5
     pulls = "by rank"
 
     @np.errstate(under="ignore")
@@ -39,7 +40,9 @@ class NeuralGas(Method):
         return np.exp(-ranks / np.maximum(sigma, SMALLEST_SIZE))
 
     def defaults(self, units: int) -> dict[str, Any]:
-        # σ starts wide enough to reach every unit, and is left at 1/148 of that after five time
-        # constants. More than 30 would then still hold the units together.
-        sigma, time = min(units / 2, 30), max(1000, 10 * units)
-        return {"start": "samples", "distance_factor": sigma, "time_constant": time}
+        return {
+            "learning_factor": self.learning_factor,
+            "distance_factor": min(units / 4, 30),  # a wider σ would not have faded by the end
+            "time_constant": max(1000, 10 * units),
+            "start": "samples",
+        }

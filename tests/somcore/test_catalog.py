@@ -63,7 +63,8 @@ def test_spoiled_runs_get_the_right_diagnosis(name, changes, fault):
 
 @pytest.mark.parametrize("seed", [1, 19, 27, 29, 39])
 def test_a_bow_tie_between_clumps_is_called_twisted(seed):
-    assert diagnose(*trained("clusters", seed)) == "twisted"
+    assert diagnose(*trained("clusters", seed, distance_factor=5)) == "twisted"
+    assert folded_share(trained("clusters", seed)[0]) < 0.01
 
 
 def test_dead_units_count_against_distinct_inputs():

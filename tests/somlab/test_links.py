@@ -131,3 +131,10 @@ def test_lvq_without_labels_is_left_out_in_plain_words(session):
     tab = session("page=lab&net=square&method=lvq")
     assert tab.bench.settings.method == "som"
     assert "has no labels" in tab.warnings[0]
+
+
+def test_a_better_default_leaves_old_links_as_they_were(session):
+    tab = session("page=lab&net=clusters&seed=1")
+    assert tab.bench.settings.distance_factor == 5
+    tab.bench.open_example("clusters")
+    assert session(links.write("lab", tab.bench)).bench.settings.distance_factor == 8

@@ -95,7 +95,7 @@ class Experiment:
         for side in self.maps or [Side("")]:
             changes = self.settings | side.settings | {"seed": seed + side.settings.get("seed", 0)}
             data = replace(base.data, scaling=side.scaling) if side.scaling else base.data
-            starting = base.settings
+            starting = CATALOG[self.net].link_settings
             if "method" in changes:
                 starting = starting.for_method(changes["method"], data)
             runs.append(lifted_to_floor(Run(data, replace(starting, **changes))))

@@ -10,7 +10,7 @@ from urllib.parse import urlencode
 import numpy as np
 
 from somcore import checks
-from somcore.catalog import CATALOG
+from somcore.catalog import CATALOG, Example
 from somcore.checks import Refusal
 from somcore.data import Dataset, examples
 from somcore.helpers import limits
@@ -68,13 +68,18 @@ class Link:
     hidden: tuple[str, ...] = ()
 
 
+def _example(source: str) -> Example:
+    return CATALOG.get(source) or CATALOG["color" if source == PICKED else "square"]
+
+
 def starting_settings(source: str) -> Settings:
+    """The settings that the data opens with."""
+    return _example(source).settings
+
+
+def _implied_settings(source: str) -> Settings:
     """The settings that a link need not spell out."""
-    return (
-        CATALOG[source].settings
-        if source in CATALOG
-        else CATALOG["color" if source == PICKED else "square"].settings
-    )
+    return _example(source).link_settings
 
 
 def checksum(text: str) -> str:
@@ -107,7 +112,7 @@ def hidden_names(hidden: Sequence[str]) -> set[str]:
 
 def hidden_settings(link: Link) -> dict[str, Value]:
     """What the link's author has changed and then hidden."""
-    changed = link.runs[0].settings.differences(starting_settings(link.source))
+    changed = link.runs[0].settings.differences(_implied_settings(link.source))
     return {name: changed[name] for name in (changed.keys() & hidden_names(link.hidden)) - {"seed"}}
 
 
@@ -136,7 +141,7 @@ def map_keys(source: str, runs: Sequence[Run], display: Display) -> dict[str, st
     keys["seed"] = str(first.settings.seed)
     if any(map(starts_below_floor, runs)):
         keys["v"] = NEWEST_VERSION
-    starting = replace(starting_settings(source), seed=first.settings.seed)
+    starting = replace(_implied_settings(source), seed=first.settings.seed)
     keys |= _run_keys(first, starting, starting, "")
     for other in others:
         keys |= {"compare": "1"} | _run_keys(other, first.settings, starting, "b.")
@@ -203,7 +208,7 @@ class Reader:
         source, data = sources[0], None
         with self.trying("net"):
             source, data = self._source(sources, kept)
-        base = replace(starting_settings(source), seed=new_seed())
+        base = replace(_implied_settings(source), seed=new_seed())
         if "seed" in self.query:
             with self.trying("seed"):
                 base = replace(base, seed=int(SETTINGS["seed"].parse(self.query["seed"])))
