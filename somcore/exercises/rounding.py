@@ -63,6 +63,9 @@ class Possible:
         starts_in_time = self.low[:, None] <= other.high + 1e-12
         return bool((starts_in_time & (other.low <= self.high[:, None] + 1e-12)).any())
 
+    def gap_to(self, value: float) -> float:
+        return float(np.abs(np.clip(value, self.low, self.high) - value).min())
+
     def gives(self, typed: Decimal) -> bool:
         return bool(self.giving(typed).low.size)
 

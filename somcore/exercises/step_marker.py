@@ -19,8 +19,8 @@ from somcore.exercises.working import given, measure_name, scores
 from somcore.rule import Step
 
 _FAR_INFLUENCE = 0.05
-# One number that is off by less than this can be any error of arithmetic, so it names no slip.
-_CLEAR_MISS = 0.05
+# Any error of arithmetic can look like a slip, unless a number is off by this much or so many fit.
+_CLEAR_MISS, _CLEAR_PATTERN = 0.05, 2
 
 
 class StepMarker:
@@ -190,22 +190,29 @@ class StepMarker:
             if all(self._explains(update, node) for node in self._nodes if node not in typed)
         }
         moved = [node for node in typed if not all(self._unchanged(node))]
-        if moved and not slips:
+        misses = self._misses(step, typed)
+        is_clear = max(misses, default=0) >= _CLEAR_MISS
+        if moved and is_clear and not slips:
             slips = {slip for slip, _ in likely}
+            if len(typed) < len(self._typed.weights):  # nobody finds h that way for a few nodes
+                slips.discard("h-from-weights")
             if all((self._right(step, node) | self._unchanged(node)).all() for node in typed):
                 slips.add("components-unchanged")
-        if len(slips) != 1 or (moved and not self._is_clear_miss(step, typed)):
+        if len(slips) != 1 or (moved and not is_clear and len(misses) < _CLEAR_PATTERN):
             return ""
         (slip,) = slips
         return slip if moved or slip == "h-from-weights" else ""  # it alone changes who moves
 
-    def _is_clear_miss(self, step: Step, nodes: list[int]) -> bool:
-        misses = [
-            abs(float(self._typed.weights[node][component]) - step.after[node, component])
-            for node in nodes
-            for component in np.flatnonzero(~self._right(step, node))
-        ]
-        return len(misses) > 1 or max(misses, default=0) >= _CLEAR_MISS
+    def _misses(self, step: Step, nodes: list[int]) -> list[float]:
+        """How far off each wrong number of these nodes is."""
+        misses = []
+        for node in nodes:
+            typed = np.array(self._typed.weights[node], dtype=float)
+            update = right_update(self._exercise, step)
+            found = [self._updated(update, node, w) for w in self._starts(node).values()]
+            gaps = [[it.gap_to(value) for it, value in zip(w, typed, strict=True)] for w in found]
+            misses += np.array(min(gaps, key=sum))[~self._right(step, node)].tolist()
+        return misses
 
     def _right(self, step: Step, node: int) -> np.ndarray:
         """Which typed components are right, from the start that explains the most of them."""

@@ -189,6 +189,12 @@ def test_an_error_of_arithmetic_names_no_slip():
         assert (marks.credit, marks.slips) == (0.975, []), seed
 
 
+def test_a_misread_rate_is_taken_for_no_slip():
+    for seed in range(100, 120):
+        exercise = generate("hard", seed)
+        assert mark(exercise, worked(replace(exercise, rate=0.5))).slips == [], seed
+
+
 def test_practice_says_that_a_step_only_follows():
     exercise = generate("medium", 1)
     verdict = verdict_at(exercise, worked(exercise, slip="no-rate", at=1), 2)
