@@ -235,7 +235,7 @@ class WorksheetPage(Page):
     def _apply(self, draft: Draft) -> None:
         quick = jobs.is_quick(draft)
         if not quick:
-            self._problem.html = paper.render("busy")
+            self._problem.html = paper.render("problem", is_busy=True)
         show = partial(self._show, draft)
         work(
             self._tab, quick, jobs.solve, draft, then=show, otherwise=self._give_up, title="Solving"
