@@ -2,7 +2,8 @@
 
 import math
 import secrets
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -110,8 +111,11 @@ class Bench(param.Parameterized):
     @property
     def step(self) -> int:
         """Compared runs are at one step, except for one that is waiting at an earlier step."""
-        going = [history.step for history in self.histories if not history.is_waiting]
-        return min(going) if going else max(self.steps)
+        first, *others = self.histories
+        if not others:
+            return first.step
+        behind, ahead = sorted(self.histories, key=lambda history: history.step)
+        return ahead.step if behind.is_waiting else behind.step
 
     @property
     def steps(self) -> list[int]:
@@ -480,6 +484,14 @@ class Bench(param.Parameterized):
         if all(arrived):
             self.param.update(goal=None, changed=True)
 
+    @contextmanager
+    def advancing(self) -> Iterator[None]:
+        """Around a message's worth of calls of `advance`, which `moved` then announces once."""
+        step = self.step
+        yield
+        if self.step != step:
+            self.moved = True
+
     def advance(self, step: int, deadline: float = math.inf, mark: bool = False) -> None:
         """Move the runs toward `step` in lockstep, and with `mark` keep the last step's record."""
         going = [history for history in self.histories if not history.is_waiting]
@@ -498,4 +510,3 @@ class Bench(param.Parameterized):
                 history.move(history.step + 1)
             self.marked = marked
         self._note_settings()
-        self.moved = True

@@ -130,17 +130,20 @@ class Player:
         self._last_turn = start
         end = min(bench.last_step, bench.pause_at if bench.step < bench.pause_at else math.inf)
         frames, training = list[dict[str, Any]](), 0.0
-        for turn in range(1, count + 1):
-            steps, self._steps_owed = divmod(self._steps_owed + bench.speed * seconds / count, 1)
-            if steps and bench.step < end:
-                began = perf_counter()
-                bench.advance(
-                    int(min(bench.step + steps, end)),
-                    deadline=start + allowed * turn / count,
-                    mark=bench.speed <= _FASTEST_MARKED_SPEED,
+        with bench.advancing():
+            for turn in range(1, count + 1):
+                steps, self._steps_owed = divmod(
+                    self._steps_owed + bench.speed * seconds / count, 1
                 )
-                training += perf_counter() - began
-                frames.append(self._reporter.frame(frames[-1] if frames else None))
+                if steps and bench.step < end:
+                    began = perf_counter()
+                    bench.advance(
+                        int(min(bench.step + steps, end)),
+                        deadline=start + allowed * turn / count,
+                        mark=bench.speed <= _FASTEST_MARKED_SPEED,
+                    )
+                    training += perf_counter() - began
+                    frames.append(self._reporter.frame(frames[-1] if frames else None))
         if frames:
             self._send(frames, period)
             self._account.note_message(len(frames), perf_counter() - start, training)
