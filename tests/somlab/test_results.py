@@ -111,7 +111,8 @@ def test_the_command_gives_a_saved_comparisons_error_as_the_page_does(session, t
 def test_a_curve_is_of_the_same_rows_throughout_and_after_a_reload(session):
     tab = session("page=lab&net=digits&seed=1&step=250")
     tab.set("metric", "manhattan")  # which affords fewer rows
-    assert np.array_equal(tab.bench.error_curves(), session(tab.address).bench.error_curves())
+    curves = [rows_of(it, "tables_fold", "errors.csv") for it in (tab, session(tab.address))]
+    assert curves[0] == curves[1]
 
 
 def test_the_rows_that_fit_worst_show_the_label_that_is_scored(session):
@@ -263,6 +264,15 @@ def test_changes_that_leave_the_timeline_can_be_brought_back(session, how):
     assert "1 change left the timeline. Undo" in words(tab, "tuning")
     tab.tell("tuning", "undo")
     assert (tab.bench.runs, "Undo" in words(tab, "tuning")) == (before, False)
+
+
+def test_a_view_that_the_map_outgrows_comes_back(session):
+    tab = session(f"{IRIS}&views=nearest,planes")
+    tab.set("rows", "30")
+    assert "does not suit the view Nearest label" in tab.notices[0]
+    assert "nearest" not in tab.bench.display.views
+    tab.set("rows", "6")
+    assert tab.bench.display.views == ("nearest", "planes")
 
 
 # Controls do what they say

@@ -121,7 +121,7 @@ def test_compared_maps_are_scored_on_the_same_rows_as_each_is_alone(session):
     for tab in tabs:
         tab.tell("score", "hold out", "0.2")
     usual, tiny, both = tabs
-    both.bench.compare(True)
+    both.set("compare", [True])
     for tab in (tiny, both):
         tab.bench.restart(None, rows=1, columns=2)
         tab.tell("screen", "seek", 3000)
@@ -129,7 +129,7 @@ def test_compared_maps_are_scored_on_the_same_rows_as_each_is_alone(session):
     assert accuracies(both) == alone
     assert len(set(alone)) == 2
     assert "Map B. Down: the true species" in words(both, "score")
-    assert both.page._tasks._score.measures()[0][1] == alone
+    assert both.page.measures()[0][1] == alone
 
 
 def test_ticks_for_a_link_outlive_another_page_and_a_reload(session):

@@ -9,6 +9,7 @@ from somcore.data import Dataset
 from somcore.helpers import limits
 from somcore.runs import Run, Settings, saved
 from somcore.runs.history import Trail
+from somlab import views
 from somlab.bench.console import STYLESHEETS, Console
 from somlab.bench.controls import SLIDERS
 from somlab.bench.explaining import formulas
@@ -111,7 +112,8 @@ class BenchPage(Page):
         self.panel = Html(tab, html, controls.slots, actions, stylesheets=STYLESHEETS)
         self.store.param.watch(self.refresh, ["hidden", "obstacle", "waiting"])
         bench.param.watch(self.refresh, ["histories", "settings", "display"])
-        bench.param.watch(self._send_address, "coming")
+        bench.param.watch(self._send_address, "expecting")
+        bench.param.watch(self._tell_of_lost_views, "lost_views")
         overlays.walkthrough.param.watch(self.refresh, "stage")
         overlays.walkthrough.param.watch(lambda _: controls.refresh(), "stage")
         self.refresh()
@@ -121,6 +123,11 @@ class BenchPage(Page):
     def _send_address(self, *_: Any) -> None:
         """No picture goes out during a slider's replay, but Copy link must have its value."""
         self.tab.set_address(f"{self.store.address}&step={self.bench.destination}")
+
+    def _tell_of_lost_views(self, *_: Any) -> None:
+        offered = views.offered(*self.bench.backdrops)
+        if lost := [views.VIEWS[it].title for it in self.bench.lost_views if it not in offered]:
+            self.tab.notify(f"This map does not suit the view {lost[0]}. It is back once one does.")
 
     def _keep_tuning(self) -> None:
         work, key = self.tab.work, f"from the start {self.name}"

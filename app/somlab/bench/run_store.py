@@ -24,7 +24,7 @@ _WHAT_IS_KEPT = [
     "changed",
     "active",
     "goal",
-    "coming",
+    "expecting",
     "keep_seed",
     "leaving",
 ]

@@ -15,11 +15,12 @@ from somcore.catalog import CATALOG
 from somcore.checks import Refusal
 from somcore.data import Dataset, examples
 from somcore.runs import SETTINGS, Run, Settings
-from somcore.runs.history import STEP, History
+from somcore.runs.history import History
 from somcore.runs.run import INPUT, check_together, final_step
 from somcore.runs.settings import Value
 from somcore.runs.yardstick import Result, Yardstick
 from somlab import views
+from somlab.bench import lockstep
 from somlab.views.snapshot import Backdrop, Display, Snapshot
 
 SPEEDS = (1, 2, 3, 5, 10, 20, 30, 60, 100, 200, 300, 500, 1000, 2000, 3000, 5000)
@@ -59,8 +60,9 @@ class Bench(param.Parameterized):
     running = param.Boolean()
     goal = param.Integer(None, doc="The step that a rewind or a replay is heading for.")
     keep_seed = param.Boolean()
-    coming = param.Parameter(None, doc="A run that replaces the active one once it has caught up.")
     earlier = param.Parameter(None, doc="The moment before edits were dropped, to go back to.")
+    lost_views = param.Parameter((), doc="The views that were chosen, while the maps lack one.")
+    expecting = param.Event(doc="There is news of the `coming` run.")
     moved = param.Event(doc="The runs have gone on.")
     leaving = param.Event(doc="The runs are about to be replaced.")
     setting_off = param.Event(doc="The runs are about to go to another step.")
@@ -77,6 +79,8 @@ class Bench(param.Parameterized):
         self.pinned: dict[str, Any] = {}
         #: For each run, the row and the record of the step just taken, while that is marked.
         self.marked: list[tuple[int, Step]] = []
+        #: A run that replaces the active one once it has caught up with it.
+        self.coming: Run | None = None
         self._result: Result | None = None
 
     @property
@@ -110,12 +114,7 @@ class Bench(param.Parameterized):
 
     @property
     def step(self) -> int:
-        """Compared runs are at one step, except for one that is waiting at an earlier step."""
-        first, *others = self.histories
-        if not others:
-            return first.step
-        behind, ahead = sorted(self.histories, key=lambda history: history.step)
-        return ahead.step if behind.is_waiting else behind.step
+        return lockstep.common_step(self.histories)
 
     @property
     def steps(self) -> list[int]:
@@ -157,16 +156,6 @@ class Bench(param.Parameterized):
             maps = [history.map for history in self.histories]
             result = self._result = Result.of(runs, maps, self.yardstick)
         return result
-
-    def error_curves(self, up_to_now: bool = True) -> list[np.ndarray]:
-        """Each map's errors so far. Ending on the present step costs a measurement."""
-        curves = [history.curve(self.yardstick.is_common) for history in self.histories]
-        if not up_to_now:
-            return curves
-        return [
-            np.vstack([curve[curve[:, STEP] < errors.step], errors])
-            for curve, errors in zip(curves, self.result().errors, strict=True)
-        ]
 
     def passing_row(self) -> int | None:
         """The input just learned, while the pictures are fleeting."""
@@ -224,16 +213,18 @@ class Bench(param.Parameterized):
         if self.histories:
             self.leaving = True
             self._suit_speed(runs)
+        if display is not None or source != self.source:
+            self.lost_views = ()
         if display is None:
             display = self.display if source == self.source else Display()
-        self.marked = []
+        self.marked, self.coming = [], None
         if step:
             self.setting_off = True
         with param.parameterized.batch_call_watchers(self):
             self.param.update(
                 histories=histories, source=source, upload=upload, running=False, goal=step or None
             )
-            self.param.update(active=min(self.active, len(runs) - 1), coming=None, earlier=None)
+            self.param.update(active=min(self.active, len(runs) - 1), earlier=None)
             self._show(display)
             self._note_settings()
 
@@ -295,13 +286,6 @@ class Bench(param.Parameterized):
     def _in_force(self) -> list[Settings]:
         return [run.settings_at(run.step_at(self.destination)) for run in self.intended_runs]
 
-    def retrain(self, data: Dataset, **changes: Any) -> None:
-        """Learn again up to this step, each edit at its own. The changes are to the active run."""
-        runs = [replace(run, data=data) for run in self.intended_runs]
-        active = runs[self.active]
-        runs[self.active] = replace(active, settings=replace(active.settings, **changes))
-        self.load(self.source, runs, self.destination)
-
     def undo(self) -> None:
         if self.earlier:
             self.load(self.source, *self.earlier)
@@ -315,13 +299,6 @@ class Bench(param.Parameterized):
     def run_again(self) -> None:
         self.restart()
         self.start()
-
-    def compare(self, on: bool, second: Run | None = None) -> None:
-        """Map B begins as `second`, or as a copy of map A. A is the one that remains."""
-        first = self.intended_runs[0]
-        step, first = first.step_at(self.destination), replace(first, waits_at=None)
-        self.load(self.source, [first, second or first] if on else [first], step)
-        self.active = int(on)
 
     def _next_seed(self) -> int:
         return self.settings.seed if self.keep_seed else new_seed()
@@ -356,9 +333,11 @@ class Bench(param.Parameterized):
         self._offer_undo(before)
         self._announce_edit()
 
-    def expect(self, run: Run | None) -> None:
+    def expect(self, run: Run | None, announce: bool = True) -> None:
         """Have this run count as the active one already, while it is being worked out."""
         self.coming = run
+        if announce:
+            self.expecting = True
 
     def take_over(self, history: History) -> None:
         """Put this in place of the active history, whose step and lattice it has."""
@@ -395,14 +374,18 @@ class Bench(param.Parameterized):
             self.changed = True
 
     def show(self, **choices: Any) -> None:
+        if "views" in choices:
+            self.lost_views = ()
         self._show(replace(self.display, **choices))
 
     def _show(self, display: Display) -> None:
         backdrops = [Backdrop(it.run.data, it.map.lattice, it.sample) for it in self.histories]
-        display = views.suited(display, backdrops, self.panes)
+        wanted = (self.lost_views or display.views)[: self.panes]
+        display = views.suited(replace(display, views=wanted), backdrops, self.panes)
         self.yardstick = Yardstick.of(self.runs)
         self.backdrops = [replace(it, display=display) for it in backdrops]
         self.display = display
+        self.lost_views = () if display.views == wanted else wanted
 
     @param.depends("active", watch=True)
     def _note_settings(self) -> None:
@@ -471,13 +454,6 @@ class Bench(param.Parameterized):
                 self._announce_edit(self.histories)
             self.seek(longest)
 
-    def ends(self) -> list[int]:
-        """The step at which each run is finished, or has got as far as it may."""
-        return [
-            max(min(run.end, run.last_step), run.step_at(self.destination))
-            for run in self.intended_runs
-        ]
-
     def approach_goal(self, deadline: float) -> None:
         """Work on a rewind or a replay until the `time.perf_counter` deadline."""
         arrived = [it.move(it.run.step_at(self.goal), deadline) for it in self.histories]
@@ -494,19 +470,6 @@ class Bench(param.Parameterized):
 
     def advance(self, step: int, deadline: float = math.inf, mark: bool = False) -> None:
         """Move the runs toward `step` in lockstep, and with `mark` keep the last step's record."""
-        going = [history for history in self.histories if not history.is_waiting]
-        step = min(step, *(history.run.final_step for history in going))
-        # The slowest goes first, since the deadline holds for it alone.
-        first, *others = sorted(going, key=lambda it: -it.run.step_cost)
-        self.marked = []
-        mark = mark and going == self.histories
-        mark = mark and all(run.settings.learning_rule.has_one_input for run in self.runs)
-        first.move(step - mark, deadline)
-        for other in others:
-            other.move(first.step)
-        if mark:
-            marked = [history.replay.preview() for history in self.histories]
-            for history in self.histories:
-                history.move(history.step + 1)
-            self.marked = marked
+        self.marked = []  # also if a step fails
+        self.marked = lockstep.advance(self.histories, step, deadline, mark)
         self._note_settings()

@@ -13,6 +13,7 @@ from somlab.bench.screen.status import has_cooled
 from somlab.bench.state import Bench
 
 _PATIENCE_SECONDS = 0.5  # a slower replay shows its progress
+_ANNOUNCING_SECONDS = 0.3  # the least between two writings of a dragged value into the link
 _LONGEST_WAIT = 3  # seconds; a replay with more to go gives way to a newer value
 
 
@@ -34,7 +35,8 @@ class Tuner(param.Parameterized):
         self._wanted: dict[str, Value] = {}
         self._replay: History | None = None
         self._being_replayed: dict[str, Value] = {}
-        self._began = 0.0
+        self._began = self._announced_at = 0.0
+        self._announced: Run | None = None
         bench.param.watch(
             self._follow_bench, ["histories", "settings", "moved", "changed", "goal", "active"]
         )
@@ -61,8 +63,14 @@ class Tuner(param.Parameterized):
             self._wanted |= changes
             if self._seconds_to_go() > _LONGEST_WAIT:
                 self._replay = None
+            self._announce(run)
             self.replaying = True
-            bench.expect(run)
+
+    def _announce(self, run: Run | None) -> None:
+        is_due = not self.replaying or perf_counter() - self._announced_at > _ANNOUNCING_SECONDS
+        self._bench.expect(run, announce=is_due and run is not self._announced)
+        if is_due:
+            self._announced, self._announced_at = run, perf_counter()
 
     def choose(self, from_start: bool | None) -> None:
         self.chosen = from_start
@@ -111,6 +119,7 @@ class Tuner(param.Parameterized):
     def work(self, deadline: float) -> None:
         """Go on with the replay until the `time.perf_counter` deadline."""
         bench = self._bench
+        self._announce(bench.coming)
         if self._replay is None:
             self._replay, self._began = self._new_history(), perf_counter()
             self._being_replayed = dict(self._wanted)

@@ -27,16 +27,26 @@ class Comparing:
         elif kept := self._tab.work.get(self._key):
             self._bring_back(kept)
         else:
-            self._bench.compare(True)
+            self.copy_a()
 
     def copy_a(self) -> None:
-        self._bench.compare(True)
+        self._put_beside_a(self._map_a())
+
+    def _map_a(self) -> Run:
+        return replace(self._bench.intended_runs[0], waits_at=None)
+
+    def _put_beside_a(self, *second: Run) -> None:
+        """Map A stays at its step, and the settings then change map B, if there is one."""
+        bench = self._bench
+        step = bench.runs[0].step_at(bench.destination)
+        bench.load(bench.source, [self._map_a(), *second], step)
+        bench.activate(len(second))
 
     def _set_aside(self) -> None:
         bench = self._bench
         first, second = bench.intended_runs[0], bench.intended_runs[-1]
         steps = [run.step_at(bench.destination) for run in (first, second)]
-        bench.compare(False)
+        self._put_beside_a()
         if (first.settings, first.edits) == (second.settings, second.edits):
             self._tab.work.remove(self._key)
             return
@@ -53,9 +63,9 @@ class Comparing:
         if settings.learning_rule.has_one_input:  # compared maps keep to the same inputs
             edits += [edit for edit in first.edits if edit.name == INPUT]
         try:
-            bench.compare(True, Run(first.data, settings, tuple(sorted(edits, key=_step))))
+            self._put_beside_a(Run(first.data, settings, tuple(sorted(edits, key=_step))))
         except Refusal as refusal:  # the data has changed meanwhile
-            bench.compare(True)
+            self.copy_a()
             self._tab.warn(
                 f"Map B begins as a copy of A, since your earlier one does not fit. {refusal}"
             )

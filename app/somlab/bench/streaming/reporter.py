@@ -10,6 +10,7 @@ from somcore import Map
 from somcore.runs import Run
 from somcore.runs.yardstick import Errors
 from somlab import views
+from somlab.bench import lockstep
 from somlab.bench.explaining.scenes import INPUT, draw_stage, draw_votes
 from somlab.bench.overlays import Overlays
 from somlab.bench.screen import pointing, status
@@ -101,8 +102,10 @@ class Reporter:
         key = (bench.runs, horizon, self._captions())
         if key != self._about_runs[0]:
             self._about_runs = (key, self._describe_runs(horizon))
-        # The present step is measured only while it stays long enough to be read.
-        curves = bench.error_curves(up_to_now=bool(bench.marked) or not bench.moving)
+        if bench.marked or not bench.moving:  # the present step stays long enough to be read
+            curves = lockstep.error_curves(bench.histories, bench.result())
+        else:
+            curves = [history.curve(bench.yardstick.is_common) for history in bench.histories]
         latest = [Errors(*curve[-1]) for curve in curves]
         probed = status.probed(self._overlays.snapshots())
         return self._about_runs[1] | {

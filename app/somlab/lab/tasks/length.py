@@ -1,8 +1,11 @@
 """Running for as long as an assignment says, in steps or in epochs."""
 
+from dataclasses import replace
 from functools import partial
+from typing import Any
 
 from somcore import Refusal, checks
+from somcore.data import Dataset
 from somcore.runs.lengths import Length
 from somlab.bench.state import Bench
 from somlab.bench.streaming.channel import Channel
@@ -11,6 +14,26 @@ from somlab.ui.html import Actions, Html
 from somlab.ui.tab import Tab
 
 _KEY = "run length"
+
+
+def ends(bench: Bench) -> list[int]:
+    """Where each run is finished, or has got as far as it may. None goes back from its step."""
+    return [
+        max(min(run.end, run.last_step), run.step_at(bench.destination))
+        for run in bench.intended_runs
+    ]
+
+
+def train_to_the_end(bench: Bench) -> None:
+    bench.train_for(ends(bench))
+
+
+def train_again(bench: Bench, data: Dataset, **changes: Any) -> None:
+    """Up to the present step, with each edit at its own. The changes are to the active run."""
+    runs = [replace(run, data=data) for run in bench.intended_runs]
+    active = runs[bench.active]
+    runs[bench.active] = replace(active, settings=replace(active.settings, **changes))
+    bench.load(bench.source, runs, bench.destination)
 
 
 class LengthPanel:

@@ -8,7 +8,7 @@ from somcore.tables import suggest_settings
 from somlab.bench.sharing.exports import Exports
 from somlab.bench.sharing.figures import Row
 from somlab.bench.state import Bench
-from somlab.lab.tasks import reports
+from somlab.lab.tasks import length, reports
 from somlab.templating import render
 from somlab.ui.html import Html
 from somlab.ui.tab import Tab
@@ -29,11 +29,11 @@ class PhotoPanel:
 
     def _resize(self, colors: str) -> None:
         bench, step = self._bench, self._bench.destination
-        length = checks.whole("The number of colors", int(colors), 1, _SIZES[-1])
-        fitted = suggest_settings(bench.data, length=length, rule=bench.settings.rule)
+        count = checks.whole("The number of colors", int(colors), 1, _SIZES[-1])
+        fitted = suggest_settings(bench.data, length=count, rule=bench.settings.rule)
         bench.restart(**{name: getattr(fitted, name) for name in _FITTED})
         if step:
-            bench.train_for(bench.ends())
+            length.train_to_the_end(bench)
 
     def _download(self) -> None:
         som = copy(self._bench.history.map)

@@ -11,6 +11,7 @@ from somcore import Map, tables
 from somcore.checks import Indices
 from somcore.data import Dataset
 from somcore.tables.downloads import table_csv
+from somlab.bench import lockstep
 from somlab.bench.overlays import Overlays
 from somlab.bench.sharing.exports import Exports
 from somlab.bench.state import Bench
@@ -89,7 +90,7 @@ def _download_errors(bench: Bench, exports: Exports) -> None:
     """The points of the error chart. The file's name says how they were measured."""
     points = [
         [int(step), *(float(f"{it:.6g}") for it in errors)]
-        for step, *errors in bench.error_curves()[bench.active]
+        for step, *errors in lockstep.error_curves(bench.histories, bench.result())[bench.active]
     ]
     yardstick = bench.yardstick
     ending = "-euclidean" if yardstick.is_common else ""

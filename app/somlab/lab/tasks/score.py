@@ -21,7 +21,7 @@ from somlab.bench.sharing.figures import Row
 from somlab.bench.state import Bench
 from somlab.lab.own_data.preview_clicks import reading_key
 from somlab.lab.own_data.second_file import SecondFile
-from somlab.lab.tasks import reports
+from somlab.lab.tasks import length, reports
 from somlab.lab.tasks.styles import STYLESHEETS
 from somlab.templating import render
 from somlab.ui.html import Actions, Html
@@ -56,7 +56,7 @@ class ScorePanel:
             "hold out": self._hold_out,
             **second.actions,
             "type": self._type,
-            "finish": lambda: bench.train_for(bench.ends()),
+            "finish": lambda: length.train_to_the_end(bench),
             "enlarge": self._enlarge,
             "all rows": self._mark_all,
             "label cell": lambda cell: self._mark_cell(cell, by_cluster=False),
@@ -176,7 +176,7 @@ class ScorePanel:
         """Each map's last step, while any is still to get there."""
         bench = self._bench
         heading_for = [run.step_at(bench.destination) for run in bench.runs]
-        return [] if bench.ends() == heading_for else bench.ends()
+        return [] if length.ends(bench) == heading_for else length.ends(bench)
 
     def _hold_out(self, share: str) -> None:
         """The map learns again without those rows, up to the step that it was at."""
@@ -189,7 +189,7 @@ class ScorePanel:
                         f"The input that you chose at step {edit.step:,} would be held out. "
                         "Press Run again first, which leaves chosen inputs behind."
                     )
-            bench.retrain(data)
+            length.train_again(bench, data)
         finally:
             self._show()
 
@@ -207,8 +207,8 @@ class ScorePanel:
         larger = Run(bench.data, replace(bench.settings, **size))
         if len(bench.runs) == 1:  # refused whole, not left unfinished
             larger.check_limits(larger.end)
-        bench.retrain(bench.data, **size)
-        bench.train_for(bench.ends())
+        length.train_again(bench, bench.data, **size)
+        length.train_to_the_end(bench)
 
     def _type(self, text: str) -> None:
         data = self._bench.data
