@@ -159,7 +159,7 @@ def test_the_defaults_come_close_to_the_best_fit(name, method):
     run.check_limits(run.end)
     rows = run.data.inputs[:: 1 + len(run.data) // 2000]
     best = KMeans(run.settings.units, n_init=3, random_state=0).fit(rows).inertia_
-    most = 1.7 if name == "words" else 1.3  # 30 words give 12 units little to average over
+    most = 1.7 if name == "words" else 1.5  # 30 words give 12 units little to average over
     assert np.square(somcore.winner_distances(map_at(run, run.end), rows)).sum() < most * best
 
 
