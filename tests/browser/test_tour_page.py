@@ -11,6 +11,10 @@ def test_the_tour_is_taken_by_keyboard_and_hands_over_to_a_net(visit):
     expect(picture).to_have_accessible_name(re.compile("Unit A responds most"))
     page.get_by_role("slider", name="Input x₂").press("End")
     expect(picture).to_have_accessible_name(re.compile("Unit E responds most"))
+    page.get_by_role("slider", name="Input x₁").click()  # in its middle, where it is
+    for key, words in (("ArrowRight", "(6, 9)"), ("ArrowLeft", "(5, 9)")):
+        page.keyboard.press(key)
+        page.get_by_text(f"most like the input {words}").wait_for()
     page.keyboard.press("PageDown")
     page.get_by_text("Every unit is in two places").wait_for()
     page.keyboard.press("ArrowRight")
@@ -33,6 +37,10 @@ def test_the_narrowest_phone_clips_nothing_and_a_hidden_header_stays_hidden(visi
     for part in page.locator("nav a:visible, nav button, input:visible, .map").all():
         box = part.bounding_box()
         assert 0 <= box["x"] <= box["x"] + box["width"] <= 360
+    page.set_viewport_size({"width": 390, "height": 664})  # under Safari's bars
+    sentence = page.get_by_text("is the winner, so h = 1").bounding_box()
+    pager = page.get_by_role("navigation", name="Screens").bounding_box()
+    assert sentence["y"] + sentence["height"] <= pager["y"]
     for width in (461, 701, 861):
         page.set_viewport_size({"width": width, "height": 740})
         last = page.locator("header a:visible").last.bounding_box()
