@@ -23,6 +23,7 @@ def test_a_teacher_brings_a_phone_along_and_asks_which_unit_will_win(bench, own_
     teacher.wait_for_step(900)
     assert "#" not in teacher.page.url
     expect(student.button("Ask the room")).to_have_count(0)
+    student.page.get_by_text("Probe, or find a row").click()
     teacher.page.reload()
     teacher.press("Ask the room")
     student.wait_for_step(900)
@@ -40,6 +41,7 @@ def test_a_teacher_brings_a_phone_along_and_asks_which_unit_will_win(bench, own_
     teacher.press("End the question")
     student.press("Back to my work")
     student.wait_for_step(20)
+    expect(student.page.locator("details[open]")).to_be_in_viewport()
     teacher.page.get_by_role("link", name="My report").click()  # the room's buttons leave it free
     teacher.says("Download my report")
     assert not server.new_complaints()

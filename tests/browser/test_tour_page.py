@@ -28,6 +28,7 @@ def test_the_tour_is_taken_by_keyboard_and_hands_over_to_a_net(visit):
     page.get_by_role("button", name="Reading a map").click()
     page.get_by_role("link", name="Space").click()
     expect(page).to_have_url(re.compile("page=learn.*net=space"))
+    page.get_by_text("Step: 0").wait_for()
 
 
 def test_the_narrowest_phone_clips_nothing_and_a_hidden_header_stays_hidden(visit):

@@ -164,6 +164,7 @@ def test_the_winner_stays_hidden_until_the_teacher_reveals_it(session, teacher, 
         hear(student)
         for action in (("stage", "1"), ("take",), ("close",)):
             student.tell("explanation", *action)
+        act(student, "keep")
         student.tell("screen", "toggle")
         student.tell("screen", "seek", 41)
         assert (student.overlays.walkthrough.stage, student.bench.destination) == (0, 40)

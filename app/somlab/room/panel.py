@@ -144,7 +144,7 @@ class RoomPanel:
             is_offered=room.place and room.place.id != passed and not (poll and poll.place),
             is_elsewhere=self._is_elsewhere,
             is_visiting=is_visiting,
-            can_keep=self._shell.current in ("learn", "lab", "worksheet"),
+            can_keep=self._can_keep,
         )
 
     # Visits
@@ -178,8 +178,15 @@ class RoomPanel:
             self._put_question_on_map()
             self._draw()
 
+    @property
+    def _can_keep(self) -> bool:
+        """A copy of a map that is being asked about would show the winner."""
+        poll = self._room.poll
+        is_asked = poll and poll.place and not poll.shows_winner
+        return self._shell.current in ("learn", "lab", "worksheet") and not is_asked
+
     def _keep_visit(self) -> None:
-        if self._visiting_tab:
+        if self._visiting_tab and self._can_keep:
             name = self._shell.current
             self._visiting_tab.work.copy_practice_to(self._tab.work)
             self._shell.page.pause()

@@ -2,24 +2,24 @@
 
 import {element} from "./dom.js"
 import {notify} from "./notices.js"
+import {noteViewpoint} from "./viewpoint.js"
 
 // Safari refuses more than 100 rewrites in 30 seconds.
 const SHORTEST_GAP_MS = 350
 const RUNNING_GAP_MS = 1000
-const SCROLL_BACK_MS = 2000
 
 let query = null
 let step = 0
 let lastWritten = 0
 let timer
 let navigate
-// On a visit to the teacher's place, the student's own address and how far they had scrolled.
+// On a visit to the teacher's place, the student's own address.
 let home = homeInAddress()
 let left = null // the same, between the end of a visit and the step back in the history
 
 function homeInAddress() {
   const search = location.search.replace(/[?&]visit=\w*$/, "")
-  return search === location.search ? null : {query: search.slice(1), scrolled: 0}
+  return search === location.search ? null : {query: search.slice(1)}
 }
 
 const hiddenBy = (url) => url.searchParams.get("hide")?.split(",") ?? []
@@ -79,7 +79,7 @@ export function leaveFor(newQuery) {
 export function beginVisit(id, newQuery) {
   if (!home) {
     write()
-    home = {query: location.search.slice(1), scrolled: scrollY}
+    home = {query: location.search.slice(1), restoreViewpoint: noteViewpoint()}
     history.pushState({followsHome: true}, "")
   }
   history.replaceState(history.state, "", `?${home.query}&visit=${id}`)
@@ -98,20 +98,9 @@ export function endVisit() {
   }
 }
 
-// The student's page is drawn anew, so it takes a moment until it is long enough to scroll.
 function returnHome() {
-  const {scrolled} = home
-  const until = performance.now() + SCROLL_BACK_MS
-  const touched = new AbortController()
-  for (const type of ["wheel", "pointerdown", "keydown"]) addEventListener(type, () => touched.abort(), {signal: touched.signal})
-  const scroll = () => {
-    if (!scrolled || performance.now() > until) touched.abort()
-    if (touched.signal.aborted) return
-    scrollTo(0, scrolled)
-    requestAnimationFrame(scroll)
-  }
+  home.restoreViewpoint?.()
   ;[left, home, query, step] = [home, null, null, 0]
-  scroll()
 }
 
 // A link to the page that is open only needs following if it says more than the page's name.

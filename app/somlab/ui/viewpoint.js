@@ -1,0 +1,27 @@
+// How far a page is scrolled and which of its folds are open, for coming back to it.
+
+const DRAWING_MS = 3000
+
+function* folds(root) {
+  for (const element of root.querySelectorAll("*")) {
+    if (element.matches("details[id]")) yield element
+    if (element.shadowRoot) yield* folds(element.shadowRoot)
+  }
+}
+
+// Returns the function that restores it. The page is drawn anew in several steps, so that function
+// keeps trying for a while, until the user does something.
+export function noteViewpoint() {
+  const top = scrollY
+  const open = new Set([...folds(document)].filter((fold) => fold.open).map((fold) => fold.id))
+  return () => {
+    const done = new AbortController()
+    const timer = setInterval(() => {
+      for (const fold of folds(document)) fold.open ||= open.has(fold.id)
+      scrollTo(0, top)
+    }, 100)
+    done.signal.onabort = () => clearInterval(timer)
+    setTimeout(() => done.abort(), DRAWING_MS)
+    for (const type of ["wheel", "pointerdown", "keydown"]) addEventListener(type, () => done.abort(), {signal: done.signal})
+  }
+}
