@@ -49,8 +49,8 @@ def markdown(text: str, is_quoted: bool = False) -> Markup:
 
 
 def inline(text: str) -> Markup:
-    """Markdown within a line, such as a button's."""
-    return Markup(_markdown.renderInline(text))
+    """Markdown within a line, such as a button's. It has no links, and fetches nothing."""
+    return Markup(_quoted_markdown.renderInline(text))
 
 
 @lru_cache

@@ -171,14 +171,6 @@ def test_a_link_or_another_seed_replaces_nothing_until_the_student_says_so(sessi
     assert entry["prediction"].startswith("Spread")
 
 
-def test_the_reports_entry_alone_brings_the_page_back(session):
-    tab = finished(session, "seed=12")
-    tab.storage.parts = {key: it for key, it in tab.storage.parts.items() if "report" in key}
-    again = session("page=experiments&experiment=twist", tab.storage)
-    assert (again.bench.settings.seed, again.bench.step) == (12, 5000)
-    assert all(it in again.widget("outcome").html for it in ("As you predicted", "Too narrow."))
-
-
 @pytest.mark.parametrize(
     "change",
     [{"question": "Is $σ$ small?"}, {"options": ["$\\sigma$"], "answer": 1}, {"steps": 100}],
@@ -237,3 +229,15 @@ def test_the_cultivars_are_not_called_as_the_maps_are():
             "Grignolino": 71,
             "Barbera": 48,
         }
+
+
+def test_a_downloaded_report_brings_the_page_back_in_another_browser(session):
+    tab = finished(session, "seed=12")
+    tab.show_page("report")
+    tab.send(tab.page.panel, "name", "Ann")
+    tab.send(tab.page.panel, "download")
+    home = session("page=report")
+    home.send(home.page.panel, "open", *tab.downloads.popitem())
+    home.navigate("page=experiments&experiment=twist")
+    assert (home.bench.settings.seed, home.bench.step) == (12, 5000)
+    assert all(it in home.widget("outcome").html for it in ("As you predicted", "Too narrow."))

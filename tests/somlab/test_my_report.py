@@ -123,7 +123,13 @@ def test_a_question_from_a_file_stays_text_and_fetches_nothing(session):
     content = download(report_of(session, "Ann", a="Mine")[0])
     tab, _ = report_of(session, "")
     restore(
-        tab, edited(content, lambda it: it["entries"][EXPERIMENT]["a"].update(question=question))
+        tab,
+        edited(
+            content,
+            lambda it: it["entries"][EXPERIMENT]["a"].update(
+                question=question, prediction=question
+            ),
+        ),
     )
     assert "<mi>σ</mi><mo>&lt;</mo>" in tab.page.panel.html
     assert not re.search("<img|href=", tab.page.panel.html)

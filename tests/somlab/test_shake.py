@@ -3,6 +3,7 @@
 import csv
 import io
 import itertools
+import json
 import os
 import random
 import re
@@ -14,6 +15,7 @@ from panel.widgets import Button, CheckBoxGroup, Select, TextInput
 
 from somcore.runs import Run, Settings, map_at, saved
 from somlab.report.entries import FIGURE, Entries
+from somlab.room.room import Room
 from somlab.shell.session import PAGES
 from somlab.ui.widgets import Slider
 
@@ -354,6 +356,21 @@ def reload(session, tab):
     return reloaded
 
 
+def bring(session, tab, chance, secret):
+    """A teacher brings the student along, who tries something there and comes back."""
+    stored = json.dumps(tab.storage.parts)
+    teacher = session(chance.choice([tab.address, "page=lab&net=iris&step=9", "net=space&step=9"]))
+    for message in (("teacher", secret), ("bring",)):
+        teacher.send(teacher.shell.room.panel, *message)
+    teacher.shell.disconnect()
+    tab.show_page()
+    assert made(tab) == made(teacher)
+    tab.press(chance.choice(["Reset", "Step"]))
+    tab.send(tab.shell.room.panel, "back")
+    tab.show_page()
+    assert json.dumps(tab.storage.parts) == stored
+
+
 @pytest.mark.parametrize("seed", SEEDS)
 def test_where_features_meet_every_number_is_right_and_nothing_else_changes(
     session, seed, monkeypatch
@@ -361,7 +378,9 @@ def test_where_features_meet_every_number_is_right_and_nothing_else_changes(
     """Each seed walks through another part of all the ordered pairs."""
     chance = random.Random(seed)
     monkeypatch.setattr("secrets.randbelow", chance.randrange)
-    every_pair = list(itertools.permutations([*FEATURES, reload], 2))
+    monkeypatch.setattr("somlab.shell.session.ROOM", room := Room())
+    secret = room.open().removeprefix("#teacher=")
+    every_pair = list(itertools.permutations([*FEATURES, reload, bring], 2))
     random.Random(seed // 6).shuffle(every_pair)
     net = chance.choice(["iris", "wine"])
     query = f"page=lab&net={net}&seed={seed}&lattice=grid&rows=3&columns=4&step=20&views=u-matrix"
@@ -370,6 +389,9 @@ def test_where_features_meet_every_number_is_right_and_nothing_else_changes(
     for feature in itertools.chain(*every_pair[seed % 6 :: 6]):
         if feature is reload:
             tab, may_change = reload(session, tab), set()
+        elif feature is bring:
+            bring(session, tab, chance, secret)
+            may_change = set()
         else:
             may_change = feature(tab, chance)
         now = parts_made(tab)

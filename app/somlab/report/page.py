@@ -49,7 +49,8 @@ class ReportPage(Page):
     def _draw(self) -> None:
         if not self._is_shown:
             return
-        self._tab.work.catch_up(self.panel, "report")
+        for journal in ("outcome", "report"):  # an experiment's own box writes here too
+            self._tab.work.catch_up(self.panel, journal)
         html = render(
             "report/page.html",
             changes=self._changes(),

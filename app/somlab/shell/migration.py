@@ -36,7 +36,7 @@ def _merge(work: Work, key: str, value: Any, about: str, files: list[str]) -> No
             KeptRuns(work, page).keep(data, value, about)
     elif key == "worksheet" and known:
         work.put(key, _both_desks(known, value), about)
-    elif key.startswith("experiment ") and known and known["expected"]["option"]:
+    elif key.startswith("experiment ") and known and known.get("expected", {}).get("option"):
         work.put(key, known | value | {"expected": known["expected"]}, about)
     elif not key.startswith("room "):
         work.put(key, value, about, files)
