@@ -58,4 +58,4 @@ def test_a_link_is_copied_from_a_selection_as_safari_demands(scripts):
       copyLink(["seed"], "", true)
       return selected
     }""")
-    assert copied == "http://teacher.test/ui/dom.js?net=space&hide=seed"
+    assert copied == "http://teacher.test/runtime/dom.js?net=space&hide=seed"

@@ -133,3 +133,25 @@ def test_a_question_from_a_file_stays_text_and_fetches_nothing(session):
     )
     assert "<mi>σ</mi><mo>&lt;</mo>" in tab.page.panel.html
     assert not re.search("<img|href=", tab.page.panel.html)
+
+
+def test_an_entry_whose_question_has_changed_says_so_on_the_page_and_in_the_file(session):
+    tab = session("page=experiments&experiment=twist&prediction=1&step=5000")
+    entries = Entries(tab.tab.work)
+    entries.set_name("Ann")
+    tab.show_page("report")
+    assert "has changed" not in tab.page.panel.html
+    (key,) = entries.all(EXPERIMENT)
+    entries.update(EXPERIMENT, key, edition="of last week")
+    tab.settle()
+    again = session("page=report", tab.storage)
+    assert "has changed" in again.page.panel.html
+    assert b"has changed" in download(again)
+
+
+def test_words_that_no_server_heard_reach_the_report_on_any_page(session):
+    tab, _ = report_of(session, "Ann", a="")
+    tab.storage.enter("report", "write", ["experiment a", "Typed offline"], is_file=False)
+    again = session("page=learn", tab.storage)
+    assert Entries(again.tab.work).get(EXPERIMENT, "a")["words"] == "Typed offline"
+    assert not tab.storage.journal

@@ -75,7 +75,7 @@ def test_near_misses_of_the_address_keep_the_query_and_only_browser_files_are_se
         for path in ("?net=space", "app/?net=space"):
             with open_path(port, path) as answer:
                 assert answer.url == f"http://127.0.0.1:{port}/app?net=space"
-        assert fetch(port, f"{STATIC_URL}/ui/dom.js")[0]["Content-Type"] == "text/javascript"
+        assert fetch(port, f"{STATIC_URL}/runtime/dom.js")[0]["Content-Type"] == "text/javascript"
         with pytest.raises(urllib.error.HTTPError, match="404"):
             fetch(port, f"{STATIC_URL}/experiments/shipped/01-twist.toml")
 

@@ -16,7 +16,7 @@ from somlab.experiments.files import following
 from somlab.experiments.outcome import Outcome
 from somlab.experiments.record import ENTRY_PREFIX, Record
 from somlab.experiments.sweep import SweepPanel
-from somlab.report.entries import Entries
+from somlab.report.entries import JOURNAL, Entries
 from somlab.runtime.static import STATIC_URL
 from somlab.templating import render
 from somlab.ui.html import Actions, Html
@@ -64,7 +64,7 @@ class ExperimentPanel:
             "write": self._write,
         }
         self._question = Html(tab, actions=actions, stylesheets=STYLESHEETS)
-        self._happened = Html(tab, actions=actions, journal="outcome")
+        self._happened = Html(tab, actions=actions, journal=JOURNAL)
         self.slots = self.console.controls.slots
         self.slots |= {
             "question": self._question,
@@ -75,7 +75,6 @@ class ExperimentPanel:
         self._load(0)
         self.bench.param.watch(self._follow_bench, ["running", "goal", "histories", "changed"])
         tab.work.watch(ENTRY_PREFIX, self._follow_work)
-        tab.work.when_open(partial(tab.work.catch_up, self._happened, "outcome"))
 
     @property
     def experiment(self) -> Experiment:

@@ -11,6 +11,7 @@ EXPERIMENT, PRACTICE, FIGURE = "experiment", "practice", "figure"
 MOST_FIGURES = 30
 PREFIX = "report "  # of the keys of all its parts
 EARLIER_RUN = "earlier run "  # of the runs that its page lists, each with a title and an address
+JOURNAL = "report"  # of any component with a box for the name or a written answer
 _FIGURE_BYTES = 3_000_000
 _PNG_START = b"\x89PNG\r\n\x1a\n"
 
@@ -20,6 +21,11 @@ Entry = dict[str, Any]
 class Entries:
     def __init__(self, work: Work) -> None:
         self._work = work
+
+    def catch_up(self) -> None:
+        """Take in what was typed for the report, on whichever page, and no server answered."""
+        for journal in ("outcome", JOURNAL):  # release 0.2 had the first on Experiments
+            self._work.replay(journal, {"name": self.set_name, "write": self.write})
 
     @property
     def name(self) -> str:

@@ -6,7 +6,7 @@ The data is JSON in Base64, in a <meta> element. The pictures stand only in thei
 import base64
 import json
 import re
-from collections.abc import Mapping
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from datetime import date
 from typing import Any
@@ -22,7 +22,7 @@ FORMAT = 1
 MOST_BYTES = limits.SAVED_RUN_BYTES
 KINDS = (EXPERIMENT, PRACTICE, FIGURE)
 _MOST_DATA_BYTES = 4_000_000
-_LONGEST_QUESTION = 10_000  # characters; Markdown and formulas are slow to typeset
+_MOST_TYPESET = 100_000  # characters; Markdown and formulas are slow to typeset
 
 _DATA = re.compile(rb'<meta name="somlab-report" content="([A-Za-z0-9+/=]*)"')
 _PICTURE = re.compile(rb'<img id="figure-(\w{1,40})" src="data:image/png;base64,([A-Za-z0-9+/=]*)"')
@@ -46,8 +46,8 @@ def sections(report: Report) -> dict[str, Any]:
     }
 
 
-def write(report: Report, changes: Mapping[str, str]) -> bytes:
-    """`changes` says, by an entry's kind and key, what has become of its question since."""
+def write(report: Report, changed: Collection[str]) -> bytes:
+    """`changed` has the places of the entries whose question is no longer the course's."""
     data = json.dumps({"format": FORMAT, "name": report.name, "entries": report.entries})
     html = render(
         "report/document.html",
@@ -58,7 +58,7 @@ def write(report: Report, changes: Mapping[str, str]) -> bytes:
         },
         styles=Markup(content("ui/base.css") + content("report/report.css")),
         day=date.today(),
-        changes=changes,
+        changed=changed,
         **sections(report),
     )
     return html.encode(errors="replace")
@@ -91,8 +91,12 @@ def _check(report: Report) -> None:
     texts = [report.name]
     for entries in report.entries.values():
         texts += [entry["words"] for entry in entries.values()]
-    questions = [entry["question"] for entry in report.entries[EXPERIMENT].values()]
-    if not all(isinstance(text, str) for text in texts + questions):
+    typeset = [
+        entry.get(name, "")
+        for entry in report.entries[EXPERIMENT].values()
+        for name in ("question", "prediction", "outcome")
+    ]
+    if not all(isinstance(text, str) for text in texts + typeset):
         raise TypeError("A text is none.")
-    limits.check("characters in a question", max(map(len, ["", *questions])), _LONGEST_QUESTION)
-    render("report/sections.html", editing=True, changes={}, **sections(report))
+    limits.check("characters of questions", sum(map(len, typeset)), _MOST_TYPESET)
+    render("report/sections.html", editing=True, changed=(), **sections(report))

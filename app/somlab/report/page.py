@@ -1,14 +1,14 @@
 """My report: everything that the student has done, to write about, to hand in and to take along."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import partial
 
 from somcore import Refusal
 from somcore.checks import counted
 from somlab.report import file
-from somlab.report.entries import EARLIER_RUN, FIGURE, MOST_FIGURES, PREFIX, Entries
+from somlab.report.entries import EARLIER_RUN, FIGURE, JOURNAL, MOST_FIGURES, PREFIX, Entries, Entry
 from somlab.report.file import KINDS, Report
 from somlab.runtime.static import STATIC_URL
 from somlab.templating import render
@@ -20,7 +20,9 @@ from somlab.ui.tab import Tab
 class ReportPage(Page):
     panel: Html
 
-    def __init__(self, tab: Tab, query: Mapping[str, str]) -> None:
+    def __init__(self, tab: Tab, has_changed: Mapping[str, Callable[[str, Entry], bool]]) -> None:
+        """`has_changed` tells, for a kind of entry, whether its question is still the course's."""
+        self._has_changed = has_changed
         self._tab, self._entries, self._is_shown = tab, Entries(tab.work), False
         actions: Actions = {
             "name": self._entries.set_name,
@@ -30,7 +32,7 @@ class ReportPage(Page):
             "open": self._open,
         }
         styles = [f"{STATIC_URL}/report/report.css"]
-        self.panel = Html(tab, actions=actions, stylesheets=styles, journal="report")
+        self.panel = Html(tab, actions=actions, stylesheets=styles, journal=JOURNAL)
         tab.work.watch(PREFIX, self._draw)
 
     def enter(self) -> None:
@@ -43,17 +45,20 @@ class ReportPage(Page):
     def _report(self) -> Report:
         return Report(self._entries.name, {kind: self._entries.all(kind) for kind in KINDS})
 
-    def _changes(self) -> dict[str, str]:
-        return {}
+    def _changed(self) -> set[str]:
+        return {
+            f"{kind} {key}"
+            for kind, has_changed in self._has_changed.items()
+            for key, entry in self._entries.all(kind).items()
+            if has_changed(key, entry)
+        }
 
     def _draw(self) -> None:
         if not self._is_shown:
             return
-        for journal in ("outcome", "report"):  # an experiment's own box writes here too
-            self._tab.work.catch_up(self.panel, journal)
         html = render(
             "report/page.html",
-            changes=self._changes(),
+            changed=self._changed(),
             earlier_runs=list(self._tab.work.under(EARLIER_RUN).values()),
             most_bytes=file.MOST_BYTES,
             **file.sections(self._report()),
@@ -83,7 +88,7 @@ class ReportPage(Page):
         def hand_over() -> None:
             found = {key: png for key, png in pictures.items() if png}
             name = "-".join(["som-report", *re.findall(r"\w+", report.name[:40])])
-            content = file.write(replace(report, pictures=found), self._changes())
+            content = file.write(replace(report, pictures=found), self._changed())
             self._tab.download(f"{name}.html", content)
             if lacking := len(figures) - len(found):
                 self._tab.warn(

@@ -2,7 +2,7 @@
 
 import {send} from "../runtime/messaging/script.js"
 import {onNavigation} from "../ui/address.js"
-import {setText} from "../ui/dom.js"
+import {setText} from "../runtime/dom.js"
 import {render as renderHtml} from "../ui/html.js"
 import {notify} from "../ui/notices.js"
 import {eraseFormat1, MIGRATED} from "../work/format_1.js"

@@ -3,9 +3,11 @@
 from urllib.parse import parse_qsl
 
 from somcore.runs.saved import SavedRun
+from somlab.experiments import record as experiment_record
 from somlab.experiments.page import ExperimentsPage
 from somlab.lab.page import LabPage
 from somlab.learn.page import LearnPage
+from somlab.report.entries import EXPERIMENT, PRACTICE, Entries
 from somlab.report.page import ReportPage
 from somlab.room.panel import RoomPanel
 from somlab.room.room import ROOM
@@ -16,16 +18,10 @@ from somlab.ui.html import Actions, Html
 from somlab.ui.page import Page
 from somlab.ui.tab import Tab
 from somlab.ui.widgets import holder
+from somlab.worksheet import record as practice_record
 from somlab.worksheet.page import WorksheetPage
 
-PAGES: dict[str, type[Page]] = {
-    "tour": TourPage,
-    "learn": LearnPage,
-    "lab": LabPage,
-    "experiments": ExperimentsPage,
-    "worksheet": WorksheetPage,
-    "report": ReportPage,
-}
+PAGES = ("tour", "learn", "lab", "experiments", "worksheet", "report")
 
 
 class Frame(Html):
@@ -51,6 +47,7 @@ class Shell:
         self._visit: Page | None = None  # shown in place of the tab's own page
         self._home = ""  # the name of that own page
         tab.work.when_open(lambda: migrate(tab.work))  # before any page reads the work
+        tab.work.when_open(Entries(tab.work).catch_up)
         self._header = Html(tab)
         self._content = holder()
         slots = {"header": self._header, "page": self._content, "tab": tab, "work": tab.work}
@@ -111,10 +108,22 @@ class Shell:
         return self.pages[name]
 
     def _make(self, name: str, tab: Tab, query: dict[str, str]) -> Page:
-        page = PAGES[name](tab, query)
-        if isinstance(page, LearnPage):
-            page.hand_over = self._open_in_lab
-        return page
+        match name:
+            case "tour":
+                return TourPage(tab, query)
+            case "learn":
+                page = LearnPage(tab, query)
+                page.hand_over = self._open_in_lab
+                return page
+            case "lab":
+                return LabPage(tab, query)
+            case "experiments":
+                return ExperimentsPage(tab, query)
+            case "worksheet":
+                return WorksheetPage(tab, query)
+        return ReportPage(
+            tab, {EXPERIMENT: experiment_record.has_changed, PRACTICE: practice_record.has_changed}
+        )
 
     def _turn_to(self, name: str, page: Page, is_visit: bool) -> None:
         if self.current:

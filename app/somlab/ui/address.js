@@ -1,6 +1,6 @@
 // The address bar follows the run. Only going to another page or screen adds to the history.
 
-import {element} from "./dom.js"
+import {element} from "../runtime/dom.js"
 import {notify} from "./notices.js"
 import {noteViewpoint} from "./viewpoint.js"
 
@@ -106,7 +106,7 @@ function returnHome() {
 // A link to the page that is open only needs following if it says more than the page's name.
 export function followLink(search) {
   const newQuery = search.slice(1)
-  if (!home && !isElsewhere(newQuery) && !newQuery.includes("&")) return
+  if (!home && newQuery === `page=${link().searchParams.get("page")}`) return
   leaveFor(newQuery)
   navigate(newQuery)
 }

@@ -1,6 +1,6 @@
 // Hands a file to the user.
 
-import {element} from "./dom.js"
+import {element} from "../runtime/dom.js"
 import {notify} from "./notices.js"
 
 const LIFE_MS = 10 * 60_000 // a browser may first ask where to save

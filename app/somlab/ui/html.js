@@ -1,7 +1,7 @@
 // The browser's side of ui/html.py.
 
 import {copyLink, followLink} from "./address.js"
-import {element, setText} from "./dom.js"
+import {element, setText} from "../runtime/dom.js"
 import {send} from "../runtime/messaging/script.js"
 import {sendKept, sendKeptFile} from "../work/journal.js"
 import {keepTyped, keptFile, keptTyped} from "../work/storage.js"

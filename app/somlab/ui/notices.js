@@ -1,6 +1,6 @@
 // One message at a time, at the foot of the window. Its text is never read as markup.
 
-import {element} from "./dom.js"
+import {element} from "../runtime/dom.js"
 
 export const area = element("div", {className: "notices", role: "alert"})
 

@@ -1,6 +1,6 @@
 // Turns a photo into bare pixels (PPM), so that Python needs no decoder for the page.
 
-import {element} from "./dom.js"
+import {element} from "../runtime/dom.js"
 
 // PNG, JPEG, GIF, WebP, and HEIC or AVIF. Of the browsers, only Safari opens HEIC.
 const SIGNATURE = /^(\x89PNG|\xff\xd8\xff|GIF8[79]a|RIFF.{4}WEBP|.{4}ftyp(hei[cx]|mif1|avif))/s

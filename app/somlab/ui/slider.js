@@ -1,6 +1,6 @@
 // The browser's side of `Slider` in ui/widgets.py.
 
-import {setText} from "./dom.js"
+import {setText} from "../runtime/dom.js"
 import {subscribe} from "./readouts.js"
 
 const MARKUP = `

@@ -18,6 +18,7 @@ from somcore import Refusal
 from somlab.runtime.host import Host
 from somlab.runtime.messaging.script import Script
 
+Actions = Mapping[str, Callable[..., object]]
 Guard = Callable[[Callable[..., object]], Callable[..., None]]
 
 
@@ -170,12 +171,15 @@ class Work(Script):
 
     def follow(self, script: Script) -> None:
         """Take the messages that this component's browser half sends through the journal."""
-        script.handlers["journaled"] = self._guarded(partial(self._act, script))
+        script.handlers["journaled"] = self._guarded(partial(self._act, script.handlers))
         script.handlers["journaled file"] = self._guarded(
-            lambda entry, content: self._act(script, json.loads(entry), content)
+            lambda entry, content: self._act(script.handlers, json.loads(entry), content)
         )
 
     def catch_up(self, script: Script, name: str) -> None:
+        self.replay(name, script.handlers)
+
+    def replay(self, name: str, actions: Actions) -> None:
         """Act on what a component of this name sent in any tab, and no server answered.
 
         A name such as "practice:QUESTION" keeps what was typed for one question from another.
@@ -185,14 +189,14 @@ class Work(Script):
         self._journal = [entry for entry in self._journal if entry["from"] not in names]
         for entry in entries:
             if entry["isFile"]:
-                self.fetch_file(entry["id"], partial(self._act, script, entry))
+                self.fetch_file(entry["id"], partial(self._act, actions, entry))
             else:
-                self._guarded(self._act)(script, entry)
+                self._guarded(self._act)(actions, entry)
 
-    def _act(self, script: Script, entry: dict[str, Any], content: bytes | None = None) -> None:
+    def _act(self, actions: Actions, entry: dict[str, Any], content: bytes | None = None) -> None:
         self._store_soon()
         self._confirmed.append(entry["id"])
-        action, arguments = script.handlers[entry["action"]], entry["args"]
+        action, arguments = actions[entry["action"]], entry["args"]
         if not entry["isFile"]:
             action(*arguments)
         elif content is None:

@@ -1,6 +1,6 @@
 // One Bokeh figure with its title and its key, and what the pointer or the keyboard is on.
 
-import {element, setText} from "../../ui/dom.js"
+import {element, setText} from "../../runtime/dom.js"
 import {Figure, fit, WHOLE} from "../../views/output/figure.js"
 import {Turn} from "./turn.js"
 import {Zoom} from "./zoom.js"

@@ -2,7 +2,7 @@
 
 import {setAddress} from "../../ui/address.js"
 import {paintFigure, paintMovie, savePicture} from "../sharing/pictures.js"
-import {element, setText} from "../../ui/dom.js"
+import {element, setText} from "../../runtime/dom.js"
 import {listenToKeys} from "./keys.js"
 import {ask, listen, paced, send} from "../../runtime/messaging/script.js"
 import {sendKept} from "../../work/journal.js"

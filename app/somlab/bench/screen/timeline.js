@@ -1,6 +1,6 @@
 // The slider under the map that rewinds a run, with a mark at each edit.
 
-import {element} from "../../ui/dom.js"
+import {element} from "../../runtime/dom.js"
 
 const SEEK_GAP_MS = 60
 

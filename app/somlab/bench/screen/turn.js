@@ -1,6 +1,6 @@
 // Turning input space by dragging. Python projects it anew, so a turn waits for the last one's picture.
 
-import {element} from "../../ui/dom.js"
+import {element} from "../../runtime/dom.js"
 import {WHOLE} from "../../views/output/figure.js"
 
 const DEGREES_ACROSS = 180 // for a drag from one side of the pane to the other

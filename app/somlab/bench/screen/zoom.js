@@ -1,6 +1,6 @@
 // Zooming and panning a pane. The plain wheel, and a swipe over a whole map, still scroll the page.
 
-import {element} from "../../ui/dom.js"
+import {element} from "../../runtime/dom.js"
 import {WHOLE} from "../../views/output/figure.js"
 
 const BUTTON_FACTOR = 2

@@ -1,6 +1,6 @@
 // Scenes side by side on one canvas, with their words, for the PNG and for each frame of the GIF.
 
-import {element} from "../../ui/dom.js"
+import {element} from "../../runtime/dom.js"
 import {Figure, fit} from "../../views/output/figure.js"
 
 const FONT = 'system-ui, "Liberation Sans", sans-serif'

@@ -3,7 +3,7 @@
 import {Poster} from "../../bench/sharing/poster.js"
 import {decode} from "../../bench/streaming/decoding.js"
 import {listen, send, sendFile} from "../../runtime/messaging/script.js"
-import {element} from "../../ui/dom.js"
+import {element} from "../../runtime/dom.js"
 import {download} from "../../ui/downloads.js"
 
 const SIDE = 420

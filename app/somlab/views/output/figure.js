@@ -1,7 +1,7 @@
 // Fills the empty Bokeh plot of figure.py with a scene's marks, whatever their kinds.
 
 import {colorArray, copyRenderer, embed, refill} from "../../runtime/bokeh.js"
-import {element} from "../../ui/dom.js"
+import {element} from "../../runtime/dom.js"
 
 export const WHOLE = {factor: 1, x: 0.5, y: 0.5}
 
