@@ -81,11 +81,11 @@ def test_files_that_gave_no_data_give_up_their_places(session):
 
 def test_a_table_kept_by_release_0_2_opens_without_the_newer_questions(session):
     tab = session("page=lab")
-    tab.tell("own", "file", "t.csv", b"a,b\n1,2.5\n99,1.5\n3,4\n2,7\n")
+    tab.tell("own", "file", "t.csv", b"a,b\n1,2.5\n99,1.5\n3,4\n2,7\n4,1\n")
     tab.tell("own", "choose", "real_value", "99")
     (part,) = (it for key, it in tab.storage.parts.items() if key.startswith("upload "))
     released = {"missing_code": "", "transpose": False, "keep_codes": False, "roles": {}}
     kept = {"name": "t.csv", "choices": released, "labels": [], "is_saved_run": False, "mark": ""}
     part["value"] = kept
     again = session(tab.address, tab.storage)
-    assert (again.warnings, again.bench.data.values[:, 0].tolist()) == ([], [1, 99, 3, 2])
+    assert (again.warnings, again.bench.data.values[:, 0].tolist()) == ([], [1, 99, 3, 2, 4])

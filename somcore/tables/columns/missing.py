@@ -13,6 +13,7 @@ from somcore.tables.remarks import Reading, Remark
 _NINES = [999, 9999, 99999, 999999, 9999999, 999.9, 9999.9, 999.99, 9999.99]
 _USUAL_CODES = [*_NINES, *(-code for code in _NINES), -99, -99.9, -99.99]
 _FAR = 10  # times the column's largest value
+_FEWEST_ROWS = 5  # among fewer, any value lies apart
 _WIDE_GAP = 3  # times the range of the other values
 # Nines, or the ends of the whole numbers that a machine stores.
 _LIKE_A_CODE = re.compile(r"-9|-?9+[79](\.9+)?|-?(3276[78]|65535|214748364[78])")
@@ -42,6 +43,7 @@ def ask_about_codes(features: list[ColumnDraft], choices: Choices) -> None:
     found = [
         (draft, code)
         for draft in features
+        if len(draft.values) + len(draft.learned) >= _FEWEST_ROWS
         for code in _suspects(np.append(draft.known, draft.learned))
         if not _is_real(code, draft, choices)
     ]
@@ -66,7 +68,7 @@ def _is_real(code: float, draft: ColumnDraft, choices: Choices) -> bool:
 
 def _suspects(values: Floats) -> list[float]:
     """Each end is judged without the other, since a column may have a code at both."""
-    if len(values) < 4:
+    if not values.size:
         return []
     ends = [float(values.min()), float(values.max())]
     found = []
