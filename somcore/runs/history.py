@@ -9,6 +9,7 @@ import numpy as np
 from somcore.checks import Indices
 from somcore.fast.training import State
 from somcore.map import Map
+from somcore.rule import Step
 from somcore.runs.checkpoints import Checkpoints
 from somcore.runs.replay import Replay
 from somcore.runs.run import Run
@@ -63,6 +64,14 @@ class History:
     @property
     def is_waiting(self) -> bool:
         return self.map.step >= self.run.final_step
+
+    def preview(self) -> tuple[int, Step]:
+        """The row that the coming step shows, and that step's record. Nothing changes."""
+        return self.replay.preview()
+
+    def last_row(self) -> int | None:
+        """The row that the latest step showed, if it showed one."""
+        return self.replay.last_row()
 
     def branch(self, run: Run) -> None:
         """Go on with a run that agrees with this one up to here, and forget what came after."""

@@ -33,7 +33,7 @@ def test_panel_collects_garbage_through_the_function_that_we_replace():
 
 
 def test_a_message_becomes_one_event_of_the_document():
-    document, channel, events = Document(), Channel(), []
+    document, channel, events = Document(), Channel(line=None), []
     channel.server_doc(document, location=False)
     document.on_change(events.append)
     channel.post("frames", number=1)

@@ -82,7 +82,7 @@ def test_a_fast_drag_ends_on_its_last_value_and_defaults_answer_too(session):
 def test_a_replay_waits_for_the_allowance_and_a_slow_one_can_be_canceled(session, monkeypatch):
     tab = session("net=space&seed=1&step=5000")
     before = weights(tab)
-    monkeypatch.setattr(tuning, "_PATIENCE_SECONDS", 0)
+    monkeypatch.setattr(tuning, "PATIENCE_SECONDS", 0)
     monkeypatch.setattr(Account, "available", lambda *_: 0)
     tab.widget("distance_factor").value = 1
     one_turn(tab)
@@ -98,7 +98,7 @@ def test_a_replay_waits_for_the_allowance_and_a_slow_one_can_be_canceled(session
 
 def test_a_drag_in_a_crowded_class_still_gets_pictures(session, monkeypatch):
     tab = session("net=space&seed=1&step=5000")
-    monkeypatch.setattr(tuning, "_PATIENCE_SECONDS", 0)
+    monkeypatch.setattr(tuning, "PATIENCE_SECONDS", 0)
     monkeypatch.setattr(tuning, "perf_counter", itertools.count(step=1e-4).__next__)
     monkeypatch.setattr(Account, "available", lambda *_: 1e-9)  # 100 steps a turn
     for value in (1, 2) * 30:

@@ -34,6 +34,7 @@ class Console:
         reset: Callable[[], object],
         *,
         tuner: Tuner | None = None,
+        journal: str = "",
         on_pick: Callable[[Pointer | None, list[float] | None], None] = lambda *_: None,
         on_point: Callable[[Pointer], None] = lambda _: None,
     ) -> None:
@@ -41,9 +42,11 @@ class Console:
         self._bench, self.overlays, self.reporter = bench, overlays, reporter
         self._on_pick, self._on_point = on_pick, on_point
         self.channel = Channel(
-            zooms=bench.panes > 1, stylesheets=[f"{STATIC_URL}/bench/screen/screen.css"]
+            tab,
+            journal=journal,
+            zooms=bench.panes > 1,
+            stylesheets=[f"{STATIC_URL}/bench/screen/screen.css"],
         )
-        self.channel.line = tab
         self.player = Player(tab, bench, self.channel, reporter, tuner)
         overlays.watch(self.player.redraw)
         self.controls = Controls(tab, bench)

@@ -1,7 +1,7 @@
 """Panel widgets bound to a bench. A setting's widget is built from its declaration in somcore."""
 
 from collections.abc import Callable, Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from panel.viewable import Viewable
@@ -22,13 +22,18 @@ def _stops(*spans: tuple[float, float, float]) -> list[float]:
     return np.unique(stops.round(6)).tolist()
 
 
-# Finer where small changes matter more. The second item names the readout beside the value.
+class Scale(NamedTuple):
+    stops: list[float]  # finer where small changes matter more
+    readout: str = ""  # the name of the one beside the value
+
+
 SLIDERS = {
-    "learning_factor": (_stops((0, 0.3, 0.01), (0.3, 1, 0.05)), "alpha"),
-    "distance_factor": (_stops((0, 3, 0.25), (3, 6, 0.5), (6, 20, 1), (20, 50, 5)), "sigma"),
-    "time_constant": (
-        _stops((1, 5, 1), (10, 50, 10), (100, 1000, 100), (1000, 3000, 250), (3000, 10_000, 1000)),
-        "",
+    "learning_factor": Scale(_stops((0, 0.3, 0.01), (0.3, 1, 0.05)), readout="alpha"),
+    "distance_factor": Scale(
+        _stops((0, 3, 0.25), (3, 6, 0.5), (6, 20, 1), (20, 50, 5)), readout="sigma"
+    ),
+    "time_constant": Scale(
+        _stops((1, 5, 1), (10, 50, 10), (100, 1000, 100), (1000, 3000, 250), (3000, 10_000, 1000))
     ),
 }
 _LISTS = ("edges", "table")
@@ -191,8 +196,10 @@ class Controls:
         show()
 
     def _slider(self, tuner: Tuner, name: str) -> None:
-        setting, (stops, now) = SETTINGS[name], SLIDERS[name]
-        slider = Slider(label=setting.label, help=setting.help, stops=stops, now=now)
+        setting, scale = SETTINGS[name], SLIDERS[name]
+        slider = Slider(
+            label=setting.label, help=setting.help, stops=scale.stops, now=scale.readout
+        )
         self.bind(
             name,
             slider,

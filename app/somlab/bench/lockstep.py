@@ -33,7 +33,7 @@ def advance(
         other.move(first.step)
     if not mark:
         return []
-    marked = [history.replay.preview() for history in going]
+    marked = [history.preview() for history in going]
     for history in going:
         history.move(history.step + 1)
     return marked

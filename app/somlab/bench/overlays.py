@@ -37,7 +37,7 @@ class Pencil(param.Parameterized):
 
     def __init__(self, bench: Bench) -> None:
         super().__init__()
-        # Or a click on a unit would add a point, and reset the map.
+        # Once the map learns, a click on a unit must not add a point, which would restart it.
         bench.param.watch(lambda _: self.use(False), "setting_off")
 
     def use(self, draws: bool) -> None:

@@ -50,6 +50,7 @@ class BenchPage(Page):
     sources: tuple[str, ...]  # the data on offer, the default first
     panes: ClassVar[int]
     folds_link: ClassVar[bool] = False  # whether Copy link waits behind the fold for sharing
+    journal: ClassVar[str] = ""  # the name under which strokes on the map are kept, if any
     has_writing = False
     panel: Html
     #: Takes a saved run that this page cannot show. The shell provides it.
@@ -67,7 +68,14 @@ class BenchPage(Page):
             bench, overlays, lambda: self.store.address, is_on_page=self._is_on_page
         )
         self.console = Console(
-            tab, bench, overlays, reporter, bench.reset, tuner=self.tuner, on_pick=self.pick
+            tab,
+            bench,
+            overlays,
+            reporter,
+            bench.reset,
+            tuner=self.tuner,
+            on_pick=self.pick,
+            journal=self.journal,
         )
         self.controls = controls = self.console.controls
         channel = self.console.channel

@@ -38,8 +38,8 @@ def _without_chosen_inputs(run: Run, after: int = -1) -> Run:
     return run if kept == run.edits else replace(run, edits=kept)
 
 
-def _marks(runs: Sequence[Run]) -> set[tuple[int, int, str]]:
-    """The edits on the timeline, whatever their values."""
+def _edit_places(runs: Sequence[Run]) -> set[tuple[int, int, str]]:
+    """Which run has an edit of which setting at which step."""
     return {(at, edit.step, edit.name) for at, run in enumerate(runs) for edit in run.edits}
 
 
@@ -147,7 +147,7 @@ class Bench(param.Parameterized):
     @property
     def dropped_edits(self) -> int:
         """How many edits `undo` would bring back."""
-        return len(_marks(self.earlier.runs) - _marks(self.runs)) if self.earlier else 0
+        return len(_edit_places(self.earlier.runs) - _edit_places(self.runs)) if self.earlier else 0
 
     def result(self) -> Result:
         """The maps' errors at their present steps."""
@@ -159,7 +159,7 @@ class Bench(param.Parameterized):
 
     def passing_row(self) -> int | None:
         """The input just learned, while the pictures are fleeting."""
-        return self.history.replay.last_row() if self.fleeting and self.has_one_input else None
+        return self.history.last_row() if self.fleeting and self.has_one_input else None
 
     def snapshots(self) -> list[Snapshot]:
         records = [*(record for _, record in self.marked), None, None]
@@ -291,7 +291,7 @@ class Bench(param.Parameterized):
             self.load(self.source, *self.earlier)
 
     def _offer_undo(self, before: Moment) -> None:
-        self.earlier = before if _marks(before.runs) - _marks(self.runs) else None
+        self.earlier = before if _edit_places(before.runs) - _edit_places(self.runs) else None
 
     def reset(self) -> None:
         self.restart(seed=self._next_seed())

@@ -12,7 +12,7 @@ from somcore.runs.settings import Value
 from somlab.bench.screen.status import has_cooled
 from somlab.bench.state import Bench
 
-_PATIENCE_SECONDS = 0.5  # a slower replay shows its progress
+PATIENCE_SECONDS = 0.5  # a slower replay shows its progress
 _ANNOUNCING_SECONDS = 0.3  # the least between two writings of a dragged value into the link
 _LONGEST_WAIT = 3  # seconds; a replay with more to go gives way to a newer value
 
@@ -129,7 +129,7 @@ class Tuner(param.Parameterized):
             self.cancel()
             raise
         if not arrived:
-            if perf_counter() - self._began > _PATIENCE_SECONDS:
+            if perf_counter() - self._began > PATIENCE_SECONDS:
                 self.percent = 10 * (10 * self._replay.step // bench.history.step)
             return
         history, self._replay, self.percent = self._replay, None, None

@@ -21,8 +21,9 @@ from somlab.lab.fitting import Fitting
 from somlab.lab.handmade import Handmade
 from somlab.lab.own_data.panel import OwnData
 from somlab.lab.probe import ProbePanel
+from somlab.lab.tasks.downloads import download_actions
 from somlab.lab.tasks.panel import Tasks
-from somlab.lab.tasks.results import UnitRows, download_actions
+from somlab.lab.tasks.unit_rows import UnitRows
 from somlab.lab.view_menus import add_view_menus
 from somlab.templating import render
 from somlab.ui import widgets
@@ -36,6 +37,7 @@ _HANDMADE = {links.PICKED: "Colors that you pick", links.DRAWN: "Points that you
 class LabPage(BenchPage):
     name = "lab"
     panes = 2
+    journal = "strokes"
 
     def __init__(self, tab: Tab, query: Mapping[str, str]) -> None:
         self._course = folder.current().runs  # by now they are in the catalog
@@ -70,7 +72,6 @@ class LabPage(BenchPage):
         self._add_data_controls()
         add_view_menus(controls, bench)
         self.console.channel.handlers["draw"] = tab.guarded(self._handmade.draw)
-        self.console.channel.journal = "strokes"
         tab.work.follow(self.console.channel)
         bench.param.watch(self.refresh, "active")
         overlays.selection.param.watch(self.refresh, "unit")
@@ -154,7 +155,7 @@ class LabPage(BenchPage):
 
     def _catch_up(self) -> None:
         self._tasks.resume()
-        self.tab.work.catch_up(self.console.channel, "strokes")
+        self.tab.work.catch_up(self.console.channel, self.journal)
         self.tab.work.catch_up(self._own_data.panel, "own data")
 
     def _show_import(self, shown: bool) -> None:

@@ -79,7 +79,7 @@ class Choices:
 
     def coming_step(self, history: History) -> tuple[Step, int]:
         """The step that a screen shows, and the unit that it dwells on: at first, the winner."""
-        _, record = history.replay.preview()
+        _, record = history.preview()
         return record, record.winner if self.unit is None else self.unit
 
     def probe(self) -> Probe | None:

@@ -30,10 +30,10 @@ def could_be_pictures(backdrop: Backdrop) -> bool:
 
 
 def pictures(snapshot: Snapshot) -> Scene:
-    board, planes = snapshot.backdrop.board, snapshot.som.w
-    side = round(len(planes) ** 0.5)
+    board, w = snapshot.backdrop.board, snapshot.som.w
+    side = round(len(w) ** 0.5)
     data = snapshot.backdrop.data
-    ink = (data.scale.undo(planes.T) - data.bounds.min()) / (np.ptp(data.bounds) or 1)
+    ink = (data.scale.undo(w.T) - data.bounds.min()) / (np.ptp(data.bounds) or 1)
     if snapshot.fleeting:
         ink = np.rint(ink * _FLEETING_SHADES) / _FLEETING_SHADES
     inked = palette.shares(ink.reshape(-1, side, side))

@@ -62,7 +62,7 @@ class Explanation:
         if not walkthrough.is_open:
             self.panel.html = ""
             return
-        row, record = bench.history.replay.preview()
+        row, record = bench.history.preview()
         som = bench.history.map
         unit = record.winner if selected is None else selected
         self.panel.html = render(
@@ -82,4 +82,5 @@ class Explanation:
             features=bench.data.features[:_MOST_LISTED_FEATURES],
             list_inputs=len(bench.data) <= _MOST_LISTED_INPUTS,
             formulas=formulas,
+            scenes=scenes,
         )

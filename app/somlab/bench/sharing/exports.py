@@ -62,7 +62,7 @@ class Exports:
         self.panel = Html(tab, actions=actions)
         self._is_behind = False  # whether the ticks have changed since the panel was drawn
         tab.work.when_open(self._recall_ticks)
-        bench.param.watch(self._catch_up, "changed")  # as when the page is left
+        bench.param.watch(self._catch_up, "changed")  # leaving the page announces this too
 
     def show(self, obstacle: str) -> None:
         """`obstacle` says why the run does not fit in a link, if it does not."""

@@ -7,6 +7,7 @@ import param
 
 from somlab.bench.screen.look import LOOK
 from somlab.bench.streaming.encoding import Encoder
+from somlab.runtime.messaging.line import Line
 from somlab.runtime.messaging.script import Script
 
 
@@ -19,9 +20,9 @@ class Channel(Script):
     frequent = ("played",)
     constants = LOOK
 
-    def __init__(self, **params: Any) -> None:
+    def __init__(self, line: Line, **params: Any) -> None:
         super().__init__(**params)
-        self.listening = False
+        self.line, self.listening = line, False
         self._encoder = Encoder()
         self._sent = self._played = self._first = 0
 

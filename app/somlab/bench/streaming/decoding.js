@@ -2,23 +2,23 @@
 
 const TYPES = {f: Float32Array, i: Int32Array, u: Uint32Array}
 
-function array(old, [type, start, shape], planes) {
+function array(old, [type, start, shape], differences) {
   const count = shape.reduce((product, side) => product * side, 1)
   const bytes = new Uint8Array(4 * count)
   if (ArrayBuffer.isView(old)) bytes.set(new Uint8Array(old.buffer).subarray(0, bytes.length))
-  for (let plane = 0; plane < 4; plane++) {
-    const from = (plane * planes.length) / 4 + start
-    for (let at = 0; at < count; at++) bytes[4 * at + plane] += planes[from + at]
+  for (let byte = 0; byte < 4; byte++) {
+    const from = (byte * differences.length) / 4 + start
+    for (let at = 0; at < count; at++) bytes[4 * at + byte] += differences[from + at]
   }
   return Object.assign(new TYPES[type](bytes.buffer), {shape})
 }
 
-function patched(old, change, planes) {
+function patched(old, change, differences) {
   if (Array.isArray(change)) return change[0]
-  if (change.$) return array(old, change.$, planes)
+  if (change.$) return array(old, change.$, differences)
   const parts = change["!"] ? {} : {...old, ...(Array.isArray(old) && {length: old.length})}
   for (const key in change) {
-    if (key !== "!") parts[key] = patched(parts[key], change[key], planes)
+    if (key !== "!") parts[key] = patched(parts[key], change[key], differences)
   }
   return "length" in parts ? Array.from(parts) : parts
 }

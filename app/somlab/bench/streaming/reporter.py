@@ -55,7 +55,7 @@ class Reporter:
         som, stage, votes = bench.history.map, self._walkthrough.stage, self._walkthrough.votes
         row, event = None, ""
         if stage is not None:
-            row, record = bench.history.replay.preview()
+            row, record = bench.history.preview()
             view, snapshot = bench.display.views[0], self._overlays.snapshots()[bench.active]
             snapshot.record = snapshot.probe = None
             scenes = draw_stage(view, snapshot, record, stage, self.zooms.get(0, WHOLE))

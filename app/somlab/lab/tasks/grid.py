@@ -13,8 +13,7 @@ from somlab.bench.screen.look import LOOK
 from somlab.bench.sharing import links
 from somlab.bench.sharing.exports import Exports
 from somlab.bench.state import Bench
-from somlab.lab.tasks import grid_figure
-from somlab.lab.tasks.styles import STYLESHEETS
+from somlab.lab.tasks import STYLESHEETS, grid_figure
 from somlab.report.entries import Entries
 from somlab.runtime.messaging.script import Script
 from somlab.templating import number, render
@@ -24,6 +23,10 @@ from somlab.ui.tab import Tab
 
 class GridPicture(Script):
     module = "lab/tasks/grid.js"
+
+    def __init__(self, tab: Tab) -> None:
+        super().__init__()
+        self.line = tab
 
 
 class GridPanel:
@@ -45,8 +48,7 @@ class GridPanel:
         }
         self.form = Html(tab, actions=actions, stylesheets=STYLESHEETS)
         self.errors = Html(tab, actions=actions)
-        self.picture = GridPicture()
-        self.picture.line = tab
+        self.picture = GridPicture(tab)
         self.picture.handlers["hello"] = self._paint
         self.picture.handlers["figure"] = tab.guarded(self._add_to_report)
         bench.param.watch(self.follow, ["display", "histories"])

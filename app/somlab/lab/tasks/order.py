@@ -4,7 +4,7 @@ from somcore.measures import tours
 from somcore.runs.history import History
 from somlab.bench.sharing.figures import Row
 from somlab.bench.state import Bench
-from somlab.lab.tasks.styles import STYLESHEETS
+from somlab.lab.tasks import STYLESHEETS
 from somlab.templating import number, render
 from somlab.ui.html import Html
 from somlab.ui.tab import Tab

@@ -8,7 +8,7 @@ from somcore.tables import suggest_settings
 from somlab.bench.sharing.exports import Exports
 from somlab.bench.sharing.figures import Row
 from somlab.bench.state import Bench
-from somlab.lab.tasks import length, reports
+from somlab.lab.tasks import jobs, length
 from somlab.templating import render
 from somlab.ui.html import Html
 from somlab.ui.tab import Tab
@@ -38,7 +38,7 @@ class PhotoPanel:
     def _download(self) -> None:
         som = copy(self._bench.history.map)
         ending = f"-{som.lattice.size}-colors.png"
-        self._exports.download(ending, reports.repainted_png, som, self._bench.data, self._file())
+        self._exports.download(ending, jobs.repainted_png, som, self._bench.data, self._file())
 
     def measures(self) -> list[Row]:
         """For the report."""

@@ -21,8 +21,7 @@ from somlab.bench.sharing.figures import Row
 from somlab.bench.state import Bench
 from somlab.lab.own_data.preview_clicks import reading_key
 from somlab.lab.own_data.second_file import SecondFile
-from somlab.lab.tasks import length, reports
-from somlab.lab.tasks.styles import STYLESHEETS
+from somlab.lab.tasks import STYLESHEETS, jobs, length
 from somlab.templating import render
 from somlab.ui.html import Actions, Html
 from somlab.ui.tab import Tab
@@ -50,7 +49,7 @@ class ScorePanel:
         self.second = second = SecondFile(tab, bench, first_choices, self._refresh)
         self._is_open = False
         self._asked: object = None  # what the score is of, or is being worked out for
-        self._scores: list[reports.Score] = []  # one for each map
+        self._scores: list[jobs.Score] = []  # one for each map
         self._error = ""
         actions: Actions = {
             "hold out": self._hold_out,
@@ -78,7 +77,7 @@ class ScorePanel:
         self._refresh()
 
     @property
-    def _score(self) -> reports.Score | None:
+    def _score(self) -> jobs.Score | None:
         """Of the map that is being changed."""
         active = self._bench.active
         return self._scores[active] if active < len(self._scores) else None
@@ -102,7 +101,7 @@ class ScorePanel:
             if asked:
                 maps = [copy(history.map) for history in bench.histories]
                 self._tab.jobs.run(
-                    reports.scores,
+                    jobs.scores,
                     *(bench.runs, maps, self._label, self.second.rows, k),
                     then=lambda scores: self._finish(asked, scores, ""),
                     otherwise=lambda why: self._finish(asked, [], why),
@@ -110,7 +109,7 @@ class ScorePanel:
                 )
         self._show()
 
-    def _finish(self, asked: object, scores: list[reports.Score], error: str) -> None:
+    def _finish(self, asked: object, scores: list[jobs.Score], error: str) -> None:
         if asked == self._asked:
             self._scores, self._error = scores, error
             self._show()
