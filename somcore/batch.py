@@ -8,6 +8,7 @@ import numpy as np
 from somcore import neighborhoods, rule
 from somcore.checks import Floats, Indices
 from somcore.fast import search
+from somcore.fast.groups import Groups
 from somcore.fast.training import State, check_bounded
 from somcore.helpers import limits
 from somcore.lattice import Rectangular
@@ -18,18 +19,30 @@ _LONGEST_AXIS = 500
 
 
 def epoch(
-    parameters: Parameters, w: Floats, rows: Floats, t: int, winners: Indices | None = None
+    parameters: Parameters,
+    w: Floats,
+    rows: Floats,
+    t: int,
+    winners: Indices | None = None,
+    groups: Groups | None = None,
 ) -> "Epoch":
-    """Step t: w = Σ h·x / Σ h per component. α plays no part. A caller may settle the winners."""
-    if winners is None:
-        winners = search.best_units(parameters.metric, w, rows)[:, 0]
+    """Step t: w = Σ h·x / Σ h per component. α plays no part.
+
+    A caller may settle the winners. One who keeps the `groups` makes later steps quicker.
+    """
     sigma = parameters.sigma_at(t)
-    if not parameters.learning_method.has_lattice:
-        pulled, total = _sum_by_winner(parameters, rows, winners)
-    elif _is_large_gaussian_grid(parameters, rows):
-        pulled, total = _weigh_by_axis(parameters, rows, winners, sigma)
-    else:
-        pulled, total = _weigh(parameters, rows, winners, sigma)
+    if parameters.learning_method.has_lattice:
+        if winners is None:
+            winners = search.best_units(parameters.metric, w, rows)[:, 0]
+        weigh = _weigh_by_axis if _is_large_gaussian_grid(parameters, rows) else _weigh
+        pulled, total = weigh(parameters, rows, winners, sigma)
+    else:  # h reaches the winner alone, so these are the sum and the number of a unit's rows
+        groups = groups or Groups(parameters.metric, rows, parameters.lattice.size)
+        if winners is None:
+            winners = groups.find_winners(w)
+        else:
+            groups.settle(winners)
+        pulled, total = groups.totals()
     moved = np.divide(pulled, total, out=w.copy(), where=total != 0)
     if parameters.normalize:
         moved = rule.normalized(moved, np.count_nonzero(np.atleast_2d(total), axis=0) > 0)
@@ -59,10 +72,13 @@ class BatchTrainer:
     def __init__(self, parameters: Parameters, rows: Floats) -> None:
         self.parameters, self.rows = parameters, np.asarray(rows)
         self._settled: Floats | None = None  # weights that are known to have converged
+        self._groups = None
+        if not parameters.learning_method.has_lattice:
+            self._groups = Groups(parameters.metric, self.rows, parameters.lattice.size)
 
     def preview(self, state: State, done: int) -> Epoch:
         """The record of the step after `done`."""
-        return epoch(self.parameters, state.w, self.rows, done + 1)
+        return epoch(self.parameters, state.w, self.rows, done + 1, groups=self._groups)
 
     def run(self, state: State, done: int, steps: int) -> State:
         """Once a method has converged, this returns the very `state.w` that it was given."""
@@ -75,19 +91,6 @@ class BatchTrainer:
             else:
                 state = State(check_bounded(record.after.T, t))
         return state
-
-
-def _sum_by_winner(parameters: Parameters, rows: Floats, won: Indices) -> tuple[Floats, Floats]:
-    """Σ h·x and Σ h where h reaches the winner alone: the sum and the count of a unit's rows."""
-    units, width = parameters.lattice.size, parameters.dimension
-    sums, counts = np.zeros(units * width), np.bincount(won, minlength=units).repeat(width)
-    for block in search.blocks(len(rows), 4 * width):
-        cells, places = rows[block].ravel(), (won[block, None] * width + np.arange(width)).ravel()
-        if (missing := np.isnan(cells)).any():
-            cells = np.where(missing, 0, cells)
-            counts -= np.bincount(places[missing], minlength=len(sums))
-        sums += np.bincount(places, cells, len(sums))
-    return sums.reshape(units, width).T, counts.reshape(units, width).T.astype(float)
 
 
 def _weigh(

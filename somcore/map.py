@@ -195,7 +195,8 @@ class Map:
 
     def advance(self, trainer: training.Trainer, steps: int) -> None:
         """Take steps with a trainer that the caller keeps, so that it prepares only once."""
-        self.restore(self.step + steps, *trainer.run(self.state, self.step, steps))
+        self.w, self.shares = trainer.run(self.state, self.step, steps)
+        self.step += steps
 
     def restore(self, step: int, w: Floats, shares: Floats | None = None) -> None:
         """Go to a step whose `state` was kept."""

@@ -79,6 +79,8 @@ class OnlineTrainer:
         self._labels, self._chosen = labels, chosen or {}
         self.parameters, self.rows = parameters, np.ascontiguousarray(rows)
         self._pulls, self._measure = _fast_plan(parameters, self.rows, labels)
+        has_lattice = parameters.learning_method.has_lattice
+        self._never_pushes = has_lattice and parameters.neighborhood in GAUSSIANS
         numbers_per_step = (self._pulls.width if self._pulls else 1) + parameters.dimension // 8
         self._chunk = max(_FEWEST_PER_CHUNK, _NUMBERS_PER_CHUNK // numbers_per_step)
         self._ahead, self._prepared = min(ahead, self._chunk), range(0)
@@ -119,7 +121,7 @@ class OnlineTrainer:
         part = slice(done - self._prepared.start, done - self._prepared.start + count)
         if self._pulls:
             after, winner = self._fast_steps(state, part, self._pulls)
-            if isinstance(self._pulls, SplitPulls) or is_bounded(after.w):  # a Gaussian only pulls
+            if self._never_pushes or is_bounded(after.w):
                 return after, winner
         # Weights that diverged come here too, to find the step at which they did.
         with np.errstate(all="ignore"):

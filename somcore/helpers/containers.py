@@ -46,7 +46,8 @@ def column_names(values: Any, known: Sequence[str] = ()) -> tuple[str, ...]:
 
     A Series may be a row or a column, so its numbers count only if they are the `known` names.
     """
-    keys = column_keys(values)
+    if not (keys := column_keys(values)):
+        return ()
     names = tuple(map(str, keys))
     if all(isinstance(key, int | np.integer) and key == at for at, key in enumerate(keys)):
         return ()

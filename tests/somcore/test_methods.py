@@ -1,5 +1,6 @@
 """Each method against a few lines of plain NumPy, or against scikit-learn."""
 
+import math
 import runpy
 from dataclasses import replace
 
@@ -85,6 +86,31 @@ def test_k_means_is_lloyds(rows, width, k):
         peer = KMeans(k, init=start, n_init=1, max_iter=total, tol=0, algorithm="lloyd").fit(data)
         assert_allclose(som.neurons, peer.cluster_centers_, atol=1e-10)
     assert somcore.has_converged(som, data)
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_k_means_takes_exact_means_of_the_nearest_rows_however_it_is_paused(seed):
+    draw = np.random.default_rng(seed)
+    rows = draw.normal(size=(draw.integers(1, 300), draw.integers(1, 5)))
+    rows = [
+        rows,
+        rows.round(),
+        rows + 1e8,
+        rows * 1e-200,
+        rows * 10.0 ** draw.integers(-30, 30, rows.shape),
+    ][seed % 5]
+    k = int(draw.integers(1, 9))
+    whole, paused = (Map(Parameters((k,), rows.shape[1], method="k-means")) for _ in range(2))
+    whole.neurons = paused.neurons = rows[draw.integers(len(rows), size=k)]
+    whole.train(rows, 12)
+    for _ in range(12):
+        record = paused.learn_batch(rows)
+        nearest = np.sqrt(np.square(rows[:, None] - record.before).sum(axis=2)).argmin(axis=1)
+        assert_array_equal(record.winners, nearest)
+        for unit in set(nearest):
+            means = [math.fsum(cells) / len(cells) for cells in rows[nearest == unit].T]
+            assert_allclose(record.after[unit], means, rtol=1e-14)
+    assert_array_equal(whole.neurons, paused.neurons)
 
 
 def test_k_means_leaves_out_missing_cells_and_idle_units(map_of):
