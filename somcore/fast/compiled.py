@@ -14,7 +14,7 @@ import numpy as np
 
 from somcore.checks import Floats
 from somcore.fast.loop import MEASURES
-from somcore.fast.pulls import Lookup
+from somcore.fast.pulls import BY_RANK, Lookup
 from somcore.methods.winner_only import SHARE_RATE
 
 #: Shorter trainings do not wait for Numba to start.
@@ -43,7 +43,7 @@ def load() -> None:
 
             line, table, part = numba.float64[::1], numba.float64[:, ::1], numba.float64[:, :]
             lookup = numba.types.NamedUniTuple(numba.intp[::1], 3, Lookup)
-            shown, pulls = (table, line, numba.intp), (part, part, lookup, lookup, numba.boolean)
+            shown, pulls = (table, line, numba.intp), (part, part, lookup, lookup, numba.intp)
             signature = (table, *shown, *pulls, numba.float64, line)
             loop = numba.njit(signature, cache=True, nogil=True, error_model="numpy")(_fused_loop)
         except Exception as error:  # a mismatched NumPy, a missing library, a read-only cache
@@ -59,7 +59,7 @@ def _fused_loop(
     by_column: Floats,
     rows: Lookup,
     columns: Lookup,
-    by_rank: bool,
+    reach: int,
     conscience: float,
     shares: Floats,
 ) -> tuple[Floats, int]:
@@ -123,7 +123,7 @@ def _fused_loop(
         if conscience or measure == _DOT:  # the bits of negative floats count the wrong way
             for unit in range(units):
                 bits[unit] = bits[unit] ^ _ALL_BUT_SIGN if bits[unit] < 0 else bits[unit]
-        if by_rank:
+        if reach == BY_RANK:
             for rank, unit in enumerate(np.argsort(bits[:real_units], kind="mergesort")):
                 across[unit] = by_column[rank, t]
         winner, nearest = real_units, bits[0]
@@ -136,7 +136,7 @@ def _fused_loop(
             for unit in range(real_units):
                 shares[unit] += SHARE_RATE * ((unit == winner) - shares[unit])
 
-        if not by_rank:
+        if reach != BY_RANK:
             origin = np.uintp(columns.origins[winner])
             for column in range(width):
                 across[column] = by_column[entries[origin + places[column]], t]

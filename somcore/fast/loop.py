@@ -7,7 +7,7 @@ import numpy as np
 from numpy import absolute, add, divide, maximum, minimum, multiply, sqrt, square, subtract
 
 from somcore.checks import Floats
-from somcore.fast.pulls import Lookup
+from somcore.fast.pulls import BY_RANK, WINNER_ALONE, Lookup
 from somcore.methods.winner_only import SHARE_RATE
 
 #: The loops know a metric by its place here. Squares rank as Euclidean distances do.
@@ -27,7 +27,7 @@ def numpy_loop(
     by_column: Floats,
     rows: Lookup,
     columns: Lookup,
-    by_rank: bool,
+    reach: int,
     conscience: float,
     shares: Floats,
 ) -> tuple[Floats, int]:
@@ -40,7 +40,6 @@ def numpy_loop(
     difference, terms = np.empty(w.shape), np.empty(w.shape)
     totals, pull = np.empty(units), np.empty(units)
     pull_grid = pull.reshape(len(rows.places), len(columns.places))
-    has_one_factor = len(by_row) == len(pull_grid) == 1
     missing = np.isnan(inputs)
     if has_gaps := np.count_nonzero(missing):
         inputs = np.where(missing, 0, inputs)
@@ -80,14 +79,18 @@ def numpy_loop(
             distances = -totals if metric == "dot" else totals
             winner = (distances + conscience * (shares - 1 / units)).argmin()
             shares += SHARE_RATE * ((columns.places == winner) - shares)
-        if by_rank:
+        if reach == WINNER_ALONE:
+            moved = w[:, winner]
+            add(moved, difference[:, winner] * by_row[rows.origins[winner], t], moved)
+            continue
+        if reach == BY_RANK:
             across = np.empty(units)
             across[(-totals if metric == "dot" else totals).argsort(kind="stable")] = by_column[
                 :, t
             ]
         else:
             across = by_column[:, t][columns.around(winner)]
-        if has_one_factor:
+        if len(pull_grid) == 1:
             multiply(by_row[0, t, ...], across, pull)
         else:
             multiply(by_row[:, t][rows.around(winner)][:, None], across, pull_grid)

@@ -26,6 +26,11 @@ _NEAR = 32
 _SIGMAS_TO_ZERO = 39  # this far out, every neighborhood has underflowed to 0
 
 
+#: Which units a step moves: any, by their entry in a lookup; any, by their rank in distance from
+#: the input; or the winner alone, which lets a loop pass over the others.
+BY_LOOKUP, BY_RANK, WINNER_ALONE = range(3)
+
+
 class Lookup(NamedTuple):
     """Which entry of a step's table each row, or each column, takes."""
 
@@ -42,8 +47,7 @@ class Pulls(ABC):
     columns: Lookup
     #: About how many numbers the tables hold for each step.
     width: int
-    #: Whether a unit takes the entry of its rank in distance, and not the one in `columns`.
-    by_rank = False
+    reach = BY_LOOKUP
 
     @abstractmethod
     def tables(self, alpha: Floats, sigma: Floats, shown: Indices) -> tuple[Floats, Floats]:
@@ -116,7 +120,7 @@ class SplitPulls(Pulls):
 class WinnerPulls(Pulls):
     """For an h of 1 at the winner, which takes the first entry, and 0 at every other unit."""
 
-    width = 2
+    width, reach = 2, WINNER_ALONE
 
     def __init__(self, lattice: Lattice) -> None:
         units, last = np.arange(lattice.size), lattice.size - 1
@@ -148,7 +152,7 @@ class ClassPulls(WinnerPulls):
 class RankPulls(Pulls):
     """For any h that depends only on σ and on a unit's rank in distance from the input."""
 
-    by_rank = True
+    reach = BY_RANK
 
     def __init__(self, parameters: Parameters) -> None:
         self._parameters, self.width = parameters, parameters.lattice.size

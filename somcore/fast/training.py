@@ -148,7 +148,7 @@ class OnlineTrainer:
             self._by_column[:, part],
             pulls.rows,
             pulls.columns,
-            pulls.by_rank,
+            pulls.reach,
             conscience,
             shares,
         )
