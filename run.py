@@ -36,21 +36,29 @@ def make_environment() -> None:
     venv.create(ENVIRONMENT, clear=True, symlinks=os.name != "nt", with_pip=True)
 
 
-def install(extras: str) -> None:
+def install(extras: list[str]) -> None:
     """Only when the project's needs have changed, so that later starts work offline."""
-    needs, record = (ROOT / "pyproject.toml").read_bytes(), ENVIRONMENT / f"installed{extras}"
+    needs, record = (
+        (ROOT / "pyproject.toml").read_bytes(),
+        ENVIRONMENT / "-".join(["installed", *extras]),
+    )
     if not environment_works():
         make_environment()
     if not record.exists() or record.read_bytes() != needs:
         print("Installing into .venv; this takes a minute, once.", flush=True)
-        command = [PYTHON, "-m", "pip", "install", "-q", "-e", f".{extras}"]
-        subprocess.run(command, cwd=ROOT, check=True)
+        pip = [PYTHON, "-m", "pip", "install", "-q"]
+        # Numba makes training several times faster, but must never be compiled from its source.
+        fast = ["--only-binary", "numba,llvmlite,numpy", "-e", f".[{','.join(['fast', *extras])}]"]
+        if subprocess.run([*pip, *fast], cwd=ROOT, capture_output=True).returncode:
+            print("Numba could not be installed, so SOM Lab will use NumPy alone.", flush=True)
+            plain = f".[{','.join(extras)}]" if extras else "."
+            subprocess.run([*pip, "-e", plain], cwd=ROOT, check=True)
         record.write_bytes(needs)
 
 
 def main(arguments: list[str]) -> int:
     testing = arguments[:1] == ["test"]
-    install("[test]" if testing else "")
+    install(["test"] if testing else [])
     command = ["pytest", "-n", "2", *arguments[1:]] if testing else ["somlab", "serve", *arguments]
     return subprocess.call([PYTHON, "-m", *command], cwd=ROOT)
 

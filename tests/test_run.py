@@ -2,6 +2,7 @@
 
 import runpy
 import shutil
+import subprocess
 import sys
 import venv
 from pathlib import Path
@@ -32,3 +33,24 @@ def test_an_environment_whose_python_fails_is_made_anew(script, monkeypatch, tmp
     script["make_environment"]()
     assert script["environment_works"]()
     assert not (tmp_path / ".venv/installed").exists()
+
+
+@pytest.mark.parametrize(
+    ("has_wheel", "installed"), [(True, [".[fast,test]"]), (False, [".[test]"])]
+)
+def test_numba_comes_as_a_wheel_or_not_at_all(script, monkeypatch, tmp_path, has_wheel, installed):
+    done = []
+
+    def pip(command, **_):
+        wants_numba = "fast" in command[-1]
+        assert not wants_numba or "numba,llvmlite" in command[command.index("--only-binary") + 1]
+        if "pip" in command and (has_wheel or not wants_numba):
+            done.append(command[-1])
+        return subprocess.CompletedProcess(command, int(wants_numba and not has_wheel))
+
+    monkeypatch.setattr(subprocess, "run", pip)
+    (tmp_path / ".venv").mkdir()
+    (tmp_path / "pyproject.toml").touch()
+    for _ in range(2):  # the second start needs no network
+        script["install"](["test"])
+    assert done == installed

@@ -1,4 +1,4 @@
-"""What we use of Panel and Bokeh beyond their public API. pyproject.toml bounds their versions."""
+"""What we use of Panel, Bokeh and Tornado beyond their public API. pyproject.toml bounds them."""
 
 import inspect
 
@@ -6,6 +6,7 @@ import panel.io.document
 from bokeh.document import Document
 from bokeh.models import ImportedStyleSheet
 from panel.custom import JSComponent
+from tornado.tcpserver import TCPServer
 
 from somlab.bench.streaming.channel import Channel
 from somlab.runtime.messaging.component import Component
@@ -48,3 +49,13 @@ def test_a_session_whose_page_another_process_served_gets_its_styles_from_this_o
     urls = [sheet.url for sheet in document.select({"type": ImportedStyleSheet})]
     assert any("loading.css" in url for url in urls)
     assert all(url.startswith("static/") for url in urls)
+
+
+def test_tornado_keeps_its_listeners_where_the_limit_on_sockets_expects_them():
+    adding, stopping = map(inspect.getsource, (TCPServer.add_sockets, TCPServer.stop))
+    for name in ("self._sockets[", "self._handlers[", "self._handle_connection"):
+        assert name in adding
+    assert "self._handlers.pop(fd)()" in stopping
+    assert "self._stopped = True" in stopping
+    accepting = inspect.signature(TCPServer._handle_connection)
+    assert [*accepting.parameters] == ["self", "connection", "address"]

@@ -122,6 +122,7 @@ class Controls:
         )
         self.button("stop_running", "Stop", bench.stop, enabled=lambda: bench.moving)
         speed = Slider(
+            self._tab,
             label="Speed",
             help="How many steps are taken each second.",
             stops=list(SPEEDS),
@@ -198,7 +199,7 @@ class Controls:
     def _slider(self, tuner: Tuner, name: str) -> None:
         setting, scale = SETTINGS[name], SLIDERS[name]
         slider = Slider(
-            label=setting.label, help=setting.help, stops=scale.stops, now=scale.readout
+            self._tab, label=setting.label, help=setting.help, stops=scale.stops, now=scale.readout
         )
         self.bind(
             name,

@@ -87,6 +87,10 @@ class _JoinPage(RequestHandler):
         )
 
 
+def _in_use(port: int) -> OSError:
+    return OSError(f"Port {port} is already in use. Try: somlab serve --port {port % 65535 + 1}")
+
+
 def run(options: Namespace) -> None:
     port = checks.whole("The port", options.port, 1, 65535)
     if options.site_url:
@@ -104,6 +108,11 @@ def run(options: Namespace) -> None:
             "compress_response": True,  # frames are deflated already
             "extra_patterns": [("/join", _JoinPage, {"urls": urls})],
         }
+    # macOS and Windows let a server for all networks start beside one that has the loopback's port.
+    with socket.socket() as probe:
+        probe.settimeout(0.1)  # Windows would try a closed port for two seconds
+        if probe.connect_ex((_LOOPBACK, port)) == 0:
+            raise _in_use(port)
     routes.add()
     try:
         server = get_server(
@@ -115,9 +124,7 @@ def run(options: Namespace) -> None:
     except OSError as error:
         if error.errno != errno.EADDRINUSE:
             raise
-        raise OSError(
-            f"Port {port} is already in use. Try: somlab serve --port {port % 65535 + 1}"
-        ) from None
+        raise _in_use(port) from None
 
     process.prepare()
     if options.classroom:

@@ -1,4 +1,4 @@
-"""All that a tab needs of the place where its Python runs. `server.py` is one such place."""
+"""All that a tab needs of the place where its Python runs. `server/host.py` is one such place."""
 
 import zlib
 from abc import ABC, abstractmethod
@@ -28,6 +28,9 @@ class Host(ABC):
     def compress(self, content: bytes, level: int) -> bytes:
         """In zlib's format."""
         return zlib.compress(content, level)
+
+    def warm_up(self, module: str) -> None:  # noqa: B027
+        """A job from this module is likely soon. A server's workers are ready anyway."""
 
     @abstractmethod
     def call_later(self, callback: Callback, seconds: float = 0) -> None: ...

@@ -4,7 +4,6 @@ from collections.abc import Callable
 from typing import Any
 from urllib.parse import parse_qsl
 
-from somlab.lab.own_data import reading
 from somlab.runtime.browser.document import WorkerDocument
 from somlab.runtime.browser.host import BrowserHost
 from somlab.shell.session import Shell
@@ -20,5 +19,4 @@ def open_session(
         shell = Shell(Tab(host), dict(parse_qsl(query, keep_blank_values=True)))
         shell.panel.server_doc(document, title="SOM Lab", location=False)
     document.show()
-    host.warm_up(reading.__name__)
     return document.receive

@@ -106,7 +106,7 @@ class TourPage(Page):
 
     def _slider(self, name: str) -> Slider:
         label, stops = _SLIDERS[name]
-        slider = Slider(label=label, stops=stops, live=True, css_classes=["compact"])
+        slider = Slider(self._tab, label=label, stops=stops, live=True, css_classes=["compact"])
 
         def change(value: float) -> None:
             if name in ("x1", "x2"):

@@ -1,6 +1,7 @@
 // The browser's side of `Slider` in ui/widgets.py.
 
 import {setText} from "../runtime/dom.js"
+import {paced} from "../runtime/messaging/script.js"
 import {subscribe} from "./readouts.js"
 
 const MARKUP = `
@@ -16,6 +17,9 @@ export function render({model, el}) {
   let stops = []
   let between = [] // the last value that was no stop. It stays one, so that it can be had back.
   let held = false
+  let unanswered = 0
+  let lastSent = null
+  const sendValue = paced(model, "move")
   const chosen = () => stops[input.valueAsNumber]
   const showChosen = () => {
     const text = `${chosen().toLocaleString("en", {maximumSignificantDigits: 6})} ${model.unit}`
@@ -23,7 +27,8 @@ export function render({model, el}) {
     input.style.setProperty("--filled", `${(100 * input.value) / input.max}%`)
   }
   const show = () => {
-    if (held) return
+    if (held || unanswered) return
+    lastSent = null
     if (!model.stops.includes(model.value)) between = [model.value]
     label.textContent = model.label
     input.title = help.textContent = model.help
@@ -32,15 +37,23 @@ export function render({model, el}) {
     input.value = stops.indexOf(model.value)
     showChosen()
   }
+  const move = async () => {
+    if (chosen() === lastSent) return
+    lastSent = chosen()
+    unanswered++
+    await sendValue(lastSent)
+    unanswered--
+    show() // the server may have refused the value
+  }
   input.oninput = () => {
     showChosen()
-    if (model.live) model.value = chosen()
+    if (model.live) move()
   }
-  input.onchange = () => (model.value = chosen())
+  input.onchange = move
   input.onpointerdown = () => (held = true)
   input.onpointerup = input.onpointercancel = input.onblur = () => {
     held = false
-    if (model.live) show() // the server may have refused a value meanwhile
+    if (model.live) show()
   }
   show()
   model.on(["value", "stops"], show)

@@ -53,11 +53,11 @@ def holder(*objects: Any) -> pn.Column:
 class Slider(Script):
     """A range input that stops at `stops`, and at `value` if that lies elsewhere.
 
-    `value` follows a drag if `live`, and otherwise changes once, on release.
+    `value` follows a drag if `live`, and otherwise changes once, on release. One change is
+    on its way at a time, and only the newest waits behind it.
     """
 
     module = "ui/slider.js"
-    editable = ("value",)
     label = param.String()
     help = param.String()
     value = param.Number()
@@ -65,6 +65,11 @@ class Slider(Script):
     unit = param.String()
     live = param.Boolean()
     now = param.String(doc="The name of a frame's readout to show beside the value.")
+
+    def __init__(self, tab: Tab, **params: Any) -> None:
+        super().__init__(**params)
+        self.line = tab
+        self.handlers["move"] = lambda value: self.param.update(value=value)
 
 
 class Binding:

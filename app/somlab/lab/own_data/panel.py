@@ -114,6 +114,7 @@ class OwnData:
 
     def prepare_preview(self) -> None:
         """A saved run's data is read as a table only when somebody looks."""
+        self._tab.host.warm_up(read.__module__)
         if (upload := self._shown) and not upload.table and not self._attempt:
             self._read(upload)
 

@@ -10,8 +10,6 @@ from somlab.runtime.browser.workers import Worker, load
 from somlab.runtime.host import Callback, Host, Ticket
 from somlab.runtime.rationing.pacing import PACER
 
-_QUIET_SECONDS = 4
-
 
 class BrowserHost(Host):
     def __init__(self, start_worker: Callable[..., Any]) -> None:
@@ -52,8 +50,8 @@ class BrowserHost(Host):
         return ticket
 
     def warm_up(self, module: str) -> None:
-        """Start a worker once the first map is drawn, so that no job has to wait for it."""
-        self.call_later(lambda: self._workers[False].submit(load, (module,)), _QUIET_SECONDS)
+        """A worker is a second Python of 100 MB, so none starts until it is likely to be used."""
+        self._workers[False].submit(load, (module,))
 
     def close(self) -> None:
         for worker in self._workers.values():

@@ -2,7 +2,8 @@
 
 import {Wait} from "./waits.js"
 
-const PIECE_BYTES = 3 * 2 ** 16
+// Each piece of a file waits for its answer, so pieces grow on a link that can carry them in time.
+const [SMALLEST_PIECE, LARGEST_PIECE, PIECE_MS] = [200_000, 3_000_000, 2000]
 const PATIENCE_SECONDS = 12 // with the server's silence; see connection.js
 
 // Bokeh logs an error for anything sent after the connection has ended.
@@ -100,15 +101,18 @@ let sending = Promise.resolve()
 
 async function sendPieces(model, action, name, blob, wait) {
   const line = await lineIsOpen
-  for (let start = 0; start === 0 || start < blob.size; start += PIECE_BYTES) {
-    const piece = await toBase64(blob.slice(start, start + PIECE_BYTES))
+  let [start, size] = [0, SMALLEST_PIECE]
+  do {
+    const [began, piece] = [performance.now(), await toBase64(blob.slice(start, start + size))]
     const answer = start ? ask(line, "more", piece) : ask(line, "piece", model.data.id, action, name, blob.size, piece)
     if (!(await Promise.race([answer, wait.canceled]))) {
       send(line, "cancel upload")
       throw new DOMException("The user canceled it, or the server has said why not.", "AbortError")
     }
-    wait.show(Math.min((start + PIECE_BYTES) / blob.size, 1)) // an empty file gives Infinity
-  }
+    start += size
+    size = Math.min(Math.max(Math.round((size * PIECE_MS) / (performance.now() - began)), SMALLEST_PIECE), LARGEST_PIECE)
+    wait.show(Math.min(start / blob.size, 1)) // an empty file gives Infinity
+  } while (start < blob.size)
 }
 
 // Files go one after another, so that their pieces never mix. One without a name cannot be canceled.

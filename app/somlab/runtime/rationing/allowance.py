@@ -38,7 +38,7 @@ class Allowance:
             action()
         elif self._queue:
             self._queue.append(action)
-        elif wait := self._seconds_until_solvent():
+        elif wait := self._seconds_until_allowed():
             self._queue.append(action)
             self._after(wait, self._work_off)
         else:
@@ -79,7 +79,7 @@ class Allowance:
             if follows_question:
                 self._since_question += cost
 
-    def _seconds_until_solvent(self) -> float:
+    def _seconds_until_allowed(self) -> float:
         now, rate = perf_counter(), 2 * self._share  # twice, so that a held key leaves room
         debt = min(self._debt, _RESERVE_SECONDS + rate * _LONGEST_WAIT)
         self._debt, self._updated = max(debt - rate * (now - self._updated), 0), now
@@ -87,12 +87,12 @@ class Allowance:
 
     def _work_off(self) -> None:
         try:
-            self._seconds_until_solvent()
+            self._seconds_until_allowed()
             self._do(self._queue[0])
         finally:
             self._queue.popleft()
             if self._queue:
-                self._after(self._seconds_until_solvent(), self._work_off)
+                self._after(self._seconds_until_allowed(), self._work_off)
 
     def _after(self, seconds: float, callback: Callback) -> None:
         def take_turn() -> None:

@@ -11,7 +11,7 @@ _LONGEST_TURN = 0.04  # seconds that one tab may hold the loop
 _BUSIEST = 0.93  # share of the loop's time; without slack, turns would come late
 _MOST_WORK, _LEAST_WORK = 0.8, 0.2  # the part of that time that goes into runs and pictures
 _SENDING = 3  # handing a message over takes about as long as this many frames
-_THRONG = 120  # with more tabs than this, messages of 24 frames would alone take much of the time
+_LARGE_CROWD = 120  # past this, messages of 24 frames would alone take much of the time
 _LEEWAY = 1.5  # tabs whose costs lie within this factor of the class's are treated alike
 
 
@@ -33,7 +33,7 @@ class Pacer:
     @property
     def frames_per_message(self) -> int:
         """A message costs as much as ten frames, so a crowd gets fewer and longer ones."""
-        if self.crowd > _THRONG:
+        if self.crowd > _LARGE_CROWD:
             return 6 * math.ceil(self.crowd / 30)
         return min(max(2 * math.ceil(self.crowd / 6), 4), 24)
 

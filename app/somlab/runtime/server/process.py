@@ -1,7 +1,9 @@
 """Care of the one process that all visitors share."""
 
+import ctypes
 import gc
 import logging
+import platform
 import threading
 from functools import cache
 
@@ -11,10 +13,9 @@ from threadpoolctl import threadpool_limits
 from tornado.ioloop import IOLoop
 
 from somcore.fast import compiled
-from somlab.runtime.rationing.pacing import PACER
 from somlab.runtime.server import workers
 
-_QUIET_SECONDS = 3
+_COLLECTING_SECONDS = 10  # the least between two full collections
 
 
 @cache
@@ -28,20 +29,24 @@ def prepare() -> None:
     # A full collection stops every tab. Leave the libraries' objects out of it, and make it rare.
     gc.freeze()
     gc.set_threshold(20_000, 10, 30)
-    panel.io.document._garbage_collect = collect_when_idle  # Panel's runs soon after any visit ends
-    threading.Thread(target=compiled.load, daemon=True).start()
+    panel.io.document._garbage_collect = collect_soon  # Panel's runs soon after any visit ends
     workers.warm_up()
+    # Numba's first compiling would stall every tab for seconds. A worker does it, into the cache.
+    workers.submit(compiled.load, (), lambda _: _load_from_cache(), lengthy=True)
+
+
+def _load_from_cache() -> None:
+    threading.Thread(target=compiled.load, daemon=True).start()
 
 
 @cache  # until it has happened, further calls add nothing
-def collect_when_idle() -> None:
-    """Free the sessions that have ended, uploads and all, once no run would notice the pause."""
+def collect_soon() -> None:
+    """Free the sessions that have ended, uploads and all. Frames on their way cover the pause."""
 
     def collect() -> None:
-        collect_when_idle.cache_clear()
-        if PACER.working:
-            collect_when_idle()
-        else:
-            gc.collect()
+        collect_soon.cache_clear()
+        gc.collect()
+        if platform.libc_ver()[0] == "glibc":  # it would keep the freed memory from the system
+            ctypes.CDLL(None).malloc_trim(0)
 
-    IOLoop.current().call_later(_QUIET_SECONDS, collect)
+    IOLoop.current().call_later(_COLLECTING_SECONDS, collect)

@@ -7,9 +7,9 @@ import panel.io.server
 from bokeh.server.urls import per_app_patterns, toplevel_patterns
 from tornado.web import RedirectHandler, StaticFileHandler
 
-from somlab.runtime.server.door import Door, bundle_once
 from somlab.runtime.server.heartbeat import WatchedSocket
-from somlab.runtime.server.sockets import ThriftyServer
+from somlab.runtime.server.page_handler import PageHandler, bundle_once
+from somlab.runtime.server.sockets import SocketLimitedServer
 from somlab.runtime.static import KINDS, PACKAGE, STATIC_URL
 
 _TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
@@ -38,10 +38,10 @@ def add() -> None:
         (files, _StaticFiles, {"path": str(PACKAGE)}),
         ("/", RedirectHandler, {"url": "app", "permanent": False}),  # Bokeh's drops the query
     ]
-    ours = {"/?": Door, "/ws": WatchedSocket}
+    ours = {"/?": PageHandler, "/ws": WatchedSocket}
     per_app_patterns[:] = [
         ("/", _WithoutSlash),
         *((path, ours.get(path, handler)) for path, handler in per_app_patterns),
     ]
-    bokeh.server.server.HTTPServer = ThriftyServer
+    bokeh.server.server.HTTPServer = SocketLimitedServer
     panel.io.server.bundle_resources = bundle_once  # type: ignore[assignment]

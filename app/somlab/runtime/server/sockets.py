@@ -84,7 +84,7 @@ class _Closing(OutputTransform):
         return status_code, headers, chunk
 
 
-class ThriftyServer(HTTPServer):
+class SocketLimitedServer(HTTPServer):
     """Accepts a connection only while there is room for it. The system queues the others."""
 
     def initialize(self, application: Application, **options: Any) -> None:  # type: ignore[override]

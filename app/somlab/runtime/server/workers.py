@@ -61,14 +61,14 @@ class _Lane:
         self._overdue = overdue
         self._changed = threading.Condition()
         self.waiting: list[Job] = []
-        self.staff = self.busy = 0
+        self.workers = self.busy = 0
 
     def add(self, job: Job) -> None:
         with self._changed:
             job.lane, job.share = self, None
             self.waiting = sorted([*self.waiting, job], key=lambda it: it.size)
-            if len(self.waiting) > self.staff - self.busy and self.staff < self._width:
-                self.staff += 1
+            if len(self.waiting) > self.workers - self.busy and self.workers < self._width:
+                self.workers += 1
                 threading.Thread(target=self._serve, daemon=True).start()
             self._changed.notify()
 
@@ -79,7 +79,7 @@ class _Lane:
     def _next(self) -> Job | None:
         with self._changed:
             if not self._changed.wait_for(lambda: self.waiting, self._idle_seconds):
-                self.staff -= 1
+                self.workers -= 1
                 return None
             self.busy += 1
             return self.waiting.pop(0)
@@ -137,7 +137,7 @@ def warm_up() -> None:
     _SMALL.add(Job(load, ("somcore.tables",), lambda _: None))
 
 
-class _Scale:
+class _ByteCounter:
     """A file that only counts, and gives up on what is clearly large."""
 
     size = 0
@@ -150,10 +150,10 @@ class _Scale:
 
 def _size(arguments: tuple[Any, ...]) -> int:
     """In bytes, rounded up to a power of 4: jobs of much the same size keep their order."""
-    scale = _Scale()
+    counter = _ByteCounter()
     with contextlib.suppress(OverflowError):
-        pickle.dump(arguments, scale, protocol=5)
+        pickle.dump(arguments, counter, protocol=5)
     size = 4096
-    while size < scale.size:
+    while size < counter.size:
         size *= 4
     return size

@@ -13,7 +13,7 @@ from somlab.runtime.server.host import wait_for_turn
 from somlab.runtime.server.sockets import SEATS
 from somlab.templating import render
 
-_line = asyncio.Lock()
+_queue = asyncio.Lock()
 _bundles: dict[str, Bundle] = {}
 
 
@@ -24,7 +24,7 @@ def bundle_once(roots: Any, resources: Any) -> Bundle:
     return _bundles[resources.root_url]
 
 
-class Door(DocHandler):
+class PageHandler(DocHandler):
     async def get(self, *arguments: Any, **options: Any) -> None:
         if not SEATS.hold():
             seconds = random.randint(5, 10)
@@ -33,7 +33,7 @@ class Door(DocHandler):
             self.write(render("runtime/server/full.html", seats=SEATS.count, seconds=seconds))
             return
         # Building a page holds the event loop. When a class joins, running maps move in between.
-        async with _line:
+        async with _queue:
             await wait_for_turn()  # timers that fell due during the last page get in line
             await wait_for_turn()
         await super().get(*arguments, **options)  # type: ignore[misc]
