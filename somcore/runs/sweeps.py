@@ -15,8 +15,11 @@ from somcore.runs.run import Run
 from somcore.runs.settings import SETTINGS, Value, time_constant_for
 
 MOST_VALUES = 6
-#: Texts such as a graph's edges hold the commas and spaces that part a list.
-SWEPT = [name for name, setting in SETTINGS.items() if setting.choices or setting.kind is not str]
+#: Texts such as a graph's edges hold the commas and spaces that part a list. And each method
+#: needs factors of its own, so methods are compared side by side.
+SWEPT = [
+    name for name, it in SETTINGS.items() if (it.choices or it.kind is not str) and name != "method"
+]
 
 
 def varied(run: Run, setting: str, values: Sequence[Any]) -> list[Run]:

@@ -15,8 +15,9 @@ from somcore.catalog import CATALOG
 from somcore.checks import Refusal
 from somcore.data import Dataset, examples
 from somcore.runs import SETTINGS, Run, Settings
+from somcore.runs.edits import INPUT
 from somcore.runs.history import History
-from somcore.runs.run import INPUT, check_together, final_step
+from somcore.runs.run import check_together, final_step
 from somcore.runs.settings import Value
 from somcore.runs.yardstick import Result, Yardstick
 from somlab import views
