@@ -98,3 +98,12 @@ def test_a_run_that_the_teacher_removed_lends_its_step_to_no_other(session, publ
     again = session(tab.address if is_reload else "page=lab", tab.storage)
     assert (again.bench.source, again.bench.step) == ("iris", 0)
     assert "does not have “net”" in again.warnings[0]
+
+
+def test_an_upload_is_on_the_menu_of_every_tab(session, table):
+    first = session("page=lab&net=iris")
+    second = session("page=lab&net=wine", first.storage)
+    second.tell("own", "file", "t.csv", table(3))
+    first.wake()
+    for tab in (first, session("page=lab&net=iris", first.storage)):
+        assert "Yours: t.csv" in tab.widget("source").options

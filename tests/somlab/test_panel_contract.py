@@ -12,6 +12,7 @@ from somlab.bench.streaming.channel import Channel
 from somlab.runtime.messaging.component import Component
 from somlab.runtime.server.host import ServerHost
 from somlab.ui import widgets
+from somlab.ui.tab import Tab
 
 
 def test_browser_events_pass_through_the_method_that_the_channel_overrides():
@@ -34,7 +35,8 @@ def test_panel_collects_garbage_through_the_function_that_we_replace():
 
 
 def test_a_message_becomes_one_event_of_the_document():
-    document, channel, events = Document(), Channel(line=None), []
+    document, events = Document(), []
+    channel = Channel(line=Tab(ServerHost(document)))
     channel.server_doc(document, location=False)
     document.on_change(events.append)
     channel.post("frames", number=1)

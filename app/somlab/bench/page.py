@@ -53,8 +53,6 @@ class BenchPage(Page):
     journal: ClassVar[str] = ""  # the name under which strokes on the map are kept, if any
     has_writing = False
     panel: Html
-    #: Takes a saved run that this page cannot show. The shell provides it.
-    hand_over: Callable[[saved.SavedRun, str, bytes], None]
 
     def __init__(self, tab: Tab, query: Mapping[str, str]) -> None:
         self.tab, self.bench = tab, Bench(self.panes)
@@ -224,9 +222,6 @@ class BenchPage(Page):
         """`name` and `content` are those of its file."""
         first = opened.runs[0]
         source = origin.source_of(first)
-        if source not in self.sources or len(opened.runs) > self.panes:
-            self.hand_over(opened, name, content)
-            return
         upload = self.adopt(name, content, first.data) if source == links.OWN else ""
         display = links.Reader(opened.display).display(first)
         self.bench.load(source, opened.runs, opened.step, display, upload)

@@ -19,6 +19,7 @@ from somlab.course import folder
 from somlab.lab.comparing import Comparing
 from somlab.lab.fitting import Fitting
 from somlab.lab.handmade import Handmade
+from somlab.lab.own_data import uploads
 from somlab.lab.own_data.panel import OwnData
 from somlab.lab.probe import ProbePanel
 from somlab.lab.tasks.downloads import download_actions
@@ -154,6 +155,8 @@ class LabPage(BenchPage):
         self._tasks.take_new_rows(opened, name, content)
 
     def _catch_up(self) -> None:
+        self.controls.refresh()  # the menu lists the uploads, those of other tabs too
+        self.tab.work.watch(uploads.PREFIX, self.controls.refresh)
         self._tasks.resume()
         self.tab.work.catch_up(self.console.channel, self.journal)
         self.tab.work.catch_up(self._own_data.panel, "own data")

@@ -1,13 +1,17 @@
 """Learn: three nets, three sliders and a short lesson."""
 
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
 from somcore.data.examples import hex_code
+from somcore.runs.saved import SavedRun
 from somlab.bench.console import STYLESHEETS
 from somlab.bench.page import BenchPage
+from somlab.bench.sharing import origin
 from somlab.templating import content, render
 from somlab.ui.html import Actions, Html
+from somlab.ui.tab import Tab
 
 
 @dataclass(frozen=True)
@@ -28,6 +32,21 @@ class LearnPage(BenchPage):
     sources = tuple(source for net in NETS.values() for source in net.inputs)
     panes = 1
     folds_link = True
+
+    def __init__(
+        self,
+        tab: Tab,
+        query: Mapping[str, str],
+        open_in_lab: Callable[[SavedRun, str, bytes], None],
+    ) -> None:
+        self._open_in_lab = open_in_lab
+        super().__init__(tab, query)
+
+    def open_saved(self, opened: SavedRun, name: str, content: bytes) -> None:
+        if origin.source_of(opened.runs[0]) in self.sources and len(opened.runs) == 1:
+            super().open_saved(opened, name, content)
+        else:
+            self._open_in_lab(opened, name, content)
 
     def build(self) -> tuple[str, Actions]:
         actions = {"data": self.open_net, "view": lambda view: self.bench.show(views=(view,))}

@@ -112,9 +112,7 @@ class Shell:
             case "tour":
                 return TourPage(tab, query)
             case "learn":
-                page = LearnPage(tab, query)
-                page.hand_over = self._open_in_lab
-                return page
+                return LearnPage(tab, query, self._open_in_lab)
             case "lab":
                 return LabPage(tab, query)
             case "experiments":
