@@ -15,7 +15,7 @@ from class_load import join, som_lab, start, watch
 from somcore.catalog import CATALOG
 from somlab import views
 from somlab.bench.state import Bench
-from somlab.experiments.experiment import experiments
+from somlab.experiments.files import experiments
 
 FIXED = [
     ("page=lab&net=digits", 30),
@@ -70,7 +70,8 @@ async def room() -> None:
             (teacher,) = await join(server, 1, query)
             await asyncio.sleep(1)
             began = time.perf_counter()
-            arrivals = asyncio.gather(*(tab.follow(query.split("net=")[1]) for tab in students))
+            step = int(query.split("step=")[1])
+            arrivals = asyncio.gather(*(tab.follow(step) for tab in students))
             teacher.bring_everyone(server.secret())
             await arrivals
             print(f"100 tabs follow from Learn in {time.perf_counter() - began:.1f} s  {query}")

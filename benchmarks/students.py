@@ -40,7 +40,7 @@ class LightTab:
         self._base, self._query = f"localhost:{port}/{path}", query
         self._origin = f"http://localhost:{port}"
         self.frames, self._played_until = 0, 0.0
-        self._stored, self._step = "", 0
+        self._step = 0
         self._answers: dict[int, asyncio.Future[bool]] = {}
         self._has_own_data = asyncio.Event()
         self._cut, self._document = asyncio.Event(), asyncio.Future[dict]()
@@ -123,12 +123,9 @@ class LightTab:
         self._tell("RoomHtml", "teacher", secret)
         self._tell("RoomHtml", "bring")
 
-    async def follow(self, net_and_step: str) -> None:
-        """Until the server has opened the teacher's run and, on Learn, sent its last picture."""
-        net, step = net_and_step.split("&step=")
-        while f"net={net}" not in self._stored or (
-            self._step != int(step) and "page=lab" not in self._stored
-        ):
+    async def follow(self, step: int) -> None:
+        """Until the picture of the teacher's step has arrived."""
+        while self._step != step:
             await asyncio.sleep(0.05)
 
     def close(self) -> None:
@@ -170,6 +167,11 @@ class LightTab:
                 self._send("PULL-DOC-REQ", {})
             elif header["msgtype"] == "PULL-DOC-REPLY":
                 self._document.set_result(json.loads(parts[1]))
+            elif '"Channel"' in parts[1]:  # another page has come
+                for it in _models(json.loads(parts[1])["events"]):
+                    if it.get("attributes", {}).get("class_name") == "Channel":
+                        self._ids["Channel"] = it["id"]
+                self._tell("Channel", "hello")
             elif '"esm_event"' in parts[1]:
                 for event in json.loads(parts[1])["events"]:
                     if event.get("msg_type") == "bokeh_event":
@@ -185,9 +187,10 @@ class LightTab:
             self._answers[message["question"]].set_result(message["done"])
         elif message["do"] == "notice" and message["problem"]:
             print("  A tab was told:", message["text"], flush=True)
+        elif message["do"] == "endTyping":
+            self._tell("RoomHtml", "typing ended")
         elif message["do"] == "store":
-            self._stored += message["parts"]
-            if "net=own" in message["parts"]:
+            if "net=own" in message["changes"]:
                 self._has_own_data.set()
 
     def _play(self, message: dict[str, Any], frames: bytes) -> None:

@@ -207,11 +207,12 @@ class ExperimentPanel:
             self._conclude(outcomes.of_maps(experiment, self.seed, [it.map for it in histories]))
         elif not self._measuring:
             self._measuring = this = object()
-            self._tab.jobs.run(
-                outcomes.of_replay,
-                *(self.record.name, self.seed),
-                then=lambda outcome: self._measuring is this and self._conclude(outcome),
-            )
+
+            def conclude(outcome: Outcome) -> None:
+                if self._measuring is this:  # and not after a turn to another seed
+                    self._conclude(outcome)
+
+            self._tab.jobs.run(outcomes.of_replay, self.record.name, self.seed, then=conclude)
 
     def _start_sweep(self) -> None:
         if sweep := self.experiment.sweep:

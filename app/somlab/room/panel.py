@@ -118,7 +118,8 @@ class RoomPanel:
                 self._seen_poll = seen
                 self._put_question_on_map()
                 self._count_prediction()
-                if poll and not self._is_teacher:
+                # A question on a map comes with a visit, which has to note the scroll first.
+                if poll and not self._is_teacher and (self._shell.is_visiting or not poll.place):
                     self.panel.send("top")
         finally:
             self._draw()
