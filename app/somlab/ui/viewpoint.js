@@ -2,9 +2,11 @@
 
 const DRAWING_MS = 3000
 
+const titleOf = (fold) => fold.querySelector("summary")?.textContent
+
 function* folds(root) {
   for (const element of root.querySelectorAll("*")) {
-    if (element.matches("details[id]")) yield element
+    if (element.matches("details")) yield element
     if (element.shadowRoot) yield* folds(element.shadowRoot)
   }
 }
@@ -13,11 +15,11 @@ function* folds(root) {
 // keeps trying for a while, until the user does something.
 export function noteViewpoint() {
   const top = scrollY
-  const open = new Set([...folds(document)].filter((fold) => fold.open).map((fold) => fold.id))
+  const open = new Set([...folds(document)].filter((fold) => fold.open).map(titleOf))
   return () => {
     const done = new AbortController()
     const timer = setInterval(() => {
-      for (const fold of folds(document)) fold.open ||= open.has(fold.id)
+      for (const fold of folds(document)) fold.open ||= open.has(titleOf(fold))
       scrollTo(0, top)
     }, 100)
     done.signal.onabort = () => clearInterval(timer)
