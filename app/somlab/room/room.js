@@ -2,6 +2,7 @@
 // away, and brings the teacher's news into sight.
 
 import {listen, send} from "../runtime/messaging/script.js"
+import {prepareVisit} from "../ui/address.js"
 import {render as renderHtml} from "../ui/html.js"
 
 const SECRET = "somlab teacher"
@@ -11,6 +12,7 @@ function endTyping(model) {
   let focused = document.activeElement
   while (focused?.shadowRoot?.activeElement) focused = focused.shadowRoot.activeElement
   focused?.blur()
+  prepareVisit()
   send(model, "typing ended")
 }
 

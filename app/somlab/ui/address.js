@@ -15,6 +15,7 @@ let timer
 let navigate
 // On a visit to the teacher's place, the student's own address.
 let home = homeInAddress()
+let restoreViewpoint = () => {}
 let left = null // the same, between the end of a visit and the step back in the history
 
 function homeInAddress() {
@@ -75,11 +76,16 @@ export function leaveFor(newQuery) {
   pushAddress(newQuery)
 }
 
+// The page is swapped before `beginVisit` arrives, so this comes a round trip earlier.
+export function prepareVisit() {
+  if (!home) restoreViewpoint = noteViewpoint()
+}
+
 // However often the teacher moves on, a visit is one entry in the history.
 export function beginVisit(id, newQuery) {
   if (!home) {
     write()
-    home = {query: location.search.slice(1), restoreViewpoint: noteViewpoint()}
+    home = {query: location.search.slice(1)}
     history.pushState({followsHome: true}, "")
   }
   history.replaceState(history.state, "", `?${home.query}&visit=${id}`)
@@ -99,7 +105,8 @@ export function endVisit() {
 }
 
 function returnHome() {
-  home.restoreViewpoint?.()
+  restoreViewpoint()
+  restoreViewpoint = () => {}
   ;[left, home, query, step] = [home, null, null, 0]
 }
 
