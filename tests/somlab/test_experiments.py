@@ -241,3 +241,13 @@ def test_a_downloaded_report_brings_the_page_back_in_another_browser(session):
     home.navigate("page=experiments&experiment=twist")
     assert (home.bench.settings.seed, home.bench.step) == (12, 5000)
     assert all(it in home.widget("outcome").html for it in ("As you predicted", "Too narrow."))
+
+
+def test_a_second_tab_takes_no_new_first_prediction(session):
+    first = session("page=experiments&experiment=twist")
+    second = session("page=experiments&experiment=twist", first.storage)
+    first.tell("question", "predict", "3")
+    second.wake()
+    assert second.widget("question").html.count("disabled") == 2
+    second.tell("question", "predict", "2")
+    assert [it["prediction"] for it in entries(second).values()] == ["Huddled in the middle."]
