@@ -189,9 +189,8 @@ class LightTab:
             print("  A tab was told:", message["text"], flush=True)
         elif message["do"] == "endTyping":
             self._tell("RoomHtml", "typing ended")
-        elif message["do"] == "store":
-            if "net=own" in message["changes"]:
-                self._has_own_data.set()
+        elif message["do"] == "store" and "net=own" in message["changes"]:
+            self._has_own_data.set()
 
     def _play(self, message: dict[str, Any], frames: bytes) -> None:
         changes = json.loads(zlib.decompress(frames).partition(b"\n")[0])
