@@ -89,3 +89,10 @@ def test_a_table_kept_by_release_0_2_opens_without_the_newer_questions(session):
     part["value"] = kept
     again = session(tab.address, tab.storage)
     assert (again.warnings, again.bench.data.values[:, 0].tolist()) == ([], [1, 99, 3, 2, 4])
+
+
+def test_the_menu_lists_an_upload_after_a_reload_on_other_data(session):
+    tab = session("page=lab")
+    tab.tell("own", "file", "t.csv", b"a\n5\n1\n9\n")
+    tab.set("source", "iris")
+    assert "Yours: t.csv" in session(tab.address, tab.storage).widget("source").options
