@@ -98,8 +98,10 @@ class Experiment:
             starting = CATALOG[self.net].link_settings
             if "method" in changes:
                 starting = starting.for_method(changes["method"], data)
-            runs.append(lifted_to_floor(Run(data, replace(starting, **changes))))
-        return varied(runs[0], self.sweep.setting, self.sweep.values) if self.sweep else runs
+            runs.append(Run(data, replace(starting, **changes)))
+        if self.sweep:
+            runs = varied(runs[0], self.sweep.setting, self.sweep.values)
+        return [lifted_to_floor(run) for run in runs]
 
     def measured(self, runs: list[Run], maps: list[Map]) -> dict[str, list[float]]:
         """Each claimed measure, for each map."""
