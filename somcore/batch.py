@@ -72,13 +72,18 @@ class BatchTrainer:
     def __init__(self, parameters: Parameters, rows: Floats) -> None:
         self.parameters, self.rows = parameters, np.asarray(rows)
         self._settled: Floats | None = None  # weights that are known to have converged
+        self._latest: tuple[Floats, Epoch] | None = None  # a step's start, and its record
         self._groups = None
         if not parameters.learning_method.has_lattice:
             self._groups = Groups(parameters.metric, self.rows, parameters.lattice.size)
 
     def preview(self, state: State, done: int) -> Epoch:
-        """The record of the step after `done`."""
-        return epoch(self.parameters, state.w, self.rows, done + 1, groups=self._groups)
+        """The record of the step after `done`. Taking that step then costs nothing more."""
+        latest = self._latest
+        if not latest or latest[0] is not state.w or latest[1].t != done + 1:
+            record = epoch(self.parameters, state.w, self.rows, done + 1, groups=self._groups)
+            latest = self._latest = (state.w, record)
+        return latest[1]
 
     def run(self, state: State, done: int, steps: int) -> State:
         """Once a method has converged, this returns the very `state.w` that it was given."""

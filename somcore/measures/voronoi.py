@@ -1,4 +1,6 @@
-"""The borders of Voronoi cells in a plane: where one unit stops winning and another starts."""
+"""Voronoi cells in a plane: where one unit stops winning and another starts."""
+
+from typing import NamedTuple
 
 import numpy as np
 
@@ -7,34 +9,80 @@ from somcore.fast import search
 from somcore.metrics import MetricChoice
 
 _SAMPLES = 100  # along each side, where borders are found by trying
+_FEW_UNITS = 32  # up to here, trying every pair at once is quickest
 
 
-def borders(
-    metric: MetricChoice, units: Floats, low: Floats, high: Floats
-) -> tuple[Floats, Floats]:
-    """The starts and the ends of straight pieces that cover the box from `low` to `high`."""
-    if metric == "euclidean":
-        return _exact(np.unique(units, axis=0), (low + high) / 2, float(np.hypot(*high - low)))
-    return _sampled(metric, units, low, high)
+class Borders(NamedTuple):
+    """Straight pieces, within a box that reaches from `low` to `high`."""
+
+    starts: Floats
+    ends: Floats
+    pairs: Indices  # the two units that each piece lies between
 
 
-def _exact(units: Floats, center: Floats, reach: float) -> tuple[Floats, Floats]:
-    """A border ends where a third unit takes over, and there that unit's two borders begin."""
-    # The units are sorted, so these pairs hold every border of units that lie on one line.
-    pairs = {(unit, unit + 1) for unit in range(len(units) - 1)}
-    if pairs:  # and each unit shares a border with its nearest
-        nearest = search.best_units("euclidean", units.T, units, 2)
-        pairs |= set(map(tuple, np.sort(nearest).tolist()))
-    tried, pieces = set[tuple[int, ...]](), [np.empty((0, 2, 2))]
-    while untried := pairs - tried:
-        tried |= untried
-        some = np.array(sorted(untried))
+def exact_borders(units: Floats, low: Floats, high: Floats) -> Borders:
+    """For the Euclidean metric. Of units in one place, the first has the cell.
+
+    A border ends where a third unit takes over, and there that unit's two borders begin.
+    """
+    _, distinct = np.unique(units @ (1, 1j), return_index=True)
+    units, center, reach = units[distinct], (low + high) / 2, float(np.hypot(*high - low))
+    some = _first_pairs(units)
+    tried, pieces, pairs = set[tuple[int, ...]](), [np.empty((0, 2, 2))], [some[:0]]
+    while len(some):
         ends, thirds, exists = _bisectors(units, some, center, reach)
         pieces.append(ends[exists])
-        for pair, beyond in zip(some[exists].tolist(), thirds[exists].tolist(), strict=True):
-            pairs |= {(min(a, b), max(a, b)) for a in pair for b in beyond if a != b}
-    starts, ends = np.concatenate(pieces).transpose(1, 0, 2)
-    return starts, ends
+        pairs.append(some[exists])
+        if len(units) <= _FEW_UNITS:
+            break
+        tried |= set(map(tuple, some.tolist()))
+        beside = {
+            (min(a, b), max(a, b))
+            for pair, beyond in zip(some[exists].tolist(), thirds[exists].tolist(), strict=True)
+            for a in pair
+            for b in beyond
+            if a != b
+        }
+        some = np.array(sorted(beside - tried))
+    starts, stops = np.concatenate(pieces).transpose(1, 0, 2)
+    return _cut_off(Borders(starts, stops, distinct[np.concatenate(pairs)]), low, high)
+
+
+def corners(units: Floats, borders: Borders, low: Floats, high: Floats) -> tuple[Floats, Indices]:
+    """The corners of the cells that have these exact borders, and the unit of each corner.
+
+    They come cell by cell, and in their order around each.
+    """
+    of_box = np.array([low, (low[0], high[1]), high, (high[0], low[1])]) @ (1, 1j)
+    nearest = np.abs(of_box[:, None] - units @ (1, 1j)).argmin(axis=1)
+    starts, ends, (one, other) = borders.starts @ (1, 1j), borders.ends @ (1, 1j), borders.pairs.T
+    points = np.concatenate([starts, ends, starts, ends, of_box])
+    owners = np.concatenate([one, one, other, other, nearest])
+    sums = np.zeros(len(units), complex)
+    np.add.at(sums, owners, points)
+    middles = sums[owners] / np.bincount(owners)[owners]  # a cell is convex, so this is inside it
+    order = np.lexsort([np.angle(points - middles), owners])
+    return points[order].view(float).reshape(-1, 2), owners[order]
+
+
+def _first_pairs(units: Floats) -> Indices:
+    each = np.arange(len(units))
+    if len(units) <= _FEW_UNITS:
+        return np.argwhere(each[:, None] < each)
+    # The units are sorted, so these pairs hold every border of units that lie on one line.
+    following = np.column_stack([each[:-1], each[1:]])
+    nearest = np.sort(search.best_units("euclidean", units.T, units, 2))  # these share a border
+    return np.unique(np.vstack([following, nearest]), axis=0)
+
+
+def _cut_off(borders: Borders, low: Floats, high: Floats) -> Borders:
+    start = borders.starts
+    way = borders.ends - start + 1e-12 * (high - low)  # none is then quite parallel to a side
+    crossings = np.sort([(low - start) / way, (high - start) / way], axis=0)
+    enters, leaves = crossings[0].max(axis=1).clip(0), crossings[1].min(axis=1).clip(max=1)
+    inside = enters < leaves
+    first, last = start + enters[:, None] * way, start + leaves[:, None] * way
+    return Borders(first[inside], last[inside], borders.pairs[inside])
 
 
 def _bisectors(
@@ -59,13 +107,18 @@ def _bisectors(
     return ends, np.column_stack([lows.argmax(axis=1), highs.argmin(axis=1)]), exists
 
 
-def _sampled(
+def sampled_borders(
     metric: MetricChoice, units: Floats, low: Floats, high: Floats
-) -> tuple[Floats, Floats]:
-    """Other metrics bend the borders. These run between sampled places whose winners differ."""
+) -> tuple[Borders, Indices]:
+    """Other metrics bend the borders. These run between sampled places whose winners differ.
+
+    Those winners come with them, by the first feature (down) and the second (across).
+    """
     step = (high - low) / _SAMPLES
     places = low + (np.indices((_SAMPLES, _SAMPLES)).transpose(1, 2, 0) + 0.5) * step
     won = search.best_units(metric, units.T, places.reshape(-1, 2)).reshape(_SAMPLES, _SAMPLES)
-    across = places[:-1][won[:-1] != won[1:]] + step / 2
-    up = places[:, :-1][won[:, :-1] != won[:, 1:]] + step / 2
-    return np.vstack([across, up]), np.vstack([across - step * (0, 1), up - step * (1, 0)])
+    across, up = won[:-1] != won[1:], won[:, :-1] != won[:, 1:]
+    right, top = places[:-1][across] + step / 2, places[:, :-1][up] + step / 2
+    pairs = np.hstack([(won[:-1][across], won[1:][across]), (won[:, :-1][up], won[:, 1:][up])]).T
+    ends = np.vstack([right - step * (0, 1), top - step * (1, 0)])
+    return Borders(np.vstack([right, top]), ends, pairs), won

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Any
 
 from somcore.checks import Floats
 from somcore.methods.method import Contest, Method, Stage
-from somcore.methods.winner_only import winner_alone
+from somcore.methods.winner_only import WinnerOnly, winner_alone
 
 if TYPE_CHECKING:
     from somcore.parameters import Parameters
@@ -13,7 +13,8 @@ if TYPE_CHECKING:
 class KMeans(Method):
     title = "k-means"
     about = "Every unit goes to the mean of the inputs that it wins."
-    formula = r"w \leftarrow \text{the mean of the inputs that } w \text{ wins}"
+    formula = WinnerOnly.formula
+    h_in_words = "is 1 for an input's winner, and 0 for every other unit"
     stages = (
         Stage("assign", "Assign", "Each input goes to the unit that is nearest to it."),
         Stage("mean", "Mean", "Each unit moves to the mean of its inputs. One with none stays."),

@@ -1,13 +1,14 @@
 """What every method supplies. The rest of the code asks these questions, and never its name."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Hashable, Set
+from collections.abc import Callable, Hashable, Set
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from somcore.checks import Floats
 
 if TYPE_CHECKING:
     from somcore.parameters import Parameters
+    from somcore.rule import Step
 
 #: The settings behind α(t) and behind σ(t), by their names in `runs.Settings`.
 ALPHA_SETTINGS = {"learning_factor", "learning_law", "learning_floor"}
@@ -40,8 +41,9 @@ class Contest(NamedTuple):
 class Method(ABC):
     title: str
     about: str
-    #: h, or the whole update, in LaTeX.
+    #: h in LaTeX, and in words that go on from "h".
     formula: str
+    h_in_words: str
     stages: tuple[Stage, ...]
     #: The names of the settings that have an effect.
     settings: Set[str]
@@ -49,6 +51,8 @@ class Method(ABC):
     rules: tuple[str, ...] = ("online",)
     #: Whether learning ends by itself, at the first step that moves no unit.
     converges = False
+    #: Whether h can be negative, which pushes a unit away from the input.
+    repels = False
     #: α at the start, unless another is given.
     learning_factor = 0.25
     #: Which kind of table in `fast/pulls.py` can hold this h. With none, it trains step by step.
@@ -67,6 +71,12 @@ class Method(ABC):
     @abstractmethod
     def influence(self, parameters: "Parameters", contest: Contest, sigma: float) -> Floats:
         """h for every unit."""
+
+    def reason(
+        self, parameters: "Parameters", step: "Step", unit: int, written: Callable[[float], str]
+    ) -> str:
+        """Why this unit has its h in this step, in a sentence. `written` spells a number."""
+        return "It is the winner." if unit == step.winner else "It is not the winner."
 
     def handicapped(
         self, parameters: "Parameters", distances: Floats, shares: Floats | None

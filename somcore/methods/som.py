@@ -25,6 +25,7 @@ class SOM(Method):
     title = "Self-organizing map"
     about = "The winner and its neighbors on the lattice move toward the input."
     formula = r"h = h(d, \sigma)"
+    h_in_words = "falls with a unit's distance from the winner on the lattice"
     stages = (
         INPUT,
         WINNER,

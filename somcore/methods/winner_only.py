@@ -32,7 +32,13 @@ class WinnerOnly(Method):
     title = "Winner only"
     about = "Only the winner moves toward the input."
     formula = r"h = 1 \text{ for the winner, else } 0"
-    stages = (INPUT, WINNER, Stage("move", "Move", "The winner alone moves, by α · (x − w)."))
+    h_in_words = "is 1 for the winner, and 0 for every other unit"
+    stages = (
+        INPUT,
+        WINNER,
+        Stage("influence", "Influence", "h is 1 for the winner, and 0 for every other unit."),
+        Stage("move", "Move", "The winner alone moves toward x, by the share α of the way."),
+    )
     settings = ONLINE_SETTINGS | {"units", "start", "conscience"}
     pulls = "winner alone"
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from somcore.batch import Epoch
 from somcore.checks import Indices
 from somcore.fast.training import State
 from somcore.map import Map
@@ -64,6 +65,18 @@ class History:
     @property
     def is_waiting(self) -> bool:
         return self.map.step >= self.run.final_step
+
+    @property
+    def has_converged(self) -> bool:
+        return self.replay.has_converged()
+
+    @property
+    def is_finished(self) -> bool:
+        return self.replay.is_finished()
+
+    def preview_epoch(self) -> Epoch:
+        """The record of the coming step, if it takes all inputs at once."""
+        return self.replay.preview_epoch()
 
     def preview(self) -> tuple[int, Step]:
         """The row that the coming step shows, and that step's record. Nothing changes."""

@@ -68,6 +68,12 @@ class Replay:
         """Whether the method is one that comes to rest by itself, and no step will move a unit."""
         return self.settings.learning_method.converges and self.preview_epoch().converged
 
+    def is_finished(self) -> bool:
+        """Whether the map has converged or, if its method never does, has had all its steps."""
+        if self.settings.learning_method.converges:
+            return self.has_converged()
+        return self.map.step >= self.run.end
+
 
 def map_at(run: Run, step: int) -> Map:
     """The run's map after `step` steps. It takes numbers in the table's own units."""

@@ -12,7 +12,7 @@ from somcore.checks import Refusal
 from somcore.data.dataset import Dataset
 from somcore.helpers import limits
 from somcore.lattice import Graph
-from somcore.methods import METHODS, Method
+from somcore.methods import METHODS, Method, Stage
 from somcore.notation.edges import read_paths
 from somcore.notation.reading import read_list
 from somcore.parameters import Parameters
@@ -25,6 +25,7 @@ Value = str | int | float
 TIME_CONSTANTS_PER_RUN = 5
 
 _COLORS_IN_A_PALETTE = 16
+_POINTS_IN_A_SKETCH, _POINTS_TO_COME = 9, 25
 _LAWS = {
     "exponential": "Exponential",
     "constant": "Constant",
@@ -183,9 +184,7 @@ class Settings:
         choices={name: method.title for name, method in METHODS.items()},
         live=False,
     )
-    units: int = _setting(
-        12, "Units", "Their number, for a method without a lattice.", bounds=(1, 10**6), live=False
-    )
+    units: int = _setting(12, "Units", "How many units there are.", bounds=(1, 10**6), live=False)
     conscience: float = _setting(
         0.0, "Conscience", "Above 0, a unit that wins often is held back. Try 10.", bounds=(0, 1000)
     )
@@ -216,6 +215,12 @@ class Settings:
         return METHODS[self.method]
 
     @property
+    def stages(self) -> tuple[Stage, ...]:
+        """Those of an explained step. A method has them only for its usual rule."""
+        method = self.learning_method
+        return method.stages if self.learning_rule is LEARNING_RULES[method.rules[0]] else ()
+
+    @property
     def sigma_floor(self) -> float:
         """The floor in force. It never lifts σ above its start, so a factor of 0 means 0."""
         return min(self.distance_floor, self.distance_factor)
@@ -231,7 +236,8 @@ class Settings:
             return chosen
         if method.has_classes or scoring.class_column(data):
             count = len(chosen.class_names(data))
-        usual = _COLORS_IN_A_PALETTE if data.photo_width else method.usual_units(len(data), count)
+        rows = expected_rows(data)
+        usual = _COLORS_IN_A_PALETTE if data.photo_width else method.usual_units(rows, count)
         units = chosen.units if "units" in given else usual
         plain = {it: getattr(Settings, it) for it in method.settings - {"seed", "metric", "order"}}
         plain["units"] = units
@@ -353,6 +359,12 @@ class Settings:
 
 
 SETTINGS: dict[str, Setting] = {it.name: it.metadata["setting"] for it in fields(Settings)}
+
+
+def expected_rows(data: Dataset) -> int:
+    """A drawing may be given its units before it has its points, so a sketch gets room to grow."""
+    is_sketch = data.kind == "points" and len(data) <= _POINTS_IN_A_SKETCH
+    return _POINTS_TO_COME if is_sketch else len(data)
 
 
 def time_constant_for(steps: int) -> float:

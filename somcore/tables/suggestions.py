@@ -9,14 +9,12 @@ from somcore.data import Dataset
 from somcore.helpers import limits
 from somcore.measures import tours
 from somcore.methods import METHODS
-from somcore.runs.settings import TIME_CONSTANTS_PER_RUN, Settings
+from somcore.runs.settings import TIME_CONSTANTS_PER_RUN, Settings, expected_rows
 
 _MOST_CITIES = 300
 _UNITS_PER_CITY = 4
 _MOST_UNITS = 900
 _MOST_PICTURES_IN_A_LINE = 60  # a line takes more room than a sheet, and pictures need their size
-# A drawing may be given its lattice before it has its points, so a sketch gets room to grow.
-_POINTS_IN_A_SKETCH, _POINTS_TO_COME = 9, 25
 _TIME_CONSTANT_IN_EPOCHS = 10
 
 
@@ -35,8 +33,7 @@ def suggest_settings(
     lattice = lattice or ("ring" if few_points else "grid")
     is_tour = tours.fits_a_tour(data, _MOST_CITIES) and lattice in ("ring", "chain")
     room = max(4, limits.WEIGHTS // len(data.features))
-    is_sketch = data.kind == "points" and len(data) <= _POINTS_IN_A_SKETCH
-    rows = _POINTS_TO_COME if is_sketch else len(data)
+    rows = expected_rows(data)
     # Five units per root of the row count is the usual rule; small tables get room for each name.
     units = min(max(5 * math.sqrt(rows), min(4 * rows, 144)), _MOST_UNITS, room)
     side = max(2, 2 * (math.isqrt(int(units)) // 2))  # hexagons wrap only with even rows

@@ -158,7 +158,7 @@ def test_nouns_verbs_and_adverbs_each_find_one_region(seed):
 def test_voronoi_borders_are_scipys():
 
     def length(units):
-        starts, ends = voronoi.borders("euclidean", units, np.full(2, -1e4), np.full(2, 1e4))
+        starts, ends, _ = voronoi.exact_borders(units, np.full(2, -1e4), np.full(2, 1e4))
         lengths = np.hypot(*(ends - starts).T)
         return lengths[lengths < 1000].sum()
 
@@ -171,7 +171,8 @@ def test_voronoi_borders_are_scipys():
 
 def test_sampled_borders_lie_where_two_units_tie():
     units = np.array([(0.2, 0.3), (0.8, 0.6)])
-    places = np.vstack(voronoi.borders("manhattan", units, np.zeros(2), np.ones(2)))
+    borders, _ = voronoi.sampled_borders("manhattan", units, np.zeros(2), np.ones(2))
+    places = np.vstack([borders.starts, borders.ends])
     first, second = (np.abs(places - unit).sum(axis=1) for unit in units)
     assert len(places) > 100
     assert np.abs(first - second).max() < 0.03

@@ -3,8 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from somcore.lattice import Unconnected
-from somlab.views import heat, names, photo, space, tallies, vectors
+from somlab.views import cells, heat, names, photo, space, tallies, vectors
 from somlab.views.overlay import overlaid
 from somlab.views.scene import Scene
 from somlab.views.snapshot import WHOLE, Backdrop, Display, Snapshot, Zoom, side_by_side
@@ -23,10 +22,10 @@ VIEWS = {
     "colors": View("Colors", vectors.colors, lambda it: len(it.data.features) == 3),
     "pictures": View("Pictures", vectors.pictures, vectors.could_be_pictures),
     "space": View("Input space", space.net),
-    "cells": View("Voronoi cells", space.cells, space.has_cells),
+    "cells": View("Voronoi cells", cells.cells, cells.has_cells),
     "labels": View("Labels", names.at_winners, lambda it: it.data.labels),
     "nearest": View("Nearest label", names.nearest, names.fit_on_every_unit),
-    "u-matrix": View("U-matrix", heat.u_matrix, lambda it: not isinstance(it.lattice, Unconnected)),
+    "u-matrix": View("U-matrix", heat.u_matrix, lambda it: it.has_lattice),
     "hits": View("Hits", tallies.hits),
     "classes": View("Hit counts", tallies.counts),
     "planes": View("Component planes", heat.planes),
@@ -39,6 +38,11 @@ _FIRST_CHOICE = {
     "points": ("space", "u-matrix"),
     "attributes": ("labels", "u-matrix"),
 }
+_WITHOUT_A_LATTICE = {
+    "colors": ("space", "colors"),
+    "pictures": ("pictures", "hits"),
+    "attributes": ("labels", "space"),
+}
 
 
 def offered(*backdrops: Backdrop) -> dict[str, str]:
@@ -46,14 +50,16 @@ def offered(*backdrops: Backdrop) -> dict[str, str]:
     return {name: view.title for name, view in VIEWS.items() if all(map(view.suits, backdrops))}
 
 
-def first_choice(backdrop: Backdrop) -> tuple[str, ...]:
+def first_choice(backdrop: Backdrop, *others: Backdrop) -> tuple[str, ...]:
+    """`others` are those of maps that are compared with this one."""
     if backdrop.data.photo_width:
         return ("photo", "original")
     if space.is_tour(backdrop):
         return ("space",)
-    if not VIEWS["u-matrix"].suits(backdrop):
-        usual = "pictures" if backdrop.data.kind == "pictures" else "space"
-        return ("cells" if space.has_cells(backdrop) else usual, "hits")
+    if not all(it.has_lattice for it in (backdrop, *others)):
+        if "cells" in offered(backdrop, *others):
+            return ("cells", "hits")
+        return _WITHOUT_A_LATTICE.get(backdrop.data.kind, ("space", "hits"))
     has_words = not all(label.isdecimal() for label in backdrop.labels)
     named_rows = has_words and not backdrop.has_classes
     table = ("labels" if named_rows else "space", "u-matrix" if named_rows else "hits")
@@ -64,7 +70,7 @@ def suited(display: Display, backdrops: Sequence[Backdrop], panes: int) -> Displ
     """The display, with the usual choices in place of any that these maps do not offer."""
     first, chosen = replace(backdrops[0], display=display), display.views
     if not chosen or not offered(*backdrops).keys() >= set(chosen):
-        chosen = first_choice(first)
+        chosen = first_choice(first, *backdrops[1:])
     features = display.features if display.features in heat.plane_choices(first.data) else ""
     label = display.label if display.label in first.data.labels else ""
     return replace(display, views=chosen[:panes], features=features, label=label)

@@ -18,6 +18,10 @@ class Classes(NamedTuple):
     of_rows: np.ndarray  # each row's index into `colors`
     colors: np.ndarray  # red, green and blue as bytes
     legend: tuple[tuple[str, str], ...]  # a color's code, and its label
+    index_of: dict[str, int]  # of each label that has a color of its own
+
+    def indices(self, labels: Sequence[str]) -> np.ndarray:
+        return np.array([self.index_of.get(label, _OTHERS) for label in labels], np.intp)
 
     @classmethod
     def of(cls, labels: Sequence[str], column: str, data: Dataset, rows: np.ndarray) -> "Classes":
@@ -40,7 +44,7 @@ class Classes(NamedTuple):
         legend = [*zip(codes, names, strict=False)]
         if (of_rows == _OTHERS).any():
             legend.append((codes[_OTHERS], "others" if len(counts) > _OTHERS else "no label"))
-        return cls(of_rows, colors, tuple(legend))
+        return cls(of_rows, colors, tuple(legend), index)
 
 
 def _named_colors(labels: Sequence[str]) -> list[tuple[int, int, int]]:

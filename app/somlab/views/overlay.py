@@ -6,7 +6,7 @@ import numpy as np
 
 from somcore import winners
 from somlab.views.drawing import palette
-from somlab.views.drawing.marks import Dots, Mark, Texts, rings
+from somlab.views.drawing.marks import Dots, Mark, Texts, Tiles, rings
 from somlab.views.drawing.palette import ACCENT, INK, WHITE
 from somlab.views.scene import Scene
 from somlab.views.snapshot import Snapshot
@@ -56,7 +56,7 @@ def ring(scene: Scene, snapshot: Snapshot, units: int | np.ndarray, color: str) 
     copies = scene.units.reshape(-1, snapshot.som.lattice.size, 2)
     places = copies[:, units].reshape(-1, 2)
     radius = (
-        11.0
+        max(11.0, unit_radius(snapshot.backdrop) + 5)
         if scene.inputs is not None
         else min(max(250 * snapshot.zoom.factor / scene.extent, 8), 50)
     )
@@ -73,8 +73,10 @@ def input_mark(scene: Scene, snapshot: Snapshot, vector: np.ndarray) -> tuple[Ma
 
 def _neighborhood(scene: Scene, snapshot: Snapshot, influence: np.ndarray) -> tuple[Mark, ...]:
     board, inside = snapshot.backdrop.board, influence >= _OUTLINED_INFLUENCE
+    if not snapshot.backdrop.has_lattice:
+        return ()
     if scene.inputs is not None:
-        return (Dots(scene.units[inside], unit_radius(len(inside)), ACCENT),)
+        return (Dots(scene.units[inside], unit_radius(snapshot.backdrop), ACCENT),)
     if scene.units is not board.xy:
         return ()
     return board.borders(inside, WHITE, 5), board.borders(inside, ACCENT, 2)
@@ -88,9 +90,12 @@ def _clusters(scene: Scene, snapshot: Snapshot) -> tuple[Mark, ...]:
         if scene.legend:  # colors stand for labels there already
             return ()
         fill = palette.CLASS_COLORS[groups % len(palette.CLASSES)]
-        return (Dots(scene.units, unit_radius(len(groups)), fill),)
+        return (Dots(scene.units, unit_radius(snapshot.backdrop), fill),)
     if scene.units is not board.xy:
         return ()
+    if not snapshot.backdrop.has_lattice:  # without borders, each unit needs its cluster's number
+        corners, numbers = board.xy - 0.33, tuple(map(str, groups + 1))
+        return Tiles(corners, 0.16, WHITE), Texts(corners, numbers, 0.2)
     marks: list[Mark] = [board.borders(groups, WHITE, 6), board.borders(groups, INK, 3)]
     if not any(isinstance(mark, Texts) for mark in scene.marks):
         members = [board.xy[groups == group] for group in range(groups.max() + 1)]

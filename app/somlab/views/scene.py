@@ -20,6 +20,7 @@ class Scene:
     legend: tuple[tuple[str, str], ...] = ()  # colors and their meanings
     ramp: tuple[str, ...] = ()  # the words at the low and the high end of the heat colors
     turns: bool = False  # whether dragging turns it
+    drags: bool = False  # whether a place in it is a whole vector, so that a unit can be put there
 
     @property
     def extent(self) -> float:

@@ -10,9 +10,10 @@ import numpy as np
 from somcore import Map, Step, clusters, scoring
 from somcore.data import Dataset
 from somcore.fast import search
-from somcore.lattice import Lattice
+from somcore.lattice import Lattice, Unconnected
 from somcore.runs.yardstick import on_yardstick
 from somlab.views.classes import Classes
+from somlab.views.drawing import palette
 from somlab.views.drawing.board import Board
 from somlab.views.drawing.marks import Box
 from somlab.views.drawing.projection import Projection, Turn
@@ -85,6 +86,10 @@ class Backdrop:
     display: Display = field(default_factory=Display)
     fine_print: bool = False  # for a large picture on paper, where nobody can point
     _latest: dict[Callable[..., Any], tuple[object, Any]] = field(default_factory=dict, init=False)
+
+    @property
+    def has_lattice(self) -> bool:
+        return not isinstance(self.lattice, Unconnected)
 
     @cached_property
     def board(self) -> Board:
@@ -173,7 +178,8 @@ class Snapshot:
     @cached_property
     def flies_apart(self) -> bool:
         """Whether negative influence has pushed a weight far beyond the inputs and the start."""
-        if self.som.parameters.neighborhood in _NEVER_NEGATIVE:
+        parameters = self.som.parameters
+        if parameters.neighborhood in _NEVER_NEGATIVE and not parameters.learning_method.repels:
             return False
         bound = max(np.nanmax(np.abs(self.backdrop.rows)), 1)
         return not np.abs(self.som.w).max() <= 3 * bound
@@ -188,10 +194,28 @@ class Snapshot:
         metric = self.som.parameters.metric
         return search.best_units(metric, self.som.w, self.backdrop.rows)[:, 0]
 
+    def tally(self, by_class: bool) -> np.ndarray:
+        """How many drawn rows each unit (down) wins, of each class (across)."""
+        counts = np.zeros((self.som.lattice.size, len(palette.CLASSES)), int)
+        np.add.at(counts, (self.winners, self.backdrop.classes.of_rows if by_class else 0), 1)
+        return counts
+
+    @property
+    def own_classes(self) -> np.ndarray | None:
+        """Each unit's index into the classes' colors, if it has a class of the shown labels."""
+        classes = self.som.parameters.classes
+        return self.backdrop.remember(_class_indices, classes) if classes else None
+
     @cached_property
     def groups(self) -> np.ndarray | None:
         """Each unit's cluster, if the user asked for clusters."""
         return unit_clusters(self.som, self.backdrop.display.clusters)
+
+
+def _class_indices(backdrop: Backdrop, classes: Sequence[str]) -> np.ndarray | None:
+    if not set(classes) <= set(backdrop.data.labels.get(backdrop.label_column, ())):
+        return None
+    return backdrop.classes.indices(classes)
 
 
 def side_by_side(snapshots: Sequence[Snapshot]) -> tuple[Snapshot, ...]:

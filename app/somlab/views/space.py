@@ -4,35 +4,43 @@ import numpy as np
 
 import somcore
 from somcore.helpers.legs import distance_name
-from somcore.measures import tours, voronoi
+from somcore.measures import tours
 from somlab.templating import number
 from somlab.views.drawing import palette
 from somlab.views.drawing.lettering import lettered, shortened
-from somlab.views.drawing.marks import Dots, Lines, Mark, Paint, Texts, segments, within
-from somlab.views.drawing.palette import ACCENT, FAINT, INK, MUTED, WHITE
-from somlab.views.drawing.projection import Projection
+from somlab.views.drawing.marks import Dots, Lines, Mark, Paint, Texts, within
+from somlab.views.drawing.palette import ACCENT, FAINT, INK, WHITE
 from somlab.views.scene import Scene
 from somlab.views.snapshot import Backdrop, Snapshot, Zoom
 
 BOX = (0.0, 0.0, 1.0, 1.0)
 _MOST_NAMED_INPUTS = 60
 _NAME_SIZES = (1 / 28, 1 / 32, 1 / 36, 1 / 42)  # the first at which all names find room is used
-_MOST_CELLS = 625
 _MOST_OUTLINED = 400  # more units than this are too small for their color to show in an outline
 # Corners of a box are numbered so that the two ends of an edge differ in one bit.
 _BOX_EDGES = np.array([(at, at | bit) for at in range(8) for bit in (1, 2, 4) if not at & bit])
 
 
-def input_space(snapshot: Snapshot, unit_fill: Paint = WHITE, stroke: str = INK) -> Scene:
-    backdrop, som = snapshot.backdrop, snapshot.som
+def input_space(snapshot: Snapshot, unit_fill: Paint | None = None, stroke: str = INK) -> Scene:
+    """Without a `unit_fill`, units are white, or have the color of their own class."""
+    backdrop, som, classes = snapshot.backdrop, snapshot.som, snapshot.own_classes
     units = backdrop.projection.place(som.w.T)
-    radius = unit_radius(len(units))
+    radius = unit_radius(backdrop)
+    if unit_fill is None:
+        unit_fill = WHITE if classes is None else backdrop.classes.colors[classes]
     dots, names = backdrop.remember(_dots), backdrop.remember(_names, snapshot.zoom)
     if snapshot.sketching:  # a scrambled net would hide the drawing
         dots, stroke = Dots(dots.xy, 5, ACCENT), f"{INK}1f"
         unit_fill = ""
-    marks: list[Mark] = [dots, Lines(units, backdrop.lattice.edges, stroke, min(1.3, radius / 3))]
-    caption = "Dots are inputs. Circles are units, joined to their lattice neighbors."
+    marks: list[Mark] = [dots]
+    if backdrop.has_lattice:
+        width = min(1.3, radius / 3)
+        marks.append(Lines(units, backdrop.lattice.edges, stroke, width))
+        caption = "Dots are inputs. Circles are units, joined to their lattice neighbors."
+    else:
+        width = radius / 3.5
+        caption = "Dots are inputs. Circles are units"
+        caption += "." if classes is None else ", in the color of their class."
     features = len(backdrop.data.features)
     if features == 3:
         edges, axis_names = backdrop.remember(_box)
@@ -55,10 +63,17 @@ def input_space(snapshot: Snapshot, unit_fill: Paint = WHITE, stroke: str = INK)
         if distance != "euclidean":
             caption += f", in TSPLIB's {distance_name(distance)} distances"
         radius *= 0.6
-    marks += [Dots(units, radius, unit_fill, stroke, min(1.3, radius / 3)), *names]
-    legend = backdrop.classes.legend if backdrop.has_classes else ()
-    inputs, turns = backdrop.input_places, features > 2
-    return Scene(BOX, tuple(marks), units, caption, inputs=inputs, legend=legend, turns=turns)
+    marks += [Dots(units, radius, unit_fill, stroke, width), *names]
+    return Scene(
+        BOX,
+        tuple(marks),
+        units,
+        caption,
+        inputs=backdrop.input_places,
+        legend=backdrop.classes.legend if backdrop.has_classes or classes is not None else (),
+        turns=features > 2,
+        drags=features == 2,
+    )
 
 
 def net(snapshot: Snapshot) -> Scene:
@@ -72,32 +87,6 @@ def net(snapshot: Snapshot) -> Scene:
     scene = input_space(snapshot, fill, f"{INK}88")
     scene.marks += (Dots(scene.units, 2.2, fill),)
     return scene
-
-
-def has_cells(backdrop: Backdrop) -> bool:
-    return len(backdrop.data.features) == 2 and backdrop.lattice.size <= _MOST_CELLS
-
-
-def cells(snapshot: Snapshot) -> Scene:
-    som, projection = snapshot.som, snapshot.backdrop.projection
-    low, high = projection.vector(0, 1), projection.vector(1, 0)
-    ends = voronoi.borders(som.parameters.metric, som.w.T, low, high)
-    scene = input_space(snapshot, stroke=MUTED)
-    scene.marks = (segments(*_in_the_box(projection, *ends), ACCENT, 1.5), *scene.marks)
-    scene.caption = "A unit wins every input that falls in its cell, between the orange lines."
-    return scene
-
-
-def _in_the_box(
-    projection: Projection, starts: np.ndarray, ends: np.ndarray
-) -> tuple[np.ndarray, np.ndarray]:
-    """The places of the lines' ends, once they are cut off at the edge of the picture."""
-    start = projection.place(starts)
-    way = projection.place(ends) - start + 1e-9  # none is then quite parallel to an edge
-    crossings = np.sort([-start / way, (1 - start) / way], axis=0)
-    enters, leaves = crossings[0].max(axis=1).clip(0), crossings[1].min(axis=1).clip(max=1)
-    inside = enters < leaves
-    return (start + enters[:, None] * way)[inside], (start + leaves[:, None] * way)[inside]
 
 
 def _box(backdrop: Backdrop) -> tuple[Lines, Texts]:
@@ -115,8 +104,10 @@ def empty_scenes(count: int) -> list[Scene]:
     return [square, Scene(BOX, (), nothing, "", "Nothing to show yet")][:count]
 
 
-def unit_radius(count: int) -> float:
-    return min(max(42 / count**0.5, 1.0), 6.0)
+def unit_radius(backdrop: Backdrop) -> float:
+    """Units that no net points out are larger."""
+    largest = 6.0 if backdrop.has_lattice else 9.0
+    return min(max(42 / backdrop.lattice.size**0.5, 1.0), largest)
 
 
 def is_tour(backdrop: Backdrop) -> bool:

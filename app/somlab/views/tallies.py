@@ -11,17 +11,9 @@ from somlab.views.snapshot import Snapshot
 _MOST_COUNTS_ACROSS = 25
 
 
-def _tally(snapshot: Snapshot, by_class: bool) -> np.ndarray:
-    """A row per unit and a column per class."""
-    counts = np.zeros((snapshot.som.lattice.size, len(palette.CLASSES)), int)
-    kinds = snapshot.backdrop.classes.of_rows if by_class else np.zeros_like(snapshot.winners)
-    np.add.at(counts, (snapshot.winners, kinds), 1)
-    return counts
-
-
 def hits(snapshot: Snapshot) -> Scene:
     backdrop = snapshot.backdrop
-    board, counts = backdrop.board, _tally(snapshot, backdrop.has_classes)
+    board, counts = backdrop.board, snapshot.tally(backdrop.has_classes)
     totals = counts.sum(axis=1)
     unit, kind = counts.nonzero()
     end = counts.cumsum(axis=1)[unit, kind] / totals[unit]
@@ -42,7 +34,7 @@ def hits(snapshot: Snapshot) -> Scene:
 def counts(snapshot: Snapshot) -> Scene:
     """The hits as numbers, on the color of each unit's commonest label."""
     backdrop, zoom = snapshot.backdrop, snapshot.zoom
-    board, tally = backdrop.board, _tally(snapshot, by_class=bool(backdrop.labels))
+    board, tally = backdrop.board, snapshot.tally(by_class=bool(backdrop.labels))
     totals = tally.sum(axis=1)
     rgb = backdrop.classes.colors[tally.argmax(axis=1)]
     rgb[totals == 0] = palette.EMPTY

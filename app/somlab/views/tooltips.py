@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from somcore import Map
 from somcore.checks import counted
 from somcore.data import Dataset
 from somlab.templating import number
@@ -25,6 +26,11 @@ def values(data: Dataset, vector: np.ndarray) -> tuple[tuple[str, str], ...]:
     if more := len(vector) - len(rows):
         rows.append((f"and {more} more", ""))
     return tuple(rows)
+
+
+def unit_title(som: Map, unit: int) -> str:
+    name, classes = f"Unit {som.lattice.name(unit)}", som.parameters.classes
+    return f"{name}, class {classes[unit]}" if classes else name
 
 
 def wins(backdrop: Backdrop, inputs: Sequence[int]) -> str:

@@ -34,7 +34,7 @@ def describe(
         note = f"Its winner is unit {lattice.name(unit)}."
     else:
         unit, inputs = index, np.flatnonzero(snapshot.winners == index).tolist()
-        title, vector = f"Unit {lattice.name(unit)}", snapshot.som.w[:, unit]
+        title, vector = tooltips.unit_title(snapshot.som, unit), snapshot.som.w[:, unit]
         note = tooltips.wins(backdrop, inputs)
     return {
         "pane": None if alike else pointer.pane,  # the only one that has this unit

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from somcore.lattice import Graph, Hexagonal, Lattice
+from somcore.lattice import Graph, Hexagonal, Lattice, Unconnected
 from somlab.views.drawing.lettering import fitting
 from somlab.views.drawing.marks import Box, Lines, Mark, Raster, Texts, Tiles, segments
 from somlab.views.drawing.palette import FAINT
@@ -78,6 +78,8 @@ class Board:
 def _places(lattice: Lattice) -> np.ndarray:
     if isinstance(lattice, Graph):
         return lattice.positions * 1.3
+    if isinstance(lattice, Unconnected):
+        return lattice.positions
     if len(lattice.shape) > 1:
         return lattice.positions if len(lattice.shape) == 2 else _slices(lattice.shape)
     if not lattice.wrap:

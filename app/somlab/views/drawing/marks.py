@@ -84,6 +84,21 @@ class Lines:
 
 
 @dataclass(frozen=True)
+class Polygons:
+    xy: np.ndarray  # the corners of one after another
+    starts: np.ndarray  # where in xy each one's begin
+    fill: Paint
+    stroke: str
+    width_pt: float = 1
+
+    @cached_property
+    def properties(self) -> Properties:
+        xs, ys = ({"values": values, "starts": self.starts} for values in self.xy.T)
+        line = {"line_color": self.stroke, "line_width": self.width_pt}
+        return {"kind": "polygons", "xs": xs, "ys": ys, "fill_color": _colors(self.fill), **line}
+
+
+@dataclass(frozen=True)
 class Wedges:
     """Slices of pies. Each row of `spans` is a radius and the turns at which it starts and ends."""
 
@@ -112,7 +127,7 @@ class Texts:
         return {"kind": "texts", **coordinates(self.xy), "text": self.words, **sizes}
 
 
-Mark = Raster | Tiles | Dots | Lines | Wedges | Texts
+Mark = Raster | Tiles | Dots | Lines | Polygons | Wedges | Texts
 
 
 def coordinates(xy: np.ndarray) -> dict[str, np.ndarray]:

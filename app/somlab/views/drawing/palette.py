@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
-from bokeh.palettes import Viridis256
+from bokeh.palettes import Set3_12, Viridis256
 
 from somcore.data import Dataset
 
@@ -22,6 +22,8 @@ CLASSES = (
 )
 CLASS_COLORS = to_bytes(CLASSES)
 EMPTY = to_bytes(["#eeede8"])[0]
+#: For units without classes. Set3's gray and its faintest yellow would pass for no color.
+PASTELS = to_bytes(code for code in Set3_12 if code not in ("#d9d9d9", "#ffffb3"))
 HEAT = to_bytes(Viridis256)
 _PALE_CORNER = np.array([0.7, 0.87, 1])
 _PALE_SLOPES = np.array([(0.3, 0.08, -0.38), (-0.06, -0.2, -0.02)])
@@ -55,6 +57,11 @@ def _color_range(low: np.ndarray, high: np.ndarray) -> tuple[Any, Any]:
 def heat(values: np.ndarray, low: float, high: float) -> np.ndarray:
     span = high - low if high - low > 1e-12 * max(abs(low), abs(high)) else np.inf
     return HEAT[shares((values.ravel() - low) / span)]
+
+
+def tinted(colors: np.ndarray, share: float) -> np.ndarray:
+    """This share of the colors, and the rest white."""
+    return 255 - ((255 - colors) * share).astype(np.uint8)
 
 
 def pale(xy: np.ndarray) -> np.ndarray:

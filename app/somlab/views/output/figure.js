@@ -23,6 +23,7 @@ export function fit([left, top, right, bottom], [width, height], zoom = WHOLE) {
 const isColumn = (given) => typeof given === "object" && given !== null
 
 function column(given) {
+  if (given.starts) return Array.from(given.starts, (start, at) => given.values.slice(start, given.starts[at + 1]))
   if (given.pairs) {
     const {values, pairs} = given // the two ends of each line, and then a gap
     const path = new Float32Array(1.5 * pairs.length).fill(NaN)

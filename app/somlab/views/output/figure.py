@@ -15,6 +15,7 @@ from bokeh.models import (
     ImageRGBA,
     Line,
     Ngon,
+    Patches,
     Plot,
     Range1d,
     Scatter,
@@ -36,6 +37,7 @@ _GLYPHS: dict[str, list[tuple[type[Glyph], Properties]]] = {
     "discs": [(Circle, {"radius": 1, "line_color": None})],
     "dots": [(Scatter, {})],
     "lines": [(Line, {"line_cap": "round"})],
+    "polygons": [(Patches, {"xs": field("x"), "ys": field("y")})],
     "wedges": [
         (
             Wedge,
@@ -115,6 +117,8 @@ def _filled_renderers(properties: Properties, pt: float, scale: float) -> list[G
 
 
 def _column(given: Any) -> Any:
+    if isinstance(given, dict) and "starts" in given:
+        return np.split(given["values"], given["starts"][1:])
     if isinstance(given, dict):  # the two ends of each line, and then a gap
         ends = given["values"][given["pairs"]]
         return np.column_stack([ends, np.full(len(ends), np.nan)]).ravel()

@@ -12,7 +12,17 @@ from PIL import Image, ImageDraw, ImageFont
 
 from somlab.views.drawing import palette
 from somlab.views.drawing.lettering import shortened
-from somlab.views.drawing.marks import Dots, Lines, Mark, Paint, Raster, Texts, Tiles, Wedges
+from somlab.views.drawing.marks import (
+    Dots,
+    Lines,
+    Mark,
+    Paint,
+    Polygons,
+    Raster,
+    Texts,
+    Tiles,
+    Wedges,
+)
 from somlab.views.drawing.palette import INK, MUTED, WHITE
 from somlab.views.scene import Scene
 
@@ -99,6 +109,12 @@ class _Painter:
             case Lines():
                 for ends in places[mark.pairs]:
                     pen.line(ends.ravel().tolist(), mark.stroke, math.ceil(mark.width_pt * self.pt))
+            case Polygons():
+                outlines, width = np.split(places, mark.starts[1:]), round(mark.width_pt * self.pt)
+                for outline, fill in zip(outlines, _each(mark.fill, len(outlines)), strict=True):
+                    closed = [*outline.ravel().tolist(), *outline[0].tolist()]
+                    pen.polygon(closed, fill)
+                    pen.line(closed, mark.stroke, width)
             case Wedges():
                 fills = _each(mark.fill, len(places))
                 for place, (radius, start, end), fill in zip(
