@@ -6,12 +6,11 @@ import shutil
 import zipfile
 import zlib
 from collections.abc import Callable
-from importlib.metadata import distributions
 from pathlib import Path
 
 from somlab.course.options import COURSE
 from somlab.runtime import static
-from somlab.site import fetching, packs
+from somlab.site import fetching, licensing, packs
 from somlab.templating import render
 
 Files = dict[str, bytes]
@@ -88,7 +87,7 @@ def _site(root: Path, pyodide: Path, installed: Path) -> Files:
         "lock": lock | {"packages": {}},
         "environment": {"PYTHONPATH": f"/{packs.LIBRARY}", COURSE: f"/{packs.COURSE}"},
     }
-    files["licenses.html"] = _licenses(installed).encode()
+    files["licenses.html"] = licensing.page(installed).encode()
     files["index.html"] = render(
         "site/index.html",
         static=static.STATIC_URL,
@@ -117,21 +116,3 @@ def _pyodide_files(pyodide: Path) -> Files:
         "pyodide.asm.js": (pyodide / "pyodide.asm.mjs").read_bytes(),
         "python_stdlib.zip": empty.getvalue(),  # Pyodide asks for it; its files are in a pack
     }
-
-
-def _licenses(installed: Path) -> str:
-    texts = {
-        "SOM Lab": (_HERE / "licenses/somlab.txt").read_text("utf-8"),
-        f"Pyodide {fetching.PYODIDE}": (_HERE / "licenses/pyodide.txt").read_text("utf-8"),
-        f"Python {fetching.PYTHON}": (_HERE / "licenses/python.txt").read_text("utf-8"),
-    }
-    for package in sorted(distributions(path=[str(installed)]), key=lambda it: it.name.lower()):
-        notices = [
-            path.read_text("utf-8")
-            for path in package.files or ()
-            if path.parts[0].endswith(".dist-info")
-            and any(word in str(path).upper() for word in ("LICEN", "COPYING", "NOTICE"))
-        ]
-        named = package.metadata["License-Expression"] or package.metadata["License"]
-        texts[f"{package.name} {package.version}"] = "\n\n".join(notices) or named
-    return render("site/licenses.html", texts=texts, static=static.STATIC_URL)
