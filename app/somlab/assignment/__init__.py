@@ -1,0 +1,1 @@
+"""Assignments: the teacher's file, the student's page, and the file that is handed in."""

@@ -1,0 +1,65 @@
+"""A student's answers as plain values, alike in their browser and in the file that they hand in."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from difflib import get_close_matches
+
+from somlab.assignment.maps import Measured
+from somlab.assignment.tasks import Assignment, Task
+from somlab.experiments.outcome import Outcome
+
+_COMPARED_CHARACTERS = 300
+
+
+@dataclass(frozen=True)
+class Trial:
+    """What a student did in an experiment."""
+
+    prediction: str
+    is_late: bool
+    outcome: Outcome | None
+
+
+@dataclass(frozen=True)
+class ChosenMap:
+    link: dict[str, str]  # all that `somlab mark` goes by
+    about: str
+    measures: list[Measured]  # as the page found them
+    picture: str  # the id of its PNG file
+
+
+@dataclass(frozen=True)
+class Answer:
+    words: str = ""
+    ask: str = ""  # as it read when the words were written
+    cells: dict[str, str] = field(default_factory=dict)
+    trial: Trial | None = None
+    map: ChosenMap | None = None
+    #: The student number and the task's edition that the cells or the map were made for.
+    number: str = ""
+    edition: str = ""
+    changed: float = 0  # when they last were, in seconds since 1970
+
+    def is_for(self, task: Task, number: str) -> bool:
+        return (self.number, self.edition) == (number, task.edition)
+
+    def answers_another_ask(self, task: Task) -> bool:
+        return bool(self.words.strip()) and self.ask.split() != task.ask.split()
+
+
+def matched(assignment: Assignment, asks: Mapping[str, str]) -> dict[Task, str]:
+    """For each task, the key of its answer among `asks`, which has what each answer was asked.
+
+    An open question's key follows its words. Reworded, it keeps the answer to the likest one.
+    """
+    keys = {task: task.key for task in assignment.tasks}
+    spare = {
+        ask[:_COMPARED_CHARACTERS]: key
+        for key, ask in asks.items()
+        if key.startswith(Task.kind) and key not in keys.values()
+    }
+    for task in assignment.tasks:
+        if task.kind == Task.kind and task.key not in asks:
+            for ask in get_close_matches(task.ask[:_COMPARED_CHARACTERS], spare, n=1):
+                keys[task] = spare.pop(ask)
+    return keys

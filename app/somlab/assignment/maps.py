@@ -1,0 +1,90 @@
+"""A map task's runs: as links, whose they are, and whether they meet the goal."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+from somcore import Map, Refusal
+from somcore.catalog import CATALOG
+from somcore.runs import SETTINGS, Run
+from somcore.runs.yardstick import on_yardstick
+from somlab.bench.sharing import links
+from somlab.experiments.measures import MEASURES, ON_ONE_YARDSTICK
+from somlab.templating import number
+from somlab.views.snapshot import Display
+
+#: For each measure, the lowest and the highest value that meet the goal.
+Goal = dict[str, tuple[float, float]]
+
+
+@dataclass(frozen=True)
+class Measured:
+    """How a map fares on one measure of a goal."""
+
+    title: str
+    wanted: str
+    value: str
+    is_met: bool
+
+
+def read_link(keys: Mapping[str, str]) -> links.Link:
+    """Unlike on the page, any bad key refuses the whole link. The page's limits hold."""
+    reader = links.Reader(keys)
+    link = reader.read([*CATALOG, links.PICKED])
+    if reader.problems:
+        raise Refusal(reader.problems[0].replace(" was left out.", " cannot be used."))
+    return link
+
+
+def link_keys(source: str, run: Run, step: int, display: Display) -> dict[str, str]:
+    """With every setting spelled out, since a table's own may differ in a later release."""
+    keys = links.map_keys(source, [replace(run, waits_at=None)], Display(display.views))
+    keys |= {name: it.spell(getattr(run.settings, name)) for name, it in SETTINGS.items()}
+    return keys | {"v": links.NEWEST_VERSION, "step": str(step)}
+
+
+def check_own(run: Run, start: links.Link) -> None:
+    """Refuse a run that did not come from this student's start."""
+    first = start.runs[0]
+    if run.settings.seed != first.settings.seed:
+        raise Refusal(
+            f"The map has the seed {run.settings.seed}, and the student number gives "
+            f"{first.settings.seed}."
+        )
+    if run.data.checksum != first.data.checksum:
+        raise Refusal("The map has learned other data than the task's.")
+    for name in sorted(links.hidden_names(start.hidden) - {"seed"}):
+        allowed = {getattr(it, name) for given in start.runs for it in given.periods.values()}
+        if not {getattr(it, name) for it in run.periods.values()} <= allowed:
+            raise Refusal(f"The map has changed “{SETTINGS[name].label}”, which the task fixes.")
+
+
+def wanted(name: str, bounds: tuple[float, float]) -> str:
+    low, high = (_spell(name, bound) for bound in bounds)
+    if bounds[0] == bounds[1]:
+        return low
+    if MEASURES[name].is_share and bounds[0] > 0 and bounds[1] == 1:
+        return f"at least {low}"
+    return f"at most {high}" if bounds[0] == 0 else f"from {low} to {high}"
+
+
+def measured(goal: Goal, run: Run, som: Map, first: Run) -> list[Measured]:
+    """Lengths are in the scaling of the `first` run, so that another scaling cannot shrink them."""
+    is_alike = (som.parameters.metric, run.data.scaling) == (
+        first.settings.metric,
+        first.data.scaling,
+    )
+    found = []
+    for name, (low, high) in goal.items():
+        measure = MEASURES[name]
+        if name in ON_ONE_YARDSTICK and not is_alike:
+            value = measure.of(on_yardstick(som, run.data, first.data), first.data, som)
+        else:
+            value = measure.of(som, run.data, som)
+        is_met = bool(low <= value <= high)
+        found.append(Measured(measure.title, wanted(name, (low, high)), _spell(name, value), is_met))
+    return found
+
+
+def _spell(name: str, value: float) -> str:
+    """Finer than in an experiment, so that a near miss does not look like a hit."""
+    return f"{number(100 * value, 4)}%" if MEASURES[name].is_share else number(value, 4)

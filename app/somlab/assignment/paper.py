@@ -1,0 +1,42 @@
+"""An assignment's HTML, which is made with the Worksheet's helpers and styles."""
+
+from datetime import UTC, datetime
+from typing import Any
+
+from somcore.exercises.answers import cell
+from somlab import templating
+from somlab.assignment import maps
+from somlab.assignment.progress import is_filled, progress
+from somlab.experiments.measures import MEASURES
+from somlab.runtime.static import STATIC_URL
+from somlab.worksheet import paper
+
+STYLESHEETS = [f"{STATIC_URL}/assignment/assignment.css"]
+
+
+def points(value: float) -> str:
+    return f"{value:.2f}".rstrip("0").rstrip(".")
+
+
+def moment(seconds: float) -> str:
+    return f"{datetime.fromtimestamp(seconds, UTC):%Y-%m-%d %H:%M} UTC"
+
+
+HELPERS = paper.HELPERS | {
+    "cell": cell,
+    "is_filled": is_filled,
+    "measures": MEASURES,
+    "moment": moment,
+    "points": points,
+    "progress": progress,
+    "wanted": maps.wanted,
+}
+
+
+def render(template: str, /, **values: Any) -> str:
+    return templating.render(f"assignment/templates/{template}.html", **HELPERS, **values)
+
+
+def styles() -> str:
+    """For a file that stands alone."""
+    return paper.style("paper") + templating.content("assignment/assignment.css")

@@ -1,0 +1,160 @@
+"""What one student has done on one assignment, in their browser's work."""
+
+import time
+from dataclasses import asdict, replace
+from functools import partial
+from typing import Any, cast
+
+from somcore.exercises.answers import cell
+from somlab.assignment.answers import Answer, ChosenMap, Trial, matched
+from somlab.assignment.loading import loaded
+from somlab.assignment.scope import TaskWork
+from somlab.assignment.students import PREFIX, Student
+from somlab.assignment.tasks import Assignment, ExerciseTask, ExperimentTask, Task, checksum
+from somlab.experiments.record import Record as ExperimentRecord
+from somlab.report.merging import both_texts
+from somlab.work.work import Work
+
+_CELL = "cell "  # each is a field of its own, so that two tabs can type in one exercise
+
+
+class Record:
+    def __init__(self, work: Work, assignment: Assignment, student: Student) -> None:
+        self._work, self.assignment, self.student = work, assignment, student
+        self._prefix = f"{PREFIX}{student.id} {assignment.name}/"
+
+    # Reading
+
+    def answer(self, task: Task) -> Answer:
+        answer = self._answer(self._key(task))
+        if isinstance(task, ExperimentTask):
+            record = self._experiment(task)
+            option, is_late = record.prediction.option, record.prediction.is_late
+            if option or record.outcome:
+                prediction = task.experiment.options[option - 1] if option else ""
+                return replace(answer, trial=Trial(prediction, is_late, record.outcome))
+        return answer
+
+    def left_over(self) -> dict[str, Answer]:
+        """Written answers to what the assignment no longer asks."""
+        asked = {self._key(task) for task in self.assignment.tasks if task.ask}
+        found = {key: self._answer(key) for key in self._kept() if key not in asked}
+        return {key: Answer(it.words, it.ask) for key, it in found.items() if it.words.strip()}
+
+    def step(self, task: ExerciseTask) -> int:
+        return self._kept().get(task.key, {}).get("step", 1)
+
+    def work_of(self, task: Task, *more: object) -> Work:
+        """For the task's map or experiment. With other values of `more`, it begins empty."""
+        prefix = f"{self._prefix}bench {checksum(task.key, *more)} "
+        return cast(Work, TaskWork(self._work, prefix))
+
+    def _kept(self) -> dict[str, dict[str, Any]]:
+        return self._work.under(f"{self._prefix}answer ")
+
+    def _key(self, task: Task) -> str:
+        asks = {key: kept.get("ask", "") for key, kept in self._kept().items()}
+        return matched(self.assignment, asks)[task]
+
+    def _answer(self, key: str) -> Answer:
+        kept = self._kept().get(key, {})
+        cells = {
+            name.removeprefix(_CELL): text
+            for name, text in kept.items()
+            if name.startswith(_CELL) and text
+        }
+        return loaded(Answer, kept | {"cells": cells})
+
+    def _experiment(self, task: ExperimentTask) -> ExperimentRecord:
+        return ExperimentRecord(task.name, self.work_of(task))
+
+    # Writing
+
+    def write(self, task: Task, words: str) -> None:
+        self._update(self._key(task), words=words, ask=task.ask)
+
+    def type(self, task: ExerciseTask, t: int, field: str, text: str) -> None:
+        """Entries for other numbers stay marked so, until the student has dealt with them all."""
+        if not self.answer(task).cells:
+            self.confirm(task)
+        self._update(task.key, **{_CELL + cell(t, field): text}, changed=time.time())
+
+    def confirm(self, task: Task) -> None:
+        """What the task holds is meant for the present numbers."""
+        self._update(task.key, number=self.student.number, edition=task.edition)
+
+    def empty(self, task: ExerciseTask) -> None:
+        blanks = {_CELL + place: "" for place in self.answer(task).cells}
+        self._update(task.key, **blanks, changed=time.time())
+
+    def turn_to(self, task: ExerciseTask, t: int) -> None:
+        self._update(task.key, step=t)
+
+    def choose_map(self, task: Task, chosen: ChosenMap) -> None:
+        self._update(task.key, map=asdict(chosen), changed=time.time())
+        self.confirm(task)
+
+    def _update(self, key: str, **fields: Any) -> None:
+        chosen = (self._kept().get(key, {}) | fields).get("map")
+        files = [chosen["picture"]] if chosen and chosen["picture"] else []
+        about = f"{self.assignment.title}: the answers of {self.student.number}"
+        self._work.update(f"{self._prefix}answer {key}", fields, about, files)
+
+    # What was typed while no server answered
+
+    def journal(self, task: Task, t: int = 0) -> str:
+        """The name for the box of a task's written answer, or for the form of its step `t`."""
+        return f"assignment:{self._prefix}{task.key} {t}"
+
+    def catch_up(self) -> None:
+        for task in self.assignment.tasks:
+            self._work.replay(self.journal(task), {"write": partial(self.write, task)})
+            if isinstance(task, ExerciseTask):
+                for t in range(1, task.most_steps + 1):
+                    actions = {"answer": partial(self.type, task, t)}
+                    self._work.replay(self.journal(task, t), actions)
+
+    # A hand-in from another browser
+
+    def take_in(self, answers: dict[str, Answer], pictures: dict[str, bytes]) -> None:
+        """No writing is lost. Of two entries for one box, or two maps, the later stands."""
+        asks = {key: answer.ask for key, answer in answers.items()}
+        tasks = {key: task for task, key in matched(self.assignment, asks).items()}
+        for given_key, theirs in answers.items():
+            task = tasks.get(given_key)
+            key = self._key(task) if task else given_key
+            own = self._answer(key)
+            if theirs.words:
+                words = both_texts(own.words, theirs.words)
+                self._update(key, words=words, ask=own.ask if own.words else theirs.ask)
+            if theirs.cells or theirs.map:
+                self._take_entries(key, own, theirs, pictures)
+            if theirs.trial and isinstance(task, ExperimentTask) and theirs.edition == task.edition:
+                self._take_trial(task, theirs.trial)
+
+    def _take_entries(
+        self, key: str, own: Answer, theirs: Answer, pictures: dict[str, bytes]
+    ) -> None:
+        if theirs.changed > own.changed:
+            cells = theirs.cells
+            self._update(key, number=theirs.number, edition=theirs.edition, changed=theirs.changed)
+            if theirs.map:
+                png = pictures.get(theirs.map.picture)
+                picture = self._work.keep_file(png) if png else ""
+                self._update(key, map=asdict(replace(theirs.map, picture=picture)))
+        elif (own.number, own.edition) == (theirs.number, theirs.edition):
+            cells = theirs.cells | own.cells
+        else:
+            return
+        self._update(key, **{_CELL + place: text for place, text in cells.items()})
+
+    def _take_trial(self, task: ExperimentTask, trial: Trial) -> None:
+        record, options = self._experiment(task), task.experiment.options
+        if trial.is_late:
+            record.look()
+        if trial.prediction in options:
+            record.choose(options.index(trial.prediction) + 1)
+        record.look()
+        seed = task.seed(self.student.number)
+        if trial.outcome and not (record.outcome and record.outcome.seed == seed):
+            record.keep_outcome(trial.outcome)
