@@ -13,6 +13,7 @@ from typing import NoReturn
 from somcore.checks import Refusal
 
 COMMANDS = {
+    "mark": "mark the files that students have handed in for an assignment",
     "serve": "serve the page and open it in a browser (the default)",
     "site": "write the app as a static site, for homework",
     "solve": "print the working of a pen-and-paper exercise",

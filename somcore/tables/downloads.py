@@ -64,7 +64,7 @@ def placed_csv(placed: Placement, som: Map) -> bytes:
     return _csv(
         [
             *_row_columns(placed.table, placed.rows),
-            *((name, map(_as_text, texts)) for name, texts in answers.items() if any(texts)),
+            *((name, map(as_text, texts)) for name, texts in answers.items() if any(texts)),
             *_places(som, placed.winners),
             ("distance", written(placed.distances)),
             *([("cluster", placed.clusters)] if placed.clusters else []),
@@ -74,7 +74,7 @@ def placed_csv(placed: Placement, som: Map) -> bytes:
 
 def _row_columns(data: Dataset, rows: Indices) -> list[NamedColumn]:
     """The number, the labels and the features of these rows."""
-    labels = ([_as_text(texts[row]) for row in rows.tolist()] for texts in data.labels.values())
+    labels = ([as_text(texts[row]) for row in rows.tolist()] for texts in data.labels.values())
     return [
         ("row", data.row_numbers[rows].tolist()),
         *_own(data, data.labels, labels),
@@ -88,7 +88,7 @@ def confusion_csv(table: Confusion, down: str, across: str) -> bytes:
 
 
 def table_csv(names: Sequence[str], lines: Iterable[Sequence[object]]) -> bytes:
-    safe = ([_as_text(it) if isinstance(it, str) else it for it in line] for line in lines)
+    safe = ([as_text(it) if isinstance(it, str) else it for it in line] for line in lines)
     return _csv(list(zip(names, zip(*safe, strict=True), strict=True)))
 
 
@@ -153,14 +153,14 @@ def _tour(data: Dataset, som: Map) -> list[NamedColumn]:
 
 def _places(som: Map, units: Indices) -> list[NamedColumn]:
     if isinstance(som.lattice, Graph):
-        return [("unit", (_as_text(som.lattice.name(unit)) for unit in units.tolist()))]
+        return [("unit", (as_text(som.lattice.name(unit)) for unit in units.tolist()))]
     places: list[NamedColumn] = [("unit", units.tolist())]
     if len(som.shape) == 2:
         places += zip(
             ("unit row", "unit column"), som.lattice.coords[:, units].tolist(), strict=True
         )
     if classes := som.parameters.classes:
-        places.append(("unit class", (_as_text(str(classes[unit])) for unit in units.tolist())))
+        places.append(("unit class", (as_text(str(classes[unit])) for unit in units.tolist())))
     return places
 
 
@@ -168,7 +168,7 @@ def _clusters(groups: Indices | None, units: Indices) -> list[NamedColumn]:
     return [] if groups is None else [("cluster", (groups.ravel()[units] + 1).tolist())]
 
 
-def _as_text(text: str) -> str:
+def as_text(text: str) -> str:
     """An apostrophe keeps a spreadsheet from running the text as a formula."""
     return text if _NEGATIVE_NUMBER.fullmatch(text) else _FORMULA_START.sub(r"\1'", text)
 
@@ -178,6 +178,6 @@ def _csv(columns: Sequence[NamedColumn]) -> bytes:
     # Excel takes a file without a byte order mark for the system's old encoding.
     text = io.TextIOWrapper(content, "utf-8-sig", newline="", write_through=True)
     writer = csv.writer(text)
-    writer.writerow(unique(_as_text(name) for name, _ in columns))
+    writer.writerow(unique(as_text(name) for name, _ in columns))
     writer.writerows(zip(*(cells for _, cells in columns), strict=True))
     return content.getvalue()

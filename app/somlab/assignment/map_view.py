@@ -77,7 +77,8 @@ class MapView(TaskView):
         history, run = bench.history, bench.history.run
         keys = maps.link_keys(bench.source, run, history.step, bench.display)
         about = f"{wording.about([run])} Step {history.step:,}."
-        self.lab.figures.paint(partial(self._measure, keys, about, run, copy(history.map)))
+        measure = partial(self._measure, keys, about, run, copy(history.map))
+        self.lab.exports.figures.paint(measure)
 
     def _measure(self, keys: dict[str, str], about: str, run: Run, som: Map, png: bytes) -> None:
         def keep(measures: list[maps.Measured]) -> None:

@@ -81,7 +81,9 @@ def measured(goal: Goal, run: Run, som: Map, first: Run) -> list[Measured]:
         else:
             value = measure.of(som, run.data, som)
         is_met = bool(low <= value <= high)
-        found.append(Measured(measure.title, wanted(name, (low, high)), _spell(name, value), is_met))
+        found.append(
+            Measured(measure.title, wanted(name, (low, high)), _spell(name, value), is_met)
+        )
     return found
 
 

@@ -58,7 +58,9 @@ class AssignmentPage(Page):
 
     def _follow(self, query: Mapping[str, str]) -> None:
         known = assignments()
-        name = folder.composed(query.get("assignment", next(iter(known)) if len(known) == 1 else ""))
+        name = folder.composed(
+            query.get("assignment", next(iter(known)) if len(known) == 1 else "")
+        )
         self.assignment, self.task = known.get(name), None
         if name and not self.assignment:
             self._tab.warn(_not_in_course(name))

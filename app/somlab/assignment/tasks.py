@@ -158,7 +158,9 @@ class MapTask(Task):
     def edition(self) -> str:
         is_of_course = self.link["net"].startswith(folder.PREFIX)
         data = CATALOG[self.link["net"]].load(0).checksum if is_of_course else ""
-        return checksum(self.link, {name: [*map(float, it)] for name, it in self.goal.items()}, data)
+        return checksum(
+            self.link, {name: [*map(float, it)] for name, it in self.goal.items()}, data
+        )
 
     def starting_keys(self, number: str) -> dict[str, str]:
         return self.link | {"seed": str(self.seed(number))}

@@ -5,13 +5,14 @@ from argparse import ArgumentParser, Namespace
 from urllib.parse import urlencode
 
 from somcore.checks import counted
+from somlab.assignment.files import assignments
 from somlab.course import folder
 from somlab.course.options import COURSE
 from somlab.experiments.files import course_experiments
 
 
 def add_argument(parser: ArgumentParser) -> None:
-    help = "a folder of your tables, saved runs, experiments and exercises, for the menus"
+    help = "a folder of your tables, saved runs, experiments, exercises and assignments"
     parser.add_argument("--course", metavar="DIR", help=help)
 
 
@@ -24,6 +25,7 @@ def load(options: Namespace) -> None:
         *({"page": "lab", "net": name} for name in course.runs),
         *({"page": "experiments", "experiment": name} for name in course_experiments()),
         *({"page": "worksheet", "exercise": name} for name in course.exercises),
+        *({"page": "assignment", "assignment": name} for name in assignments()),
     ]
     links = [f"?{urlencode(query, safe=':')}" for query in queries]
     if os.environ.get(COURSE):

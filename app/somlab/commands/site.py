@@ -6,6 +6,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from somcore.runs import saved
+from somlab.assignment.files import assignments, name_of
 from somlab.commands import course_option
 from somlab.course.folder import current
 from somlab.experiments.files import course_experiments
@@ -23,6 +24,7 @@ def _course_files() -> dict[str, bytes]:
     """Only the good ones. A table goes as a saved run, which a browser opens at once."""
     course = current()
     paths = [path for path, _ in course_experiments().values()]
+    paths += [path for path in course.assignments if name_of(path) in assignments()]
     paths += [course.paths[name] for name in course.exercises]
     return {path.name: path.read_bytes() for path in paths} | {
         course.paths[name].stem + saved.SUFFIX: saved.pack(opened)

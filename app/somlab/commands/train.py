@@ -2,14 +2,11 @@
 
 import json
 import math
-import shutil
 import sys
 from argparse import ArgumentParser, Namespace
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, TextIO
+from typing import Any
 
 import somcore
 from somcore import checks, scoring, tables
@@ -24,6 +21,7 @@ from somcore.runs.lengths import Length
 from somcore.runs.yardstick import Yardstick
 from somcore.tables.downloads import placed_csv, renamed_columns
 from somlab.commands import out_folder, table_options, train_input, train_summary
+from somlab.commands.terminal import progress, say
 
 OUTPUTS = ("rows.csv", "codebook.csv", "codebook.cod", "rows.dat", "map.png", f"run{saved.SUFFIX}")
 _PLACED, _REPAINTED = "placed.csv", "photo.png"
@@ -90,7 +88,7 @@ def _run(options: Namespace) -> None:
         size = _LEAST_BYTES_A_NUMBER * (data.values.size + training.weight_count)
         out_folder.prepare(options.out, names, inputs, size)
     for note in notes:  # now, so that a misread file costs no long run
-        _say(note, sys.stderr)
+        say(note, sys.stderr)
 
     converged_at = _train(replay, steps)
     som, files = replay.map, dict[str, bytes]()
@@ -118,10 +116,10 @@ def _run(options: Namespace) -> None:
     kept = saved.SavedRun((replace(training, waits_at=None),), som.step, new_rows=new)
     more = _write(options, kept, som, groups, files) if options.out else []
     for note in more:
-        _say(note, sys.stderr)
+        say(note, sys.stderr)
     summary["notes"] = [*notes, *more]
     text = json.dumps(summary, indent=2) if options.json else train_summary.in_words(summary)
-    _say(text, sys.stdout)
+    say(text, sys.stdout)
 
 
 def _plan(options: Namespace, given: train_input.Input) -> tuple[Run, int]:
@@ -176,27 +174,13 @@ def _train(replay: Replay, steps: int) -> int | None:
         compiled.load()
     som, converges = replay.map, replay.settings.learning_method.converges
     stretch, last_move = 1 if converges else max(1, steps // _PROGRESS_UPDATES), 0
-    with _progress(steps) as count:
+    with progress(steps, "step") as count:
         while (left := steps - replay.map.step) > 0:
             before = som.w
             replay.advance(min(stretch, left))
             last_move = last_move if som.w is before else som.step
             count(min(stretch, left))
     return last_move if replay.has_converged() else None
-
-
-@contextmanager
-def _progress(steps: int) -> Iterator[Callable[[int], object]]:
-    """A function that counts steps taken, for a bar if there is a terminal to show it."""
-    if not sys.stderr.isatty():
-        yield lambda _: None
-        return
-    from tqdm import tqdm  # slow to load
-
-    # Left to itself, tqdm draws nothing on a terminal that reports no size.
-    columns, rows = shutil.get_terminal_size()
-    with tqdm(total=steps, unit="step", leave=False, ncols=columns - 1, nrows=rows) as bar:
-        yield bar.update
 
 
 def _write(
@@ -230,10 +214,3 @@ def _write(
     except Refusal as error:
         notes.append(f"The page will not open {OUTPUTS[-1]}: {error}")
     return notes
-
-
-def _say(text: str, stream: TextIO) -> None:
-    """A file's text may hold terminal codes, or letters that the console lacks."""
-    text = "".join(letter if letter.isprintable() or letter == "\n" else " " for letter in text)
-    encoding = stream.encoding or "utf-8"
-    print(text.encode(encoding, "replace").decode(encoding), file=stream)

@@ -16,6 +16,7 @@ from somcore.runs import Run, saved
 from somlab.course.options import course_folder
 
 PREFIX = "course:"  # of the names that links use
+ASSIGNMENT = ".assignment.toml"
 
 
 @dataclass
@@ -24,6 +25,7 @@ class Course:
     runs: dict[str, saved.SavedRun] = field(default_factory=dict)
     exercises: dict[str, Exercise] = field(default_factory=dict)
     experiments: list[Path] = field(default_factory=list)  # that page reads them
+    assignments: list[Path] = field(default_factory=list)  # likewise
     #: The file behind each run and exercise.
     paths: dict[str, Path] = field(default_factory=dict)
     #: A checksum of each of those files, to tell a student that one has changed.
@@ -68,10 +70,13 @@ def _add(course: Course, path: Path, folder: Path) -> None:
     if not path.resolve().is_relative_to(folder):
         raise Refusal("It is a link to a file outside the folder.")
     if suffix not in (".toml", ".json", saved.SUFFIX, *tables.SUFFIXES):
-        raise Refusal("It is no table, saved run, experiment (.toml) or exercise (.json).")
+        raise Refusal(
+            "It is no table, saved run, experiment or assignment (.toml), or exercise (.json)."
+        )
     limits.check("bytes", path.stat().st_size, limits.SAVED_RUN_BYTES)
     if suffix == ".toml":
-        course.experiments.append(path)
+        is_assignment = path.name.lower().endswith(ASSIGNMENT)
+        (course.assignments if is_assignment else course.experiments).append(path)
         return
     if name in course.paths:
         raise Refusal(f"Links could not tell it from {course.paths[name].name}. Rename it.")

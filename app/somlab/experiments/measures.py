@@ -76,6 +76,8 @@ def _chain_length(som: Map, data: Dataset, _: Map) -> float:
 
 #: The lengths, which two maps must give in one metric and one scaling.
 ON_ONE_YARDSTICK = ("quantization", "chain")
+#: Those that compare a map with the first, and so say nothing of one map alone.
+BETWEEN_MAPS = ("same-unit", "shift", "same-neighbors")
 
 MEASURES = {
     "quantization": Measure(

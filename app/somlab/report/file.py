@@ -33,6 +33,7 @@ class Report:
     name: str
     entries: dict[str, dict[str, Entry]]  # by kind, then by key
     pictures: dict[str, bytes] = field(default_factory=dict)  # PNG files, by their figure's key
+    assignment: Any = None  # in a hand-in: JSON values with a format of their own
 
 
 def sections(report: Report) -> dict[str, Any]:
@@ -48,20 +49,42 @@ def sections(report: Report) -> dict[str, Any]:
 
 def write(report: Report, changed: Collection[str]) -> bytes:
     """`changed` has the places of the entries whose question is no longer the course's."""
-    data = json.dumps({"format": FORMAT, "name": report.name, "entries": report.entries})
-    html = render(
-        "report/document.html",
-        data=base64.b64encode(data.encode()).decode(),
-        sources={
-            key: f"data:image/png;base64,{base64.b64encode(png).decode()}"
-            for key, png in report.pictures.items()
-        },
-        styles=Markup(content("ui/base.css") + content("report/report.css")),
+    body = render(
+        "report/body.html",
+        sources=sources(report.pictures),
         day=date.today(),
         changed=changed,
         **sections(report),
     )
+    return document(report, "SOM Lab report", Markup(body))
+
+
+def source_of(png: bytes) -> str:
+    return f"data:image/png;base64,{base64.b64encode(png).decode()}"
+
+
+def sources(pictures: dict[str, bytes]) -> dict[str, str]:
+    """For the `src` of an <img> whose id is "figure-" and the key."""
+    return {key: source_of(png) for key, png in pictures.items()}
+
+
+def document(report: Report, title: str, body: Markup, styles: str = "") -> bytes:
+    data = {"format": FORMAT, "name": report.name, "entries": report.entries}
+    if report.assignment is not None:
+        data["assignment"] = report.assignment
+    encoded = base64.b64encode(json.dumps(data).encode()).decode()
+    return page(f"{title}: {report.name}", body, styles, encoded)
+
+
+def page(title: str, body: Markup, styles: str = "", data: str = "") -> bytes:
+    """An HTML file in the report's style. A browser runs and fetches nothing for it."""
+    styles = content("ui/base.css") + content("report/report.css") + styles
+    html = render("report/document.html", title=title, body=body, styles=Markup(styles), data=data)
     return html.encode(errors="replace")
+
+
+def is_report(file: bytes) -> bool:
+    return bool(_DATA.search(file))
 
 
 def read(name: str, file: bytes) -> Report:
@@ -77,7 +100,8 @@ def read(name: str, file: bytes) -> Report:
         if data["format"] > FORMAT:
             raise Refusal(f"{name} was made by a later release of SOM Lab.")
         pictures = {key.decode(): base64.b64decode(png) for key, png in _PICTURE.findall(file)}
-        report = Report(data["name"], {kind: data["entries"][kind] for kind in KINDS}, pictures)
+        entries = {kind: data["entries"][kind] for kind in KINDS}
+        report = Report(data["name"], entries, pictures, data.get("assignment"))
         _check(report)
     except Refusal:
         raise

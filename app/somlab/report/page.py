@@ -20,9 +20,19 @@ from somlab.ui.tab import Tab
 class ReportPage(Page):
     panel: Html
 
-    def __init__(self, tab: Tab, has_changed: Mapping[str, Callable[[str, Entry], bool]]) -> None:
-        """`has_changed` tells, for a kind of entry, whether its question is still the course's."""
+    def __init__(
+        self,
+        tab: Tab,
+        has_changed: Mapping[str, Callable[[str, Entry], bool]],
+        assignments: Mapping[str, str],
+        open_hand_in: Callable[[Report], object],
+    ) -> None:
+        """`has_changed` tells, for a kind of entry, whether its question is still the course's.
+
+        `assignments` has the title of each of the course's, by its address.
+        """
         self._has_changed = has_changed
+        self._assignments, self._open_hand_in = assignments, open_hand_in
         self._tab, self._entries, self._is_shown = tab, Entries(tab.work), False
         actions: Actions = {
             "name": self._entries.set_name,
@@ -60,6 +70,7 @@ class ReportPage(Page):
             "report/page.html",
             changed=self._changed(),
             earlier_runs=list(self._tab.work.under(EARLIER_RUN).values()),
+            assignments=self._assignments,
             most_bytes=file.MOST_BYTES,
             **file.sections(self._report()),
         )
@@ -105,6 +116,9 @@ class ReportPage(Page):
         self._tab.jobs.run(file.read, name, content, then=self._restore, title=f"Reading {name}")
 
     def _restore(self, report: Report) -> None:
+        if report.assignment is not None:
+            self._open_hand_in(report)
+            return
         entries = self._entries
         own, theirs = (name.casefold().split() for name in (entries.name, report.name))
         if own and own != theirs:

@@ -8,16 +8,16 @@ from somlab.runtime.static import STATIC_URL
 from somlab.ui.html import Html
 from somlab.ui.tab import Tab
 
-_STYLESHEETS = [f"{STATIC_URL}/worksheet/styles/{name}.css" for name in ("paper", "page")]
+STYLESHEETS = [f"{STATIC_URL}/worksheet/styles/{name}.css" for name in ("paper", "page")]
 
 
 def pane(tab: Tab, html: str = "", slots: Mapping[str, Any] | None = None, **actions: Any) -> Html:
-    return Html(tab, html, slots, actions, stylesheets=_STYLESHEETS)
+    return Html(tab, html, slots, actions, stylesheets=STYLESHEETS)
 
 
 def form(tab: Tab, journal: str, **actions: Any) -> Html:
     """A pane in which what is typed outlives a server that does not answer."""
-    return Html(tab, actions=actions, stylesheets=_STYLESHEETS, journal=journal)
+    return Html(tab, actions=actions, stylesheets=STYLESHEETS, journal=journal)
 
 
 def is_small(exercise: Exercise) -> bool:

@@ -31,7 +31,7 @@ def moved_nodes(solution: Solution) -> dict[str, str]:
     }
 
 
-_HELPERS = {
+HELPERS = {
     "winners": winners,
     "moved_nodes": moved_nodes,
     "methods": METHODS,
@@ -45,7 +45,7 @@ _HELPERS = {
 
 
 def render(template: str, /, **values: Any) -> str:
-    return templating.render(f"worksheet/templates/{template}.html", **_HELPERS, **values)
+    return templating.render(f"worksheet/templates/{template}.html", **HELPERS, **values)
 
 
 def style(name: str) -> str:

@@ -40,6 +40,7 @@ class Exports:
         folds_link: bool,
     ) -> None:
         self._tab, self._bench, self._channel = tab, bench, channel
+        self.figures = figures
         channel.handlers["stills"] = self._join_stills
         self._probing, self._new_rows, self._folds_link = probing, new_rows, folds_link
         self._obstacle, self._hideable = "", dict[str, str]()

@@ -1,6 +1,7 @@
 """Adding the map on the bench to the student's report. The browser paints it."""
 
 from collections.abc import Callable
+from functools import partial
 from itertools import count
 
 from somcore import Refusal
@@ -22,24 +23,30 @@ class Figures:
         """`measures` gives the numbers that go under a figure, after its errors."""
         self._tab, self._bench, self._channel = tab, bench, channel
         self._report = Entries(tab.own_work)
-        self._numbers, self._awaited = count(), dict[str, Entry]()
+        self._numbers, self._awaited = count(), dict[str, Callable[[bytes], object]]()
         self._measures = measures
-        channel.handlers["figure"] = tab.guarded(self._keep)
+        channel.handlers["figure"] = tab.guarded(lambda asked, png: self._awaited.pop(asked)(png))
 
-    def add(self, about: str) -> None:
+    def paint(self, then: Callable[[bytes], object]) -> None:
+        """Stop the run, and give `then` a PNG file of the maps at this step."""
         bench = self._bench
-        self._report.check_room()
         if bench.goal is not None or bench.coming:
             raise Refusal("Wait until the map has reached its step.")
         bench.stop()
         asked = str(next(self._numbers))
-        self._awaited[asked] = {
+        self._awaited[asked] = then
+        self._channel.send("figure", about=bench.data.title + ".", step=bench.step, number=asked)
+
+    def add(self, about: str) -> None:
+        bench = self._bench
+        self._report.check_room()
+        entry: Entry = {
             "title": f"{bench.data.title} at step {bench.step:,}",
             "settings": " ".join([about, *self._changes(), bench.yardstick.note]).strip(),
             "headings": ["A", "B"] if len(bench.runs) > 1 else ["Value"],
             "rows": [*_rows(bench.result()), *self._measures()],
         }
-        self._channel.send("figure", about=bench.data.title + ".", step=bench.step, number=asked)
+        self.paint(partial(self._keep, entry))
 
     def _changes(self) -> list[str]:
         runs, step = self._bench.runs, self._bench.step
@@ -52,8 +59,8 @@ class Figures:
         ]
         return [*(f"B: {words}." for words in wording.differences(runs)[1:]), *edits]
 
-    def _keep(self, asked: str, png: bytes) -> None:
-        self._report.add_figure(png, **self._awaited.pop(asked))
+    def _keep(self, entry: Entry, png: bytes) -> None:
+        self._report.add_figure(png, **entry)
         self._tab.notify(f"Added to My report as figure {len(self._report.all(FIGURE))}.")
 
 

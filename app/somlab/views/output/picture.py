@@ -3,6 +3,8 @@
 import io
 from dataclasses import replace
 
+from PIL import Image
+
 from somcore import Map
 from somcore.runs import Run
 from somcore.runs.yardstick import sample_rows
@@ -11,13 +13,20 @@ from somlab.views import wording
 from somlab.views.output.painting import paint
 from somlab.views.snapshot import Backdrop, Display, Snapshot
 
-_SIDE = 1000
+_SIDE, _SMALL_SIDE = 1000, 380
 
 
 def png(snapshot: Snapshot, names: tuple[str, ...], heading: str) -> bytes:
     snapshot = replace(snapshot, backdrop=replace(snapshot.backdrop, fine_print=True))
     buffer = io.BytesIO()
     paint(views.draw_all(names, [snapshot]), heading, _SIDE).save(buffer, "PNG")
+    return buffer.getvalue()
+
+
+def small_png(snapshot: Snapshot, names: tuple[str, ...]) -> bytes:
+    """For a page that has one for each student of a class."""
+    image, buffer = paint(views.draw_all(names, [snapshot]), "", _SMALL_SIDE), io.BytesIO()
+    image.quantize(method=Image.Quantize.FASTOCTREE).save(buffer, "PNG")
     return buffer.getvalue()
 
 
