@@ -21,6 +21,7 @@ from somlab.assignment.tasks import (
     Task,
     checksum,
 )
+from somlab.bench.sharing.links import NEWEST_VERSION
 from somlab.course import folder, keys
 from somlab.experiments.files import experiments
 from somlab.experiments.measures import BETWEEN_MAPS, MEASURES
@@ -128,6 +129,7 @@ def _map(given: dict[str, Any], common: dict[str, Any]) -> MapTask:
     if "net" not in link:
         raise Refusal('map must name its data, as in "net=iris&rows=6&columns=6".')
     link["net"] = folder.composed(link["net"]).lower()
+    link.setdefault("v", NEWEST_VERSION)
     goal = {}
     for name, bounds in keys.table("goal", given.get("goal", {})).items():
         checks.one_of("measure", name, [it for it in MEASURES if it not in BETWEEN_MAPS])

@@ -56,11 +56,14 @@ class AssignmentPage(Page):
         if place and not (self.assignment and self.assignment.name == place):
             self.navigate({"assignment": place})
 
+    def way_back(self) -> str:
+        """HTML for other pages, where a student looks something up."""
+        return paper.render("way_back", assignment=self.assignment, task=self.task)
+
     def _follow(self, query: Mapping[str, str]) -> None:
         known = assignments()
-        name = folder.composed(
-            query.get("assignment", next(iter(known)) if len(known) == 1 else "")
-        )
+        only = next(iter(known)) if len(known) == 1 else ""
+        name = folder.composed(query.get("assignment", only))
         self.assignment, self.task = known.get(name), None
         if name and not self.assignment:
             self._tab.warn(_not_in_course(name))

@@ -70,9 +70,7 @@ def _add(course: Course, path: Path, folder: Path) -> None:
     if not path.resolve().is_relative_to(folder):
         raise Refusal("It is a link to a file outside the folder.")
     if suffix not in (".toml", ".json", saved.SUFFIX, *tables.SUFFIXES):
-        raise Refusal(
-            "It is no table, saved run, experiment or assignment (.toml), or exercise (.json)."
-        )
+        raise Refusal("It is no table, saved run, exercise (.json), experiment or assignment.")
     limits.check("bytes", path.stat().st_size, limits.SAVED_RUN_BYTES)
     if suffix == ".toml":
         is_assignment = path.name.lower().endswith(ASSIGNMENT)

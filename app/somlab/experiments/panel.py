@@ -35,8 +35,10 @@ class ExperimentPanel:
         tab: Tab,
         name: str,
         address: Callable[[], str],
-        open_next: Callable[[str], object],
+        open_next: Callable[[str], object] | None = None,
     ) -> None:
+        """Without `open_next` it is a task of an assignment, which has one seed and asks itself."""
+        self._is_assigned = open_next is None
         self._tab, self.bench = tab, Bench(panes=1, speed=_SPEED)
         self.record, self.seed = self._record_of(name), 0
         self._suggested = 0  # the option that a link has marked
@@ -57,7 +59,7 @@ class ExperimentPanel:
         self._sweep = SweepPanel(tab)
         actions: Actions = {
             "predict": lambda option: self._predict(int(option)),
-            "open": open_next,
+            "open": lambda name: open_next and open_next(name),
             "again": self._run_another_seed,
             "show kept": self._show_kept,
             "keep": self._keep_outcome,
@@ -155,7 +157,9 @@ class ExperimentPanel:
         self.draw()
 
     def _reseed(self) -> None:
-        self.show(self.record.name, new_seed(), 0, self._suggested)
+        self.show(
+            self.record.name, self.seed if self._is_assigned else new_seed(), 0, self._suggested
+        )
         self.record.keep_position(self.seed, 0)
 
     def _run_another_seed(self) -> None:
@@ -224,14 +228,19 @@ class ExperimentPanel:
     def _conclude(self, outcome: Outcome) -> None:
         """The report takes the student's first. Any other goes there only at their word."""
         self._outcome, self._focus = outcome, "outcome"
-        if not self.record.outcome and not self._tab.is_visiting:
+        if self._is_assigned or not (self.record.outcome or self._tab.is_visiting):
             self.record.keep_outcome(outcome)
         self.draw()
 
     def draw(self) -> None:
         experiment, record, outcome = self.experiment, self.record, self.outcome
         prediction, kept = record.prediction, record.outcome
-        values = {"experiment": experiment, "prediction": prediction, "outcome": outcome}
+        values: dict[str, Any] = {
+            "experiment": experiment,
+            "prediction": prediction,
+            "outcome": outcome,
+        }
+        values |= {"is_assigned": self._is_assigned}
         self._question.html = render(
             "experiments/question.html",
             **values,

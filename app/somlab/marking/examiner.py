@@ -7,16 +7,20 @@ from somcore import Refusal
 from somcore.exercises import Exercise, Marks, mark
 from somcore.runs import Run, map_at
 from somcore.runs.yardstick import sample_rows
+from somcore.tables.remarks import some
 from somlab import views
 from somlab.assignment import maps
 from somlab.assignment.answers import Answer
 from somlab.assignment.hand_in import HandIn
+from somlab.assignment.students import LONGEST_NUMBER
 from somlab.assignment.tasks import Assignment, ExerciseTask, ExperimentTask, MapTask, Task
 from somlab.marking.copying import Variants
 from somlab.marking.sorting import Script
 from somlab.views import wording
 from somlab.views.output import picture
 from somlab.views.snapshot import Backdrop, Snapshot
+
+_CHANGES_LISTED = 8
 
 
 @dataclass(frozen=True)
@@ -96,7 +100,9 @@ class Examiner:
         if other := variants.fitting(number, answer.cells):
             # Nothing follows from a slip here, and what is right is so by chance.
             remark = "These entries answer the question of another student number, and not yours."
-            note = f"The entries fit the student number {other}{self._unless_in_class(other)}."
+            note = f"The entries fit the student number {other}."
+            if other not in self._numbers:
+                note += " No hand-in has that number, so it may have been mistyped at first."
             return Marked(answer, 0, remark, note, exercise)
         if not answer.cells:
             remark = "Nothing was entered."
@@ -149,22 +155,15 @@ class Examiner:
             return f"{subject} has the seed of the student number {owners[0]}."
         return f"{subject} does not have this student's seed."
 
-    def _unless_in_class(self, number: str) -> str:
-        return (
-            "" if number in self._numbers else ", which is on no hand-in and may be a typing slip"
-        )
-
 
 def _typed_for(task: Task, hand_ins: Sequence[HandIn]) -> list[str]:
     """The numbers that were in force as the entries were typed, before any correction."""
     answers = (it.answers.get(task.key, Answer()) for it in hand_ins)
-    return [answer.number[:40] for answer in answers if answer.number]
+    return [answer.number[:LONGEST_NUMBER] for answer in answers if answer.number]
 
 
 def _changes(run: Run, first: Run) -> str:
-    changed = run.settings.differences(first.settings)
-    parts = [
-        wording.setting(name, it) for name, it in changed.items() if run.settings.matters(name)
-    ]
-    parts += [f"{wording.setting(it.name, it.value)} at step {it.step:,}" for it in run.edits[:5]]
-    return ", ".join([*parts, *["…"][: len(run.edits[5:])]])
+    changed = run.settings.differences(first.settings).items()
+    parts = [wording.setting(name, it) for name, it in changed if run.settings.matters(name)]
+    parts += [f"{wording.setting(it.name, it.value)} at step {it.step:,}" for it in run.edits]
+    return some(parts, _CHANGES_LISTED)

@@ -62,9 +62,7 @@ def _latest(scripts: list[Script], left_out: list[tuple[str, str]]) -> Script:
             why = f"It has the same answers as {latest.file}, which is marked."
         else:
             made = paper.moment(script.hand_in.made)
-            why = (
-                f"The same student made {latest.file} later, so that is marked. This is of {made}."
-            )
+            why = f"It is of {made}, and the same student made {latest.file} later."
         left_out.append((script.file, why))
     if len(scripts) > 1:
         latest.notes.append(f"The latest of this student's {len(scripts)} files.")

@@ -3,11 +3,15 @@
 from urllib.parse import parse_qsl
 
 from somcore.runs.saved import SavedRun
+from somlab.assignment.files import assignments
+from somlab.assignment.page import AssignmentPage
+from somlab.course import folder
 from somlab.experiments import record as experiment_record
 from somlab.experiments.page import ExperimentsPage
 from somlab.lab.page import LabPage
 from somlab.learn.page import LearnPage
 from somlab.report.entries import EXPERIMENT, PRACTICE, Entries
+from somlab.report.file import Report
 from somlab.report.page import ReportPage
 from somlab.room.panel import RoomPanel
 from somlab.room.room import ROOM
@@ -21,7 +25,9 @@ from somlab.ui.widgets import holder
 from somlab.worksheet import record as practice_record
 from somlab.worksheet.page import WorksheetPage
 
-PAGES = ("tour", "learn", "lab", "experiments", "worksheet", "report")
+_PLACES = ("tour", "learn", "lab", "experiments", "worksheet")  # those in the header's row
+_PERSONAL = ("report", "assignment")  # on a visit too, these show the student's own
+PAGES = (*_PLACES, *_PERSONAL)
 
 
 class Frame(Html):
@@ -54,6 +60,9 @@ class Shell:
         self.room = RoomPanel(tab, self, ROOM) if ROOM.is_open else None
         if self.room:
             slots["room"] = self.room.panel
+        self._way_back = Html(tab) if folder.current().assignments else None
+        if self._way_back:
+            slots["way back"] = self._way_back
         html = render("shell/shell.html", header="header" not in query.get("hide", "").split(","))
         actions: Actions = {"navigate": self.navigate, "home": lambda: self._show(self._home, {})}
         self.panel = Frame(tab, html, slots, actions, hidden_parts=["page"])
@@ -119,8 +128,13 @@ class Shell:
                 return ExperimentsPage(tab, query)
             case "worksheet":
                 return WorksheetPage(tab, query)
+            case "assignment":
+                return AssignmentPage(tab, query)
         return ReportPage(
-            tab, {EXPERIMENT: experiment_record.has_changed, PRACTICE: practice_record.has_changed}
+            tab,
+            {EXPERIMENT: experiment_record.has_changed, PRACTICE: practice_record.has_changed},
+            {assignment.address: assignment.title for assignment in assignments().values()},
+            self._open_hand_in,
         )
 
     def _turn_to(self, name: str, page: Page, is_visit: bool) -> None:
@@ -129,7 +143,9 @@ class Shell:
         self.current, self._visit = name, page if is_visit else None
         if not is_visit:
             self._home = name
-        self._header.html = render("shell/header.html", pages=PAGES, current=name)
+        self._header.html = render("shell/header.html", pages=_PLACES, current=name)
+        if self._way_back and isinstance(left := self.pages.get("assignment"), AssignmentPage):
+            self._way_back.html = "" if page is left else left.way_back()
         self._content.objects = [page.panel]
         page.enter()
         self._reveal()
@@ -142,8 +158,7 @@ class Shell:
         """Show a page that is made for `tab`. The student's own pages stay as they are."""
         self.tab.begin_visit(place_id, f"page={name}")
         if not self._visit or name != self.current:
-            # Only one's own report is worth being brought to.
-            page = self._own_page(name, {}) if name == "report" else self._make(name, tab, {})
+            page = self._own_page(name, {}) if name in _PERSONAL else self._make(name, tab, {})
             self._turn_to(name, page, is_visit=True)
         return self.page
 
@@ -161,6 +176,11 @@ class Shell:
         lab = self.open("lab")
         assert isinstance(lab, LabPage)
         lab.open_saved(opened, name, content)
+
+    def _open_hand_in(self, report: Report) -> None:
+        page = self.open("assignment")
+        assert isinstance(page, AssignmentPage)
+        page.open_report(report)
 
     def disconnect(self) -> None:
         self.tab.disconnect()
