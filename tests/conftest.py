@@ -1,19 +1,27 @@
 """A session without a server or a browser: the test turns the event loop's crank."""
 
 import json
+import shutil
 import uuid
 from concurrent.futures import Future
+from pathlib import Path
 from urllib.parse import parse_qsl
 
 import numpy as np
 import pytest
 
+from somcore.catalog import CATALOG
+from somlab.assignment.files import assignments
+from somlab.course import folder, options
+from somlab.experiments.files import course_experiments, experiments
 from somlab.runtime.host import Host, Ticket
 from somlab.runtime.messaging.script import Script
 from somlab.runtime.rationing.pacing import Account
 from somlab.shell.session import Shell
 from somlab.ui.tab import Tab
+from somlab.worksheet.links import examples
 
+SAMPLE_COURSE = Path(__file__).parents[1] / "assets" / "course"
 KEPT_ACTIONS = ("edit", "answer", "draw")
 
 
@@ -215,6 +223,22 @@ class Session:
             self.storage.files[values["id"]] = values["content"]
         elif do == "fetchFile":
             sender.handlers["file"](values["id"], self.storage.files.get(values["id"]))
+
+
+@pytest.fixture
+def course(tmp_path, monkeypatch):
+    """A copy of the sample course, which is read when it is first needed."""
+
+    def forget():
+        for cached in (folder.current, course_experiments, experiments, examples, assignments):
+            cached.cache_clear()
+        for name in [name for name in CATALOG if name.startswith(folder.PREFIX)]:
+            del CATALOG[name]
+
+    monkeypatch.setenv(options.COURSE, str(shutil.copytree(SAMPLE_COURSE, tmp_path / "course")))
+    forget()
+    yield tmp_path / "course"
+    forget()
 
 
 @pytest.fixture

@@ -20,26 +20,9 @@ from somlab import cli
 from somlab.commands import course_option
 from somlab.course import folder, options
 from somlab.experiments.files import FOLDER, course_experiments, experiments
-from somlab.worksheet import links
 from somlab.worksheet.desk import Desk
 
 SAMPLE = Path(__file__).parents[2] / "assets" / "course"
-
-
-@pytest.fixture
-def course(tmp_path, monkeypatch):
-    """A copy of the sample course, which is read when it is first needed."""
-
-    def forget():
-        for cached in (folder.current, course_experiments, experiments, links.examples):
-            cached.cache_clear()
-        for name in [name for name in CATALOG if name.startswith(folder.PREFIX)]:
-            del CATALOG[name]
-
-    monkeypatch.setenv(options.COURSE, str(shutil.copytree(SAMPLE, tmp_path / "course")))
-    forget()
-    yield tmp_path / "course"
-    forget()
 
 
 def desk_of(tab):
@@ -204,11 +187,11 @@ def test_each_printed_link_opens_its_file_whatever_the_name(course, session, cap
     shutil.copy(course / "bakery.csv", course / "Ba\u0308ckerei.csv")
     course_option.load(Namespace(course=None))
     printed = re.findall(r"\?(\S+)$", capsys.readouterr().out, re.MULTILINE)
-    assert len(printed) == 7
+    assert len(printed) == 8
     assert {"page=lab&net=course:b%C3%A4ckerei", "page=experiments&experiment=%C3%9Cbung"} < {
         *printed
     }
-    assert [session(query).warnings for query in printed] == [[]] * 7
+    assert [session(query).warnings for query in printed] == [[]] * 8
 
 
 def test_a_name_that_the_terminal_cannot_show_ends_no_command(course, monkeypatch):

@@ -162,7 +162,7 @@ class Overview:
     def _draw_tasks(self) -> None:
         record, before = self._record, self._arrived.number
         number = record.student.number
-        self.signing.hidden_parts = ["begin" if number else "another"]
+        self.signing.hidden_parts = ["begin"] if number else []
         self.files.html = paper.render("files", number=number, most_bytes=MOST_BYTES)
         tasks = self._assignment.tasks if number else ()
         self.tasks.html = paper.render(

@@ -97,7 +97,7 @@ class Record:
     def _update(self, key: str, **fields: Any) -> None:
         chosen = (self._kept().get(key, {}) | fields).get("map")
         files = [chosen["picture"]] if chosen and chosen["picture"] else []
-        about = f"{self.assignment.title}: the answers of {self.student.number}"
+        about = f"Assignment {self.assignment.title}: the answers of {self.student.number}"
         self._work.update(f"{self._prefix}answer {key}", fields, about, files)
 
     # What was typed while no server answered
@@ -156,5 +156,6 @@ class Record:
             record.choose(options.index(trial.prediction) + 1)
         record.look()
         seed = task.seed(self.student.number)
-        if trial.outcome and not (record.outcome and record.outcome.seed == seed):
+        has_own = record.outcome and record.outcome.seed == seed
+        if trial.outcome and trial.outcome.steps == task.experiment.steps and not has_own:
             record.keep_outcome(trial.outcome)

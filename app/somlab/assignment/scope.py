@@ -40,6 +40,8 @@ class TaskWork:
     def catch_up(self, *_: object) -> None:
         """What waits in the journal was meant for the student's own pages."""
 
+    replay = catch_up
+
     def watch(self, prefix: str, changed: Callable[[], object]) -> None:
         """The watchers are kept here, so that they go when the task is left."""
         self._watchers.append((prefix, changed))

@@ -3,6 +3,7 @@
 import os
 import sys
 from argparse import ArgumentParser, Namespace
+from functools import partial
 from itertools import count
 from pathlib import Path
 
@@ -34,8 +35,6 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(options: Namespace) -> None:
     if options.course:
         os.environ[COURSE] = os.path.abspath(options.course)
-    if options.folder.absolute().is_relative_to(options.out.absolute()):
-        raise Refusal("--out holds the hand-ins. Choose another folder, such as one inside it.")
     pile = _read(options)
     for name, why in pile.left_out:
         say(f"Not marked: {_one_line(name)}. {why}", sys.stdout)
@@ -61,7 +60,15 @@ def _read(options: Namespace) -> sorting.Pile:
     name = options.assignment and folder.composed(options.assignment)
     if name is not None:
         checks.one_of("assignment", name, assignments())
-    return sorting.sort(collecting.files_in(options.folder, options.out), assignments(), name)
+    files = collecting.files_in(options.folder, partial(_is_result, options.out.resolve()))
+    return sorting.sort(files, assignments(), name)
+
+
+def _is_result(out: Path, path: Path) -> bool:
+    """The results may have been written among the hand-ins."""
+    within = path.parent.resolve()
+    is_named_so = path.name == ANSWERS or path.match("marks*.csv")
+    return within == out / pages.FEEDBACK or (within == out and is_named_so)
 
 
 def _mark(pile: sorting.Pile) -> tuple[list[Result], list[bytes]]:

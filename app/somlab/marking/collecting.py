@@ -3,7 +3,7 @@
 import io
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
@@ -28,8 +28,8 @@ class Found:
     problem: str = ""  # why it was not read
 
 
-def files_in(source: Path, out: Path) -> Iterator[Found]:
-    """One at a time, so that memory holds only one. Results in the folder `out` are passed over."""
+def files_in(source: Path, is_ours: Callable[[Path], bool]) -> Iterator[Found]:
+    """One at a time, so that memory holds only one. Earlier results are passed over."""
     if not source.exists():
         raise Refusal(f"There is no folder or file {source}.")
     if not source.is_dir():
@@ -39,7 +39,7 @@ def files_in(source: Path, out: Path) -> Iterator[Found]:
     limits.check("files", len(paths), _MOST_FILES)
     for path in paths:
         name = path.relative_to(source).as_posix()
-        if _is_system_file(name) or path.absolute().is_relative_to(out.absolute()):
+        if _is_system_file(name) or is_ours(path):
             continue
         if path.is_symlink() or not path.is_file():
             yield Found(name, problem="It is a link, or no ordinary file.")

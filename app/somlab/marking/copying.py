@@ -11,6 +11,7 @@ from somlab.assignment.tasks import ExerciseTask
 
 _ROUNDING = 0.06
 _CANDIDATES = 2
+_FEWEST_ALIKE = 5  # numbers; in a large class, fewer agree by chance
 _FITS = 0.6  # of the first step's credit, without follow-through
 _BETTER_BY = 0.3
 
@@ -36,7 +37,10 @@ class Variants:
         hits = (np.abs(self._values - _typed_values(own, cells)) < _ROUNDING).sum(axis=1)
         for index in np.argsort(-hits, kind="stable")[:_CANDIDATES]:
             other = self._numbers[index]
-            if hits[index] > 1 and _right_share(mark(self.of(other), cells, 1)) >= needed:
+            if (
+                hits[index] >= _FEWEST_ALIKE
+                and _right_share(mark(self.of(other), cells, 1)) >= needed
+            ):
                 return other
         return ""
 
