@@ -22,8 +22,6 @@ from somlab.course import folder, options
 from somlab.experiments.files import FOLDER, course_experiments, experiments
 from somlab.worksheet.desk import Desk
 
-SAMPLE = Path(__file__).parents[2] / "assets" / "course"
-
 
 def desk_of(tab):
     desk = Desk(tab.tab.work)

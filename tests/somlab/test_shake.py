@@ -109,7 +109,7 @@ def test_nothing_raises_or_is_lost_one_timer_at_most_and_the_map_is_the_run(
             assert (tab.shell.current, made(tab), tab.warnings) == (page, shown, [])
         if chance.random() < 0.05:
             tab.show_page(chance.choice([*PAGES, "lab", "lab"]))
-        if tab.shell.current in ("worksheet", "report"):
+        if tab.shell.current in ("worksheet", "report", "assignment"):
             assert not tab.timers
             tab.show_page("lab")
         if tab.shell.current == "lab":  # opening the page may have moved a running map

@@ -36,11 +36,8 @@ class Variants:
         # Marking is too slow to try every pair of students, so only the likest few are marked.
         hits = (np.abs(self._values - _typed_values(own, cells)) < _ROUNDING).sum(axis=1)
         for index in np.argsort(-hits, kind="stable")[:_CANDIDATES]:
-            other = self._numbers[index]
-            if (
-                hits[index] >= _FEWEST_ALIKE
-                and _right_share(mark(self.of(other), cells, 1)) >= needed
-            ):
+            other, is_alike = self._numbers[index], hits[index] >= _FEWEST_ALIKE
+            if is_alike and _right_share(mark(self.of(other), cells, 1)) >= needed:
                 return other
         return ""
 

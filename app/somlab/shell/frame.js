@@ -10,7 +10,7 @@ import {clearWork, failed, keptPart, news, readWork, status} from "../work/stora
 import {loaded} from "../work/work.js"
 
 const MOST_LISTED = 10
-const ADVICE = "Download My report before you leave: opening it there brings your entries back."
+const ADVICE = "Download My report before you leave, or an assignment's hand-in: opening it brings your entries back."
 
 function isInForeignFrame() {
   try {
@@ -46,7 +46,7 @@ async function askToClear() {
 // Firefox asks the user, so this waits until there is something to keep.
 async function askToPersist() {
   const {parts} = await readWork()
-  if (!Object.values(parts).some((part) => part.about.startsWith("My report") || part.files.length)) return false
+  if (!Object.values(parts).some((part) => /^(My report|Assignment)/.test(part.about) || part.files.length)) return false
   navigator.storage?.persist?.().catch(() => {}) // plain HTTP has none, and a refusal changes nothing
   return true
 }
@@ -70,7 +70,7 @@ export function render({model, el}) {
   news.addEventListener("stored", show)
   news.addEventListener("failed", () => {
     show()
-    notify(`${risk()} Download My report, or use Save run or Save exercise.`, true)
+    notify(`${risk()} Download My report or your hand-in, or use Save run or Save exercise.`, true)
     addEventListener("beforeunload", (event) => navigator.userActivation?.hasBeenActive && event.preventDefault())
   })
   news.addEventListener("cleared", () => location.replace(location.pathname))
