@@ -2,6 +2,7 @@
 
 from typing import Any
 
+__version__ = "0.3.0"
 __all__ = ["plot", "save_png"]
 
 

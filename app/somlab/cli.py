@@ -11,6 +11,7 @@ from importlib import import_module
 from typing import NoReturn
 
 from somcore.checks import Refusal
+from somlab import __version__
 
 COMMANDS = {
     "mark": "mark the files that students have handed in for an assignment",
@@ -30,9 +31,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if arguments is None else arguments)
     if isinstance(sys.stdout, io.TextIOWrapper):  # redirected on Windows, it lacks most alphabets
         sys.stdout.reconfigure(errors="backslashreplace")
-    if not words or (words[0].startswith("-") and words[0] not in ("-h", "--help")):
+    if not words or (words[0].startswith("-") and words[0] not in ("-h", "--help", "--version")):
         words.insert(0, "serve")
     parser = _Parser(prog="somlab", description="Teach and learn self-organizing maps.")
+    parser.add_argument("--version", action="version", version=f"somlab {__version__}")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
     for name, summary in COMMANDS.items():
         command = commands.add_parser(name, help=summary, description=summary)

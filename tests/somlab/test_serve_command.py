@@ -6,6 +6,7 @@ import subprocess
 import sys
 import urllib.request
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import ifaddr
 import pytest
@@ -124,3 +125,11 @@ def test_a_bad_option_is_one_line(capsys):
     with pytest.raises(SystemExit):
         cli.main(["--port", "x"])
     assert capsys.readouterr().err.count("\n") == 1
+
+
+def test_the_version_is_the_changelogs_latest(capsys):
+    with pytest.raises(SystemExit):
+        cli.main(["--version"])
+    changelog = (Path(__file__).parents[2] / "CHANGELOG.md").read_text("utf-8")
+    latest = changelog.split("\n## ")[1].split()[0]
+    assert capsys.readouterr().out.startswith(f"somlab {latest}.")
