@@ -27,7 +27,7 @@ class Stage(NamedTuple):
 
 INPUT = Stage("input", "Input", "An input x is shown to every unit.")
 WINNER = Stage("winner", "Winner", "The unit whose weights are nearest to x wins.")
-MOVE = Stage("move", "Move", "Each unit moves by α · h · (x − w).")
+MOVE = Stage("move", "Move", "Every unit moves toward x by the share α\u00a0·\u00a0h of the way.")
 
 
 class Contest(NamedTuple):

@@ -5,7 +5,16 @@ from pathlib import Path
 
 import somlab
 
-OWNERS = {"bench", "walkthrough", "probing", "selection", "marked_rows", "pencil", "tuner"}
+OWNERS = {
+    "bench",
+    "walkthrough",
+    "probing",
+    "selection",
+    "marked_rows",
+    "pencil",
+    "tuner",
+    "dragging",
+}
 
 
 def names_an_owner(node):

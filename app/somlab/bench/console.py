@@ -35,6 +35,7 @@ class Console:
         *,
         tuner: Tuner | None = None,
         journal: str = "",
+        drags: bool = False,
         on_pick: Callable[[Pointer | None, list[float] | None], None] = lambda *_: None,
         on_point: Callable[[Pointer], None] = lambda _: None,
     ) -> None:
@@ -44,6 +45,7 @@ class Console:
         self.channel = Channel(
             tab,
             journal=journal,
+            drags=drags,
             zooms=bench.panes > 1,
             stylesheets=[f"{STATIC_URL}/bench/screen/screen.css"],
         )
@@ -64,7 +66,17 @@ class Console:
             "stop": bench.stop,
             "toggle": lambda: bench.stop() if bench.running else bench.start(),
         }
+        if drags:
+            actions["drag"] = self._drag
         self.channel.handlers |= {name: tab.guarded(action) for name, action in actions.items()}
+
+    def unneeded_parts(self) -> list[str]:
+        """The parts of the charts that none of the maps has anything for."""
+        runs = self._bench.runs
+        used = {name for run in runs for name in run.settings.learning_method.settings}
+        parts = {"alpha": "learning_factor", "sigma": "distance_factor", "topographic": "lattice"}
+        unneeded = [part for part, setting in parts.items() if setting not in used]
+        return [*unneeded, "factors"] if {"alpha", "sigma"} <= {*unneeded} else unneeded
 
     def _point(self, target: list | None) -> None:
         pointer = Pointer(*target) if target else None
@@ -82,6 +94,15 @@ class Console:
         elif pointer and pointer.kind == "unit":
             self.overlays.selection.select(pointer.index)
             self.overlays.walkthrough.expect(pointer.index)
+
+    def _drag(self, pane: int, what: str, unit: int, place: list[float]) -> None:
+        dragging = self.overlays.dragging
+        if checks.one_of("part of a drag", what, ("move", "drop", "cancel")) == "cancel":
+            dragging.cancel()
+        elif not self.overlays.walkthrough.is_asked_of_the_room:
+            dragging.move(self.reporter.run_in_pane(pane), checks.whole("The unit", unit), place)
+            if what == "drop":
+                dragging.drop()
 
     def _turn(self, *degrees: int) -> None:
         """Turn input space further, to the right and forward. Without degrees, turn it back."""

@@ -8,7 +8,8 @@ from panel.viewable import Viewable
 
 from somcore import Refusal
 from somcore.runs import SETTINGS
-from somlab.bench.state import SPEEDS, Bench
+from somlab.bench.speeds import SPEEDS
+from somlab.bench.state import Bench
 from somlab.bench.tuning import Tuner
 from somlab.templating import render
 from somlab.ui import widgets
@@ -35,6 +36,7 @@ SLIDERS = {
     "time_constant": Scale(
         _stops((1, 5, 1), (10, 50, 10), (100, 1000, 100), (1000, 3000, 250), (3000, 10_000, 1000))
     ),
+    "conscience": Scale(_stops((0, 2, 0.5), (2, 10, 1), (10, 30, 5))),
 }
 _LISTS = ("edges", "table")
 
@@ -178,7 +180,7 @@ class Controls:
         self.bind(name, box, read, enter)
 
     def sliders(self, tuner: Tuner) -> None:
-        """The three sliders, and the choice of where they take hold."""
+        """The sliders, and the choice of where they take hold."""
         for name in SLIDERS:
             self._slider(tuner, name)
         actions: Actions = {
@@ -189,11 +191,18 @@ class Controls:
         self.slots["tuning"] = panel = Html(self._tab, actions=actions)
 
         def show(*_: Any) -> None:
-            panel.html = render("bench/tuning.html", tuner=tuner, dropped=self._bench.dropped_edits)
+            bench = self._bench
+            has_sliders = any(map(bench.settings.matters, SLIDERS))
+            panel.html = render(
+                "bench/tuning.html",
+                tuner=tuner,
+                dropped=bench.dropped_edits,
+                has_sliders=has_sliders,
+            )
             self.refresh()
 
         tuner.param.watch(show, ["from_start", "cooled", "percent", "replaying"])
-        self._bench.param.watch(show, "earlier")
+        self._bench.param.watch(show, ["earlier", "settings"])
         show()
 
     def _slider(self, tuner: Tuner, name: str) -> None:

@@ -39,6 +39,13 @@ def advance(
     return marked
 
 
+def have_converged(histories: Sequence[History]) -> bool:
+    """Whether no step to come will move a unit of any run. A later edit might."""
+    return all(
+        history.has_converged and history.step >= max(history.run.periods) for history in histories
+    )
+
+
 def error_curves(histories: Sequence[History], result: Result) -> list[np.ndarray]:
     """Each map's errors so far, ending on those of the result."""
     curves = (history.curve(result.yardstick.is_common) for history in histories)

@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 import param
 
+from somlab.bench.dragging import Dragging
 from somlab.bench.explaining.walkthrough import Walkthrough
 from somlab.bench.probing import Probing
 from somlab.bench.state import Bench
@@ -52,18 +53,21 @@ class Overlays:
         self.probing, self.selection = Probing(bench), Selection(bench)
         self.marked_rows, self.pencil = MarkedRows(bench), Pencil(bench)
         self.walkthrough = Walkthrough(bench)
+        self.dragging = Dragging(bench)
 
     def watch(self, redraw: Callable[..., object]) -> None:
         self.probing.param.watch(redraw, "probe")
         self.selection.param.watch(redraw, "unit")
         self.marked_rows.param.watch(redraw, "spotlight")
         self.pencil.param.watch(redraw, "draws")
-        self.walkthrough.param.watch(redraw, ["stage", "votes"])
+        self.walkthrough.param.watch(redraw, ["stage", "votes", "is_held"])
+        self.dragging.param.watch(redraw, "held")
 
     def snapshots(self) -> list[Snapshot]:
         """The bench's maps, with all that lies over them."""
         bench, snapshots = self._bench, self._bench.snapshots()
-        for snapshot in snapshots:
+        for position, snapshot in enumerate(snapshots):
+            snapshot.som = self.dragging.shown(position, snapshot.som)
             snapshot.probe, snapshot.spotlight = self.probing.probe, self.marked_rows.spotlight
             snapshot.sketching = self.pencil.draws and bench.step == 0
             if snapshot.som.shape == bench.history.map.shape:

@@ -51,11 +51,12 @@ class BenchPage(Page):
     panes: ClassVar[int]
     folds_link: ClassVar[bool] = False  # whether Copy link waits behind the fold for sharing
     journal: ClassVar[str] = ""  # the name under which strokes on the map are kept, if any
+    chooses_method: ClassVar[bool] = False  # whether it has the Method menu
     has_writing = False
     panel: Html
 
     def __init__(self, tab: Tab, query: Mapping[str, str]) -> None:
-        self.tab, self.bench = tab, Bench(self.panes)
+        self.tab, self.bench = tab, Bench(self.panes, keeps_method=self.chooses_method)
         bench = self.bench
         self.overlays = overlays = Overlays(bench)
         self.store = RunStore(
@@ -74,6 +75,7 @@ class BenchPage(Page):
             tuner=self.tuner,
             on_pick=self.pick,
             journal=self.journal,
+            drags=True,
         )
         self.controls = controls = self.console.controls
         channel = self.console.channel
@@ -106,7 +108,7 @@ class BenchPage(Page):
             explanation.open,
             "quiet",
             enabled=lambda: (
-                bench.has_one_input and not (bench.moving or overlays.walkthrough.is_open)
+                bench.can_explain and not (bench.moving or overlays.walkthrough.is_open)
             ),
         )
         controls.slots |= {
@@ -117,7 +119,7 @@ class BenchPage(Page):
         html, actions = self.build()
         self.panel = Html(tab, html, controls.slots, actions, stylesheets=STYLESHEETS)
         self.store.param.watch(self.refresh, ["hidden", "obstacle", "waiting"])
-        bench.param.watch(self.refresh, ["histories", "settings", "display"])
+        bench.param.watch(self.refresh, ["histories", "settings", "display", "earlier"])
         bench.param.watch(self._send_address, "expecting")
         bench.param.watch(self._tell_of_lost_views, "lost_views")
         overlays.walkthrough.param.watch(self.refresh, "stage")
@@ -148,10 +150,11 @@ class BenchPage(Page):
         """The `data-part`s that would do nothing in the present state."""
         settings = self.bench.settings
         parts = [name for name in vars(settings) if not settings.matters(name)]
-        if not settings.learning_rule.has_one_input:
+        if not settings.stages:
             parts.append("explain")
-        if SLIDERS.keys() <= {*parts, *self.store.hidden}:
+        if SLIDERS.keys() <= {*parts, *self.store.hidden} and not self.bench.earlier:
             parts.append("tuning")
+        parts += self.console.unneeded_parts()
         return [*parts, "settings" if self.overlays.walkthrough.is_open else "explanation"]
 
     def refresh(self, *_: Any) -> None:
@@ -215,7 +218,8 @@ class BenchPage(Page):
 
     def _restore_defaults(self) -> None:
         hidden = {*links.hidden_names(self.store.hidden), "seed"}  # these could not be set back
-        defaults = vars(self.default_settings())
+        bench = self.bench
+        defaults = vars(self.default_settings().for_method(bench.settings.method, bench.data))
         self.tuner.change(**{name: defaults[name] for name in defaults.keys() - hidden})
 
     def open_saved(self, opened: saved.SavedRun, name: str, content: bytes) -> None:

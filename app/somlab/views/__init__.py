@@ -79,6 +79,8 @@ def suited(display: Display, backdrops: Sequence[Backdrop], panes: int) -> Displ
 def draw(name: str, snapshot: Snapshot) -> Scene:
     scene = VIEWS[name].draw(snapshot)
     scene.title = VIEWS[name].title
+    if scene.units is snapshot.backdrop.board.xy and not snapshot.backdrop.has_lattice:
+        scene.caption += " The units are in no order."
     return overlaid(scene, snapshot)
 
 

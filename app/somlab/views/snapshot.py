@@ -197,7 +197,8 @@ class Snapshot:
     def tally(self, by_class: bool) -> np.ndarray:
         """How many drawn rows each unit (down) wins, of each class (across)."""
         counts = np.zeros((self.som.lattice.size, len(palette.CLASSES)), int)
-        np.add.at(counts, (self.winners, self.backdrop.classes.of_rows if by_class else 0), 1)
+        kinds = self.backdrop.classes.of_rows if by_class else np.zeros_like(self.winners)
+        np.add.at(counts, (self.winners, kinds), 1)
         return counts
 
     @property

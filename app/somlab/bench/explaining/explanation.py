@@ -1,11 +1,12 @@
-"""Explain this step: the coming step's record as a worked calculation, in four stages."""
+"""Explain this step: the coming step's record as a worked calculation, in its method's stages."""
 
 from typing import Any
 
 from somcore import checks
 from somcore.notation.writing import written
-from somlab.bench.explaining import formulas, scenes
+from somlab.bench.explaining import formulas
 from somlab.bench.explaining.walkthrough import Walkthrough
+from somlab.bench.explaining.worked_epoch import WorkedEpoch
 from somlab.bench.explaining.worked_unit import WorkedUnit
 from somlab.bench.overlays import Selection
 from somlab.bench.state import Bench
@@ -14,7 +15,6 @@ from somlab.ui.html import Actions, Html
 from somlab.ui.tab import Tab
 
 _MOST_LISTED_INPUTS = 200
-_MOST_LISTED_FEATURES = 64
 
 
 class Explanation:
@@ -34,7 +34,7 @@ class Explanation:
         selection.param.watch(self._refresh, "unit")
 
     def open(self) -> None:
-        if not self._bench.moving and self._bench.has_one_input:
+        if not self._bench.moving and self._bench.can_explain:
             self._selection.select(None)
             self._walkthrough.open()
 
@@ -44,7 +44,8 @@ class Explanation:
             self._walkthrough.close()
 
     def go_to(self, stage: int) -> None:
-        self._walkthrough.go_to(checks.whole("The stage", stage, scenes.INPUT, scenes.MOVE))
+        if 0 <= stage < len(self._bench.settings.stages):  # or it was meant for another method
+            self._walkthrough.go_to(stage)
 
     def _choose_input(self, number: str) -> None:
         data, typed = self._bench.data, int(number) if number.isdecimal() else number
@@ -58,29 +59,41 @@ class Explanation:
         self._bench.step_once()
 
     def _refresh(self, *_: Any) -> None:
-        bench, walkthrough, selected = self._bench, self._walkthrough, self._selection.unit
-        if not walkthrough.is_open:
+        bench, som = self._bench, self._bench.history.map
+        if not self._walkthrough.is_open:
             self.panel.html = ""
             return
-        row, record = bench.history.preview()
-        som = bench.history.map
+        shared = {
+            "stage": self._walkthrough.stage,
+            "lattice": som.lattice,
+            "settings": bench.settings,
+            "data": bench.data,
+            "written": written,
+            "formulas": formulas,
+        }
+        self.panel.html = self._one_input(shared) if bench.has_one_input else self._epoch(shared)
+
+    def _one_input(self, shared: dict[str, Any]) -> str:
+        bench, walkthrough, selected = self._bench, self._walkthrough, self._selection.unit
+        (row, record), som = bench.history.preview(), bench.history.map
         unit = record.winner if selected is None else selected
-        self.panel.html = render(
+        method = som.parameters.learning_method
+        return render(
             "bench/explaining/explanation.html",
-            stage=walkthrough.stage,
+            **shared,
             record=record,
             row=row,
             unit=unit,
             guess=walkthrough.guess,
             is_held=walkthrough.is_held,
-            lattice=som.lattice,
             worked=WorkedUnit(som.parameters, record, unit),
-            written=written,
+            competing=method.handicapped(som.parameters, record.distances, som.shares),
             neighborhood=som.parameters.neighborhood,
-            settings=bench.settings,
-            data=bench.data,
-            features=bench.data.features[:_MOST_LISTED_FEATURES],
             list_inputs=len(bench.data) <= _MOST_LISTED_INPUTS,
-            formulas=formulas,
-            scenes=scenes,
         )
+
+    def _epoch(self, shared: dict[str, Any]) -> str:
+        history = self._bench.history
+        record = history.preview_epoch()
+        worked = WorkedEpoch(history.map.parameters, record, self._selection.unit)
+        return render("bench/explaining/epoch.html", **shared, record=record, worked=worked)

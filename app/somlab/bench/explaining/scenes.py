@@ -1,4 +1,4 @@
-"""The four stages of one step, drawn from its record."""
+"""The stages of a step that shows one input, drawn from its record."""
 
 from copy import copy
 from dataclasses import replace
@@ -18,7 +18,8 @@ from somlab.views.scene import Scene
 from somlab.views.snapshot import WHOLE, Snapshot, Zoom
 from somlab.views.space import input_space
 
-INPUT, WINNER, INFLUENCE, MOVE = range(4)
+#: Every such step begins with these two stages, whatever its method calls them.
+INPUT, WINNER = range(2)
 _WIDEST_NUMBERED_BOARD = 13
 _MOST_UNITS_IN_INK = 400
 _TELLING_VIEWS = ("labels", "nearest", "classes", "hits", "distance")
@@ -28,12 +29,13 @@ def draw_stage(
     view: str, snapshot: Snapshot, record: Step, stage: int, zoom: Zoom = WHOLE
 ) -> list[Scene]:
     """The scenes that show one stage in the style of the named view. `zoom` is the first one's."""
+    view = _as_explained(view)
     if stage == INPUT:
         riddle = _riddle(view, replace(snapshot, zoom=zoom), record)
         scenes = [replace(riddle, title="Which unit will win?")]
         if view == "space":
             scenes.append(_plain_lattice(snapshot))
-    elif stage == MOVE:
+    elif stage == len(snapshot.som.parameters.learning_method.stages) - 1:
         scenes = _move(view, snapshot, record)
     elif stage == WINNER:
         scenes = _in_both_places(view, snapshot, record.distances, "distance to x")
@@ -43,6 +45,7 @@ def draw_stage(
 
 
 def draw_votes(view: str, snapshot: Snapshot, record: Step, votes: np.ndarray) -> Scene:
+    view = _as_explained(view)
     scene = _values(view, snapshot, votes.astype(float), "The room's guesses")
     scene.caption = "How many expect each unit to win."
     if view == "space":  # where units crowd, those with no vote would cover the others
@@ -61,17 +64,27 @@ def draw_votes(view: str, snapshot: Snapshot, record: Step, votes: np.ndarray) -
     return _marked(scene, snapshot, record, INPUT)
 
 
+def _as_explained(view: str) -> str:
+    """Cells would give the winner away, and hide the units' own colors."""
+    return "space" if view == "cells" else view
+
+
+def _board_title(snapshot: Snapshot) -> str:
+    return "Lattice" if snapshot.backdrop.has_lattice else "Units"
+
+
 def _plain_lattice(snapshot: Snapshot) -> Scene:
     board = snapshot.backdrop.board
     places = snapshot.backdrop.projection.place(snapshot.som.w.T)
     marks = (*board.paint(palette.pale(places)), *board.seams)
-    caption = "The same units in their seats. Point at one to find it in both pictures."
-    return Scene(board.box, marks, board.xy, caption, "Lattice")
+    where = "in their seats" if snapshot.backdrop.has_lattice else "side by side"
+    caption = f"The same units {where}. Point at one to find it in both pictures."
+    return Scene(board.box, marks, board.xy, caption, _board_title(snapshot))
 
 
 def _in_both_places(view: str, snapshot: Snapshot, values: np.ndarray, title: str) -> list[Scene]:
     """On the lattice and in input space. Whichever the user was looking at stays first."""
-    lattice = _values("lattice", snapshot, values, f"Lattice: {title}")
+    lattice = _values("lattice", snapshot, values, f"{_board_title(snapshot)}: {title}")
     space = _values("space", snapshot, values, "Input space")
     space.caption = "The same units at their weights. The diamond is x."
     if len(snapshot.backdrop.data.features) > 2:
@@ -121,7 +134,7 @@ def _values(
         pale = _paler(palette.heat(values, values.min(), values.max()))
         scene = replace(scene, marks=(*board.paint(pale), *board.seams), ramp=())
         words = tuple(number(round(value, 2)) for value in values.tolist())
-        size = min(board.extent / 34, 0.3)
+        size = min(board.extent / (34 if snapshot.backdrop.has_lattice else 18), 0.3)
         scene = with_marks(scene, Texts(board.xy, words, fitting(words, size, 0.95)))
     return replace(scene, title=title)
 
@@ -141,12 +154,13 @@ def _move(view: str, snapshot: Snapshot, record: Step) -> list[Scene]:
     moved.w = record.after.T
     after = replace(snapshot, som=moved)
     if view == "space":
-        scene = input_space(snapshot, stroke=FAINT)
+        scene = input_space(snapshot, stroke=FAINT if snapshot.backdrop.has_lattice else INK)
+        shares = record.alpha * record.influence
         ends = snapshot.backdrop.projection.place(record.after)
         marks = (*scene.marks, arrows(scene.units, ends, 0.014, ACCENT, 1.8))
         return [
             replace(scene, marks=marks, title="The move", caption="Arrows show where units go."),
-            _values("lattice", snapshot, record.alpha * record.influence, "Lattice: α · h"),
+            _values("lattice", snapshot, shares, f"{_board_title(snapshot)}: α · h"),
         ]
     if view in ("colors", "pictures"):
         return [

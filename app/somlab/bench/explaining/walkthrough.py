@@ -3,6 +3,7 @@
 import numpy as np
 import param
 
+from somcore.methods import Stage
 from somlab.bench.explaining.scenes import INPUT
 from somlab.bench.state import Bench
 
@@ -17,6 +18,7 @@ class Walkthrough(param.Parameterized):
         super().__init__()
         self._bench = bench
         self._runs, self._step = bench.runs, 0  # that are being explained
+        self._stages: tuple[Stage, ...] = ()
         bench.param.watch(lambda _: self.close(), "leaving")
         bench.param.watch(self._follow_bench, ["running", "goal", "changed", "active"])
 
@@ -24,8 +26,18 @@ class Walkthrough(param.Parameterized):
     def is_open(self) -> bool:
         return self.stage is not None
 
+    @property
+    def hides_winner(self) -> bool:
+        """Whether the step has one winner, which is still to be guessed."""
+        return self.stage == INPUT and self._bench.has_one_input
+
+    @property
+    def is_asked_of_the_room(self) -> bool:
+        return self.is_held or self.votes is not None
+
     def open(self, guess: int | None = None, votes: np.ndarray | None = None) -> None:
         self._runs, self._step = self._bench.runs, self._bench.step
+        self._stages = self._bench.settings.stages
         self.param.update(stage=INPUT, guess=guess, votes=votes)
 
     def close(self) -> None:
@@ -40,7 +52,7 @@ class Walkthrough(param.Parameterized):
 
     def expect(self, unit: int) -> None:
         """A guess counts only while the winner and the room's votes are hidden."""
-        if self.stage == INPUT and self.votes is None:
+        if self.hides_winner and self.votes is None:
             self.guess = unit
 
     def hide_votes(self) -> None:
@@ -50,9 +62,9 @@ class Walkthrough(param.Parameterized):
         bench = self._bench
         if not self.is_open:
             return
-        if bench.moving or not bench.has_one_input:
+        if bench.moving or not bench.can_explain:
             self.close()
-        elif bench.step != self._step:
+        elif bench.step != self._step or bench.settings.stages != self._stages:
             self.open()
         elif bench.runs != self._runs:  # after an edit, another unit may win
             self._runs, self.guess = bench.runs, None

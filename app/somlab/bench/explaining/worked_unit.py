@@ -5,8 +5,9 @@ from collections.abc import Iterable
 import numpy as np
 
 from somcore.notation import lines
-from somcore.notation.calculation import Calculation, stated
+from somcore.notation.calculation import Calculation, calculate, stated
 from somcore.notation.terms import Pen
+from somcore.notation.writing import written
 from somcore.parameters import Parameters
 from somcore.rule import Step
 
@@ -42,6 +43,17 @@ class WorkedUnit:
             _PART_HEADINGS.get(metric, "|x − w|"): self._among_missing(parts, "left out"),
         }
 
+    def handicapped(self, competing: float) -> Calculation:
+        """The unit's distance, and what is added to it to give the number that competes."""
+        distance = self._record.distances[self._unit]
+        return calculate(
+            competing, lambda pen: [pen.number(distance) + pen.number(competing - distance)]
+        )
+
+    def reason(self) -> str:
+        method = self._parameters.learning_method
+        return method.reason(self._parameters, self._record, self._unit, written)
+
     def sigma(self) -> Calculation:
         return lines.schedule(self._parameters.sigma, self._record.t, self._record.sigma)
 
@@ -55,7 +67,7 @@ class WorkedUnit:
 
     def influence(self) -> Calculation:
         kernel, h = self._parameters.neighborhood, self._record.influence[self._unit]
-        if isinstance(kernel, str):
+        if isinstance(kernel, str) and self._parameters.learning_method.has_lattice:
             return lines.influence(kernel, self._squared, self._record.sigma, h)
         return stated(h)
 

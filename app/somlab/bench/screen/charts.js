@@ -24,6 +24,9 @@ function fill(plot, curves, until, step, horizon, rightEnd) {
   plot.y_range.setv({end: highest("left")})
   plot.extra_y_ranges.right.setv({end: rightEnd ?? highest("right")})
   tables.forEach((table, run) => (plot.renderers[2 * run].data_source.data = table))
+  for (const side of ["left", "right"]) {
+    plot[side][0].visible = tables.some((table) => table[side].some(Number.isFinite))
+  }
   plot.center[0].location = step
 }
 

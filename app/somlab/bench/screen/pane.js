@@ -2,6 +2,7 @@
 
 import {element, setText} from "../../runtime/dom.js"
 import {Figure, fit, WHOLE} from "../../views/output/figure.js"
+import {Drag} from "./drag.js"
 import {Turn} from "./turn.js"
 import {Zoom} from "./zoom.js"
 
@@ -37,8 +38,9 @@ export class Pane {
 
   // `point(target, x, y)` and `pick(target, place)` get targets of the form [kind, index], or null.
   // `turn()` without angles turns input space back.
-  // Without `zoomed(factor, window)`, the pane does not zoom. `look` is `LOOK` in look.py.
-  constructor({point, pick, draw, turn, zoomed}, look) {
+  // Without `zoomed(factor, window)`, the pane does not zoom. `drag` is as `ask` in drag.js.
+  // `look` is `LOOK` in look.py.
+  constructor({point, pick, draw, drag, turn, zoomed}, look) {
     this.look = look
     this.title = element("h2")
     this.difference = element("mark")
@@ -48,11 +50,12 @@ export class Pane {
     const heading = element("div", {className: "heading"}, this.title, this.difference)
     this.el = element("figure", {}, heading, element("div", {className: "picture"}, this.surface, this.key, this.caption))
     this.figure = new Figure(look.figure, this.surface)
+    this.drag = new Drag(this, drag, () => point(null))
     this.turn = new Turn(this, (right, forward) => {
       point(null)
       turn(right, forward)
     }, () => turn())
-    heading.append(this.turn.el)
+    heading.append(this.turn.el, this.drag.el)
     if (zoomed) {
       this.zoom = new Zoom(this, () => this.#afterZoom(point, zoomed))
       heading.append(this.zoom.el)
@@ -67,7 +70,7 @@ export class Pane {
     Object.assign(this.surface, {
       onpointermove: (event) => {
         if (this.stroke) this.extendStroke(event)
-        else if (!this.drawing && !this.zoom?.dragging && !this.turn.dragging) hover(event)
+        else if (!this.drawing && !this.zoom?.dragging && !this.turn.dragging && !this.drag.held) hover(event)
       },
       onpointerdown: (event) => {
         if (!this.drawing) return hover(event)
@@ -86,7 +89,7 @@ export class Pane {
       },
       onmousedown: (event) => event.preventDefault(), // keeps the arrow keys for stepping
       onclick: (event) => {
-        if (this.drawing || this.zoom?.dragged || this.turn.dragged) return
+        if (this.drawing || this.zoom?.dragged || this.turn.dragged || this.drag.dragged) return
         const place = this.scene?.inputs ? this.placement.toScene(event.offsetX, event.offsetY) : null
         pick(this.targetAt(event), place)
       },
@@ -134,6 +137,9 @@ export class Pane {
     if (!DIRECTIONS[event.key]) return
     event.preventDefault()
     if (event.shiftKey && this.scene.turns) return this.turn.nudge(...DIRECTIONS[event.key])
+    if (event.shiftKey && this.drag.applies && this.walked < this.units) {
+      return this.drag.nudge(this.walked, ...DIRECTIONS[event.key])
+    }
     const place = unitAt(this.scene, this.walk(...DIRECTIONS[event.key]))
     const pixel = this.placement.toPixels(...place)
     if (pixel.some((at, axis) => at < 0 || at > this.size[axis])) {
@@ -144,13 +150,14 @@ export class Pane {
     point(["unit", this.walked], left + x, top + y)
   }
 
-  show(scene, {units, explaining, drawing, subject, turned}, difference) {
+  show(scene, {units, explaining, drawing, draggable, subject, turned}, difference) {
     const old = this.scene
     const isOther = subject !== this.subject || String(scene.box) !== String(old?.box)
     Object.assign(this, {scene, units, explaining, subject, drawing: drawing && scene.inputs !== null})
     if (isOther) this.zoom?.set(WHOLE)
     this.surface.classList.toggle("drawing", this.drawing)
     this.turn.shown(turned)
+    this.drag.shown(draggable && !this.drawing)
     setText(this.title, scene.title)
     setText(this.difference, difference)
     setText(this.caption, scene.caption)
@@ -177,6 +184,7 @@ export class Pane {
     const units = Array.from({length: copies}, (_, copy) => unitAt(scene, unit + copy * this.units))
     const ringed = scene.inputs ? inputs.map((index) => inputAt(scene, index)) : []
     if (this.drawing && this.nib) ringed.push(this.nib)
+    if (this.drag.held) units.push(this.drag.held)
     const marks = [
       ...scene.marks,
       ...placed(look.pen, this.stroke ?? []),
@@ -186,18 +194,26 @@ export class Pane {
     this.figure.show(marks, this.placement, this.size)
   }
 
+  // The unit that is nearest to the pointer, and how far away it is.
+  nearestUnit({offsetX, offsetY}) {
+    const {scene, placement: {scale, toScene}} = this
+    const [x, y] = toScene(offsetX, offsetY)
+    const {index, cost} = cheapest(scene.units.x.length, (at) => Math.hypot(scene.units.x[at] - x, scene.units.y[at] - y))
+    return {unit: index % this.units, pixels: cost * scale}
+  }
+
   targetAt({offsetX, offsetY}) {
     if (!this.placement) return null
     const {scene, placement: {scale, toScene}} = this
     const [x, y] = toScene(offsetX, offsetY)
     const away = ([atX, atY]) => Math.hypot(atX - x, atY - y)
-    const unit = cheapest(scene.units.x.length, (index) => away(unitAt(scene, index)))
+    const {unit, pixels} = this.nearestUnit({offsetX, offsetY})
     const inputCount = scene.inputs && !this.explaining ? scene.inputs.length / 2 : 0
     const input = cheapest(inputCount, (index) => away(inputAt(scene, index)))
     const reach = scene.inputs ? (matchMedia("(any-pointer: coarse)").matches ? FINGER_REACH_PX : REACH_PX) / scale : 0.72
     // A trained unit often sits right on its input, and is drawn on top.
-    if (input.cost < Math.min(unit.cost - 3 / scale, reach)) return ["input", input.index]
-    return unit.cost < reach ? ["unit", unit.index % this.units] : null
+    if (input.cost < Math.min((pixels - 3) / scale, reach)) return ["input", input.index]
+    return pixels / scale < reach ? ["unit", unit] : null
   }
 
   // Moves to the nearest unit that lies in the given direction.

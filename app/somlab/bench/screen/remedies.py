@@ -7,11 +7,29 @@ from somcore.tables import suggest_settings
 
 _RADII = (*range(1, 20), *range(20, 51, 5))  # those that the slider stops at
 _SMALLEST_GOOD_RATE = 0.1
+_GOOD_CONSCIENCE = 10.0
 _NEAR_ENOUGH = 0.75  # of a good value
+
+
+def _without_a_lattice(fault: str, now: Settings, data: Dataset) -> dict[str, Value]:
+    """The method's defaults, where the present settings fall short of them."""
+    good = now.for_method(now.method, data, units=now.units, class_column=now.class_column)
+    if now.metric == "dot":
+        return {"metric": "euclidean"}
+    if fault == "flying":
+        names = ["learning_factor", "learning_law"]
+    elif now.matters("conscience") and not now.conscience:
+        return {"conscience": _GOOD_CONSCIENCE}
+    else:
+        names = ["start", "distance_factor", "distance_law"]
+    off = good.differences(now)
+    return {name: off[name] for name in names if name in off and now.matters(name)}
 
 
 def changes_for(fault: str, now: Settings, data: Dataset) -> dict[str, Value]:
     """Good values for those settings that are off in a way that can cause the fault."""
+    if not now.learning_method.has_lattice:
+        return _without_a_lattice(fault, now, data)
     if fault == "flying":
         return {"neighborhood": "gaussian"}
     shape = {name: getattr(now, name) for name in ("rows", "columns", "length", "edges", "rule")}

@@ -44,7 +44,8 @@ class Screen {
     this.setting = setting
     if (summary.pointed !== this.pointed) this.describe((this.pointed = summary.pointed), false)
     const captions = summary.explaining ? [] : summary.captions
-    scenes.forEach((scene, at) => this.panes[at].show(scene, {...summary, units: summary.units[at]}, captions[at] ?? ""))
+    const draggable = this.model.drags && summary.draggable
+    scenes.forEach((scene, at) => this.panes[at].show(scene, {...summary, draggable, units: summary.units[at]}, captions[at] ?? ""))
     this.row.classList.toggle("paired", summary.captions.length > 1 || summary.explaining || summary.probe !== "")
     this.row.classList.toggle("worded", !summary.explaining && scenes[0].marks.some((mark) => "text" in mark))
     this.reveal(summary)
@@ -79,6 +80,7 @@ class Screen {
       point: (target, x, y) => this.point(located(target), x, y),
       pick: (target, place) => this.act("pick", located(target), place),
       draw: (places) => sendKept(this.model, "draw", places),
+      drag: (...message) => this.ask("drag", at, ...message),
       zoomed: this.model.zooms && ((factor, window) => sendZoom(at, factor, window)),
       turn: (...degrees) => this.act("turn", ...degrees),
     }, this.look)
@@ -149,6 +151,7 @@ export function render({model, el}) {
   addEventListener("pointerup", (event) => {
     if (event.pointerType !== "mouse") screen.touched(event.composedPath()[0].matches?.(".map"))
   }, {signal})
+  addEventListener("keydown", ({key}) => key === "Escape" && screen.panes.forEach((pane) => pane.drag.cancel()), {signal})
   addEventListener("scroll", () => screen.point(null), {signal})
   model.on("remove", () => {
     life.abort()

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 from somcore import Step
 from somcore.data import Dataset
-from somcore.lattice import Lattice
+from somcore.lattice import Lattice, Unconnected
 from somcore.measures.diagnosis import diagnose, is_in_order
 from somcore.runs.history import History
 from somlab.bench.screen import remedies
@@ -31,7 +31,10 @@ def input_shown(data: Dataset, row: int) -> str:
 
 
 def step_taken(data: Dataset, lattice: Lattice, row: int, record: Step) -> str:
-    return f"{input_shown(data, row)} Winner: {lattice.name(record.winner)}. Neighborhood: h ≥ ½."
+    words = f"{input_shown(data, row)} Winner: {lattice.name(record.winner)}"
+    if isinstance(lattice, Unconnected):
+        return f"{words}, with h = {number(record.influence[record.winner])}."
+    return f"{words}. Neighborhood: h ≥ ½."
 
 
 def probed(snapshots: Sequence[Snapshot]) -> str:
@@ -51,6 +54,8 @@ def probed(snapshots: Sequence[Snapshot]) -> str:
 def has_cooled(history: History, step: int) -> bool:
     """Whether, after this step, the map's order can no longer change."""
     parameters, settings, coming = history.map.parameters, history.settings, step + 1
+    if settings.learning_method.converges:
+        return step == history.step and history.has_converged
     if settings.learning_rule.has_rate:
         return step > 0 and parameters.alpha(coming) <= parameters.alpha(0) / 10
     sigma = parameters.sigma(coming)
@@ -94,18 +99,30 @@ def _advice(fault: str, history: History, is_on_page: Callable[[str], bool]) -> 
     return ""
 
 
+def _epochs_beside_inputs(histories: Sequence[History]) -> str:
+    """Of compared maps at one step: how much each has seen, if a step means more to one."""
+    rows = len(histories[0].run.data.training)
+    each = [history.settings.learning_rule.rows_per_step(rows) for history in histories]
+    if len(set(each)) < 2 or any(it.is_finished or it.is_waiting for it in histories):
+        return ""
+    batch, online = "AB" if each[0] > each[1] else "BA"
+    return f"A step shows map {batch} all {rows:,} inputs, and map {online} only one."
+
+
 def lengths(histories: Sequence[History]) -> str:
     """Of compared maps: which one waits, and which is unfinished beside a finished one."""
     steps, sentences = [history.step for history in histories], []
-    is_any_finished = any(history.step >= history.run.end for history in histories)
+    is_any_finished = any(history.is_finished for history in histories)
     for letter, history in zip("AB", histories, strict=False):
         step, run = history.step, history.run
         if history.is_waiting and step < max(steps):
             why = ", its limit" if step == run.last_step else ""
             sentences.append(f"Map {letter} waits at step {step:,}{why}.")
-        if is_any_finished and step < run.end:
-            sentences.append(f"Map {letter} is unfinished: it ends at step {run.end:,}.")
-    return " ".join(sentences)
+        if is_any_finished and not history.is_finished:
+            converges = run.settings.learning_method.converges
+            why = "has not converged" if converges else f"ends at step {run.end:,}"
+            sentences.append(f"Map {letter} is unfinished: it {why}.")
+    return " ".join(sentences) or _epochs_beside_inputs(histories)
 
 
 def verdict(
@@ -115,8 +132,11 @@ def verdict(
     names = ["The map"] if len(histories) == 1 else ["Map A", "Map B"]
     sentences = []
     for name, history, snapshot in zip(names, histories, snapshots, strict=True):
+        if history.has_converged:
+            subject = name if len(histories) > 1 else history.settings.learning_method.title
+            sentences.append(f"{subject} has converged: no further step will move a unit.")
         if fault := _fault(history, snapshot):
             sentences += [name, _FAULTS[fault], _advice(fault, history, is_on_page)]
-    if all(_has_ended(history) for history in histories):
+    if all(map(_has_ended, histories)) and not all(it.has_converged for it in histories):
         sentences.append("Learning has effectively ended.")
     return " ".join(filter(None, sentences))

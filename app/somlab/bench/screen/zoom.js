@@ -84,7 +84,7 @@ export class Zoom {
     const before = this.#grip()
     this.#fingers.set(pointerId, [offsetX, offsetY])
     const after = this.#grip()
-    if (this.state === WHOLE && this.#fingers.size < 2) return
+    if ((this.state === WHOLE || this.pane.drag.isOnUnit) && this.#fingers.size < 2) return
     this.#travel += Math.hypot(after.middle[0] - before.middle[0], after.middle[1] - before.middle[1])
     this.dragged ||= this.#travel > CLICK_SLACK_PX || this.#fingers.size > 1
     if (this.dragged) this.zoomBy(before.span ? after.span / before.span : 1, before.middle, after.middle)

@@ -20,7 +20,9 @@ from somcore.runs.run import final_step
 from somcore.runs.settings import Value
 from somcore.runs.sweeps import Grid
 from somlab import views
-from somlab.bench.state import BLANK, DEFAULT_SPEED, SPEEDS, Bench, new_seed
+from somlab.bench.clock import BLANK
+from somlab.bench.speeds import DEFAULT_SPEED, SPEEDS, implied_speed
+from somlab.bench.state import Bench, new_seed
 from somlab.views.heat import plane_choices
 from somlab.views.snapshot import MOST_CLUSTERS, Backdrop, Display
 
@@ -119,7 +121,7 @@ def hidden_settings(link: Link) -> dict[str, Value]:
 def write(page: str, bench: Bench, hidden: Sequence[str] = ()) -> str:
     """Everything but the step, which the browser adds as it plays."""
     keys = {"page": page, "v": VERSION} | map_keys(bench.source, bench.intended_runs, bench.display)
-    if bench.speed != DEFAULT_SPEED:
+    if bench.speed != implied_speed(bench.runs):
         keys["speed"] = str(bench.speed)
     if hidden:
         keys["hide"] = ",".join(hidden)
@@ -225,7 +227,7 @@ class Reader:
             runs = [lifted_to_floor(run) for run in runs]
         link = Link(source, runs, display=self.display(runs[0]))
         link.step = self.whole("step", 0, 0, final_step(runs))
-        link.speed = self.whole("speed", link.speed, SPEEDS[0], SPEEDS[-1])
+        link.speed = self.whole("speed", implied_speed(runs), SPEEDS[0], SPEEDS[-1])
         for part in filter(None, self.query.get("hide", "").split(",")):
             with self.trying("hide"):
                 link.hidden += (checks.one_of("control", part, HIDEABLE),)

@@ -17,6 +17,7 @@ class Channel(Script):
     module = "bench/screen/screen.js"
     journal = param.String(doc="As for `Html`: the name under which strokes are kept.")
     zooms = param.Boolean(doc="Whether the maps can be zoomed.")
+    drags = param.Boolean(doc="Whether units can be dragged.")
     frequent = ("played",)
     constants = LOOK
 

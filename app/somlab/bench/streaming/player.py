@@ -4,6 +4,8 @@ import math
 from time import perf_counter
 from typing import Any
 
+from somlab.bench import lockstep
+from somlab.bench.speeds import all_converge
 from somlab.bench.state import Bench
 from somlab.bench.streaming.channel import Channel
 from somlab.bench.streaming.reporter import Reporter
@@ -130,11 +132,15 @@ class Player:
         self._last_turn = start
         end = min(bench.last_step, bench.pause_at if bench.step < bench.pause_at else math.inf)
         frames, training = list[dict[str, Any]](), 0.0
+        may_converge = all_converge(bench.runs) and bench.pause_at == math.inf
         with bench.advancing():
             for turn in range(1, count + 1):
                 steps, self._steps_owed = divmod(
                     self._steps_owed + bench.speed * seconds / count, 1
                 )
+                if may_converge:  # each step is shown, up to the one at which learning ends
+                    steps = min(steps, 1)
+                    end = bench.step if lockstep.have_converged(bench.histories) else end
                 if steps and bench.step < end:
                     began = perf_counter()
                     bench.advance(

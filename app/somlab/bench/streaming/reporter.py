@@ -11,9 +11,11 @@ from somcore.runs import Run
 from somcore.runs.yardstick import Errors
 from somlab import views
 from somlab.bench import lockstep
+from somlab.bench.explaining.epoch_scenes import draw_epoch_stage
 from somlab.bench.explaining.scenes import INPUT, draw_stage, draw_votes
 from somlab.bench.overlays import Overlays
 from somlab.bench.screen import pointing, status
+from somlab.bench.speeds import all_converge
 from somlab.bench.state import Bench
 from somlab.templating import number
 from somlab.views import wording
@@ -23,6 +25,7 @@ from somlab.views.space import empty_scenes
 
 _DASHES = "Solid lines are map A, dashed ones map B."
 _CURVE_POINTS = 100
+_STEPS_TO_CONVERGE = 10  # usually; the timeline grows if it takes more
 _RUNNING_STATUS_SECONDS = 2
 
 
@@ -52,15 +55,9 @@ class Reporter:
     def frame(self, earlier: dict[str, Any] | None = None) -> dict[str, Any]:
         """`earlier` is the frame before this one in the same message of a running map."""
         bench, tally = self._bench, None
-        som, stage, votes = bench.history.map, self._walkthrough.stage, self._walkthrough.votes
-        row, event = None, ""
-        if stage is not None:
-            row, record = bench.history.preview()
-            view, snapshot = bench.display.views[0], self._overlays.snapshots()[bench.active]
-            snapshot.record = snapshot.probe = None
-            scenes = draw_stage(view, snapshot, record, stage, self.zooms.get(0, WHOLE))
-            if votes is not None and stage == INPUT and len(votes) == som.lattice.size:
-                scenes = [draw_votes(view, snapshot, record, votes)]
+        som, row, event = bench.history.map, None, ""
+        if (stage := self._walkthrough.stage) is not None:
+            row, scenes = self._explained(stage)
         elif bench.blank:
             scenes = empty_scenes(max(len(bench.runs), len(bench.display.views)))
         elif earlier and not bench.marked and (tally := self._pane_of_tally()) is not None:
@@ -83,6 +80,21 @@ class Reporter:
         readouts = factors | {"step": f"Step: {step}", "input": str(row)}
         return {"step": step, "scenes": plain, "readouts": readouts, "event": event}
 
+    def _explained(self, stage: int) -> tuple[int | None, list[Scene]]:
+        """The coming step's row, if it has one, and the pictures of the present stage."""
+        bench, votes = self._bench, self._walkthrough.votes
+        view, snapshot = bench.display.views[0], self._overlays.snapshots()[bench.active]
+        snapshot.record = snapshot.probe = None
+        # The record is of the map as it is, so a unit in hand stays at its place until dropped.
+        snapshot.som = bench.history.map
+        if not bench.has_one_input:
+            epoch = bench.history.preview_epoch()
+            return None, draw_epoch_stage(snapshot, epoch, bench.settings.stages[stage].id)
+        row, record = bench.history.preview()
+        if votes is not None and stage == INPUT and len(votes) == snapshot.som.lattice.size:
+            return row, [draw_votes(view, snapshot, record, votes)]
+        return row, draw_stage(view, snapshot, record, stage, self.zooms.get(0, WHOLE))
+
     def _pane_of_tally(self) -> int | None:
         """Of one map's two views, the one that counts hits."""
         shown = self._bench.display.views if len(self._bench.histories) == 1 else ()
@@ -98,6 +110,8 @@ class Reporter:
         duration = max(run.settings.duration for run in bench.runs)
         if bench.pause_at < np.inf:
             duration = int(bench.pause_at)
+        elif all_converge(bench.runs):
+            duration = _STEPS_TO_CONVERGE
         horizon = min(duration << (max(furthest - 1, 0) // duration).bit_length(), bench.last_step)
         key = (bench.runs, horizon, self._captions())
         if key != self._about_runs[0]:
@@ -118,12 +132,13 @@ class Reporter:
                 "probe": probed,
                 "quantization": " / ".join(number(it.quantization) for it in latest),
                 "dashes": self._chart_note(),
-                "topographic": " / ".join(f"{it.topographic:.0%}" for it in latest),
+                "topographic": " / ".join(wording.topographic(it.topographic) for it in latest),
             },
             "status": self._current_status(),
             "sample": bench.backdrops[0].sample_note,
             "pointed": self.pointed(),
             "drawing": self._overlays.pencil.draws and not self._walkthrough.is_open,
+            "draggable": bench.goal is None and not self._walkthrough.is_asked_of_the_room,
             "probe": probed,
             "turned": bool(bench.display.turn),
             "found": self._found(),
@@ -152,7 +167,7 @@ class Reporter:
         return pointing.describe(
             self._pointer,
             snapshots[self.run_in_pane(self._pointer.pane)],
-            secret=self._walkthrough.stage == INPUT,
+            secret=self._walkthrough.hides_winner,
             alike=len({it.som.shape for it in snapshots}) == 1,
         )
 
@@ -198,8 +213,8 @@ def _factor_curves(run: Run, horizon: int) -> np.ndarray:
     for start, end in zip(starts, [*starts[1:], horizon], strict=True):
         parameters = run.periods[start].parameters(run.data)
         t = np.linspace(start, end, 2 + _CURVE_POINTS * (end - start) // horizon).round()
-        alpha = parameters.alpha.over(t)
-        if not run.settings.learning_rule.has_rate:
-            alpha = np.full(len(t), np.nan)  # draws no line
-        rows.append(np.column_stack([t, alpha, parameters.sigma.over(t)]))
+        no_line, settings = np.full(len(t), np.nan), run.periods[start]
+        alpha = parameters.alpha.over(t) if settings.matters("learning_factor") else no_line
+        sigma = parameters.sigma.over(t) if settings.matters("distance_factor") else no_line
+        rows.append(np.column_stack([t, alpha, sigma]))
     return np.concatenate(rows)
