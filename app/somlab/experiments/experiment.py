@@ -6,14 +6,15 @@ from functools import cached_property
 from hashlib import sha256
 from typing import Any
 
-from somcore import Map, checks
+from somcore import Map, Refusal, checks
 from somcore.catalog import CATALOG
 from somcore.runs import Run
+from somcore.runs.edits import DRAG, Drag, Edit
 from somcore.runs.floors import lifted_to_floor
 from somcore.runs.sweeps import varied
 from somcore.runs.yardstick import on_yardstick
 from somlab.course import folder
-from somlab.experiments.measures import MEASURES, ON_ONE_YARDSTICK
+from somlab.experiments.measures import MEASURES, OF_A_LATTICE, ON_ONE_YARDSTICK
 from somlab.views import VIEWS
 
 
@@ -60,6 +61,7 @@ class Experiment:
     claims: tuple[Claim, ...] = ()
     sweep: Sweep | None = None
     labels: dict[str, str] = field(default_factory=dict)  # other words for the data's labels
+    placed: tuple[tuple[float, ...], ...] = ()  # where the first units of both maps start
 
     def __post_init__(self) -> None:
         checks.one_of("net", self.net, CATALOG)
@@ -69,6 +71,12 @@ class Experiment:
         checks.whole("The number of maps", len(self.maps), *((0, 0) if self.sweep else (2, 2)))
         for run in self.runs(0):
             run.check_limits(self.steps)
+            method = run.settings.learning_method
+            for claim in self.claims:
+                if claim.measure in OF_A_LATTICE and not method.has_lattice:
+                    raise Refusal(
+                        f"{method.title} has no lattice for '{claim.measure}' to measure."
+                    )
 
     @cached_property
     def edition(self) -> str:
@@ -80,6 +88,7 @@ class Experiment:
             [[side.settings, side.scaling] for side in self.maps],
             self.sweep and [self.sweep.setting, self.sweep.values, self.sweep.seeds],
             CATALOG[self.net].load(0).checksum if is_of_course else "",
+            *self.placed,
         ]
         return sha256(json.dumps(recipe, sort_keys=True).encode()).hexdigest()[:8]
 
@@ -97,11 +106,13 @@ class Experiment:
             data = replace(base.data, scaling=side.scaling) if side.scaling else base.data
             starting = CATALOG[self.net].link_settings
             if "method" in changes:
-                starting = starting.for_method(changes["method"], data)
+                given = {name: it for name, it in changes.items() if name != "method"}
+                starting = starting.for_method(changes["method"], data, **given)
             runs.append(Run(data, replace(starting, **changes)))
         if self.sweep:
             runs = varied(runs[0], self.sweep.setting, self.sweep.values)
-        return [lifted_to_floor(run) for run in runs]
+        drags = tuple(Edit(0, DRAG, Drag(unit, to)) for unit, to in enumerate(self.placed))
+        return [lifted_to_floor(replace(run, edits=drags)) for run in runs]
 
     def measured(self, runs: list[Run], maps: list[Map]) -> dict[str, list[float]]:
         """Each claimed measure, for each map."""

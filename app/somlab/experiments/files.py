@@ -15,7 +15,7 @@ from somlab.templating import PACKAGE
 FORMAT = 1
 FOLDER = PACKAGE / "experiments" / "shipped"
 _NEEDED = ("title", "question", "options", "answer", "explanation", "net")
-_OPTIONAL = ("view", "steps", "settings", "maps", "claims", "sweep", "labels")
+_OPTIONAL = ("view", "steps", "settings", "maps", "claims", "sweep", "labels", "placed")
 
 
 def read(path: Path) -> Experiment:
@@ -31,6 +31,7 @@ def read(path: Path) -> Experiment:
     given["settings"] = _settings(given.get("settings", {}))
     labels = keys.table("labels", given.get("labels", {}))
     given["labels"] = {old: keys.text("A label", new) for old, new in labels.items()}
+    given["placed"] = tuple(map(_place, keys.listed("placed", given.get("placed", []))))
     for name, word, read_one in (("maps", "map", _side), ("claims", "claim", _claim)):
         found = []
         for number, table in enumerate(keys.listed(f"[[{name}]]", given.get(name, [])), 1):
@@ -47,6 +48,11 @@ def _settings(given: Any) -> dict[str, Any]:
     for name, value in keys.table("settings", given).items():
         SETTINGS[checks.one_of("setting", name, SETTINGS)].check(value)
     return given
+
+
+def _place(given: Any) -> tuple[float, ...]:
+    weights = keys.listed("Each entry of placed", given, at_least=1)
+    return tuple(checks.number("A placed unit's weight", weight) for weight in weights)
 
 
 def _side(given: Any) -> Side:

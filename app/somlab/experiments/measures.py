@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 import somcore
-from somcore import Map, Refusal
+from somcore import Map, Refusal, scoring
 from somcore.data import Dataset
 from somcore.measures import diagnosis
 from somlab.templating import number
@@ -38,6 +38,13 @@ def _purity(som: Map, data: Dataset, _: Map) -> float:
         raise Refusal(f"The measure 'purity' needs labels, and {data.title} has none.")
     found = somcore.labels_per_unit(som, data.inputs, next(iter(data.labels.values())))
     return sum(counts.total() for counts in found.values() if len(counts) == 1) / len(data)
+
+
+def _accuracy(som: Map, data: Dataset, _: Map) -> float:
+    label = scoring.class_column(data)
+    if not label or not (table := scoring.place(som, data, label).confusion):
+        raise Refusal(f"The measure 'accuracy' needs classes, and {data.title} has none.")
+    return table.accuracy
 
 
 def _check_same_shape(som: Map, first: Map) -> None:
@@ -76,6 +83,8 @@ def _chain_length(som: Map, data: Dataset, _: Map) -> float:
 
 #: The lengths, which two maps must give in one metric and one scaling.
 ON_ONE_YARDSTICK = ("quantization", "chain")
+#: Those that say nothing of units without neighbors.
+OF_A_LATTICE = ("topographic", "folded", "shift", "same-neighbors", "chain", "tour")
 #: Those that compare a map with the first, and so say nothing of one map alone.
 BETWEEN_MAPS = ("same-unit", "shift", "same-neighbors")
 
@@ -93,6 +102,7 @@ MEASURES = {
     "reach": Measure("Size, against the data's", _reach),
     "restlessness": Measure("Drift in 100 more steps", _restlessness, False),
     "purity": Measure("Rows on a unit of one label", _purity),
+    "accuracy": Measure("Inputs named rightly", _accuracy),
     "same-unit": Measure("On the same unit as in A", _same_unit),
     "shift": Measure("Shift from A, against chance", _shift),
     "same-neighbors": Measure("Three nearest, as in A", _same_neighbors),

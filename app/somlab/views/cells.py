@@ -13,7 +13,7 @@ from somlab.views.space import BOX, input_space
 _MOST_CELLS = 625
 _BY_UNIT = "A unit, drawn as a circle, wins every input that falls in its cell."
 _BY_OWN_CLASS = "A unit's cell has the color of its class. The dark line is the decision border."
-_BY_VOTE = "A unit's cell has the color of the class that it wins most often, or gray if none."
+_BY_VOTE = "A unit's cell has the color of the class that it wins most. An idle unit has no cell."
 
 
 def has_cells(backdrop: Backdrop) -> bool:
@@ -22,23 +22,31 @@ def has_cells(backdrop: Backdrop) -> bool:
 
 def cells(snapshot: Snapshot) -> Scene:
     """By class where units have classes, and then also for a map that is shown beside them."""
-    backdrop = snapshot.backdrop
     if all(it.own_classes is None for it in snapshot.on_one_scale):
-        scene = by_unit(snapshot)
-    else:
-        own = snapshot.own_classes
-        classes = _votes(snapshot) if own is None else own
-        colors = np.vstack([backdrop.classes.colors, palette.EMPTY])[classes]
-        scene = input_space(snapshot, colors)
-        scene.marks = (*_filled(snapshot, palette.tinted(colors, 0.3), classes), *scene.marks)
-        scene.caption = _BY_VOTE if own is None else _BY_OWN_CLASS
+        return _by_unit(snapshot)
+    return _by_class(snapshot)
+
+
+def _by_unit(snapshot: Snapshot) -> Scene:
+    colors = snapshot.backdrop.remember(_unit_colors)
+    scene = input_space(snapshot, stroke=MUTED if snapshot.backdrop.has_lattice else INK)
+    scene.marks = (*_filled(snapshot, snapshot.som.w.T, colors), *scene.marks)
+    scene.caption = _BY_UNIT
     return scene
 
 
-def by_unit(snapshot: Snapshot) -> Scene:
-    scene = input_space(snapshot, stroke=MUTED if snapshot.backdrop.has_lattice else INK)
-    scene.marks = (*_filled(snapshot, snapshot.backdrop.remember(_unit_colors)), *scene.marks)
-    scene.caption = _BY_UNIT
+def _by_class(snapshot: Snapshot) -> Scene:
+    """As in the score, units without a class of their own vote, and idle ones decide nothing."""
+    units, own = snapshot.som.w.T, snapshot.own_classes
+    if own is None:
+        tally = snapshot.tally(by_class=True)
+        units, classes = units[tally.any(axis=1)], tally[tally.any(axis=1)].argmax(axis=1)
+    else:
+        classes = own
+    colors = palette.tinted(snapshot.backdrop.classes.colors[classes], 0.3)
+    scene = input_space(snapshot)
+    scene.marks = (*_filled(snapshot, units, colors, classes), *scene.marks)
+    scene.caption = _BY_VOTE if own is None else _BY_OWN_CLASS
     return scene
 
 
@@ -50,17 +58,11 @@ def _unit_colors(backdrop: Backdrop) -> np.ndarray:
     return palette.tinted(palette.PASTELS[np.arange(len(board.xy)) % len(palette.PASTELS)], 0.55)
 
 
-def _votes(snapshot: Snapshot) -> np.ndarray:
-    """Each unit's commonest class, or −1."""
-    tally = snapshot.tally(by_class=True)
-    return np.where(tally.any(axis=1), tally.argmax(axis=1), -1)
-
-
 def _filled(
-    snapshot: Snapshot, colors: np.ndarray, classes: np.ndarray | None = None
+    snapshot: Snapshot, units: np.ndarray, colors: np.ndarray, classes: np.ndarray | None = None
 ) -> list[Mark]:
-    """The cells in these colors, and dark lines between any of different classes."""
-    som, projection = snapshot.som, snapshot.backdrop.projection
+    """The cells of these units, and dark lines between any of different classes."""
+    metric, projection = snapshot.som.parameters.metric, snapshot.backdrop.projection
     low, high = projection.vector(0, 1), projection.vector(1, 0)
 
     def lines(which: np.ndarray | slice, stroke: str, width_pt: float) -> Mark:
@@ -68,18 +70,15 @@ def _filled(
         return segments(starts, ends, stroke, width_pt)
 
     marks: list[Mark]
-    if som.parameters.metric == "euclidean":
-        borders = voronoi.exact_borders(som.w.T, low, high)
-        corners, owners = voronoi.corners(som.w.T, borders, low, high)
-        units, starts = np.unique(owners, return_index=True)
-        marks = [Polygons(projection.place(corners), starts, colors[units], WHITE, 1.5)]
+    if metric == "euclidean":
+        borders = voronoi.exact_borders(units, low, high)
+        corners, owners = voronoi.corners(units, borders, low, high)
+        with_a_cell, starts = np.unique(owners, return_index=True)
+        marks = [Polygons(projection.place(corners), starts, colors[with_a_cell], WHITE, 1.5)]
     else:
-        borders, won = voronoi.sampled_borders(som.parameters.metric, som.w.T, low, high)
-        from_the_top = won.T[::-1]
-        marks = [
-            Raster(BOX, len(won), colors[from_the_top.ravel()]),
-            lines(slice(None), WHITE, 1.5),
-        ]
+        borders, won = voronoi.sampled_borders(metric, units, low, high)
+        from_the_top = won.T[::-1].ravel()
+        marks = [Raster(BOX, len(won), colors[from_the_top]), lines(slice(None), WHITE, 1.5)]
     if classes is not None:
         one, other = classes[borders.pairs.T]
         marks.append(lines(one != other, INK, 2.5))

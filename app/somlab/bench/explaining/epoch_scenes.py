@@ -7,7 +7,7 @@ import numpy as np
 from somcore.batch import Epoch
 from somlab.views import VIEWS
 from somlab.views.cells import has_cells
-from somlab.views.drawing.marks import Texts, arrows, segments
+from somlab.views.drawing.marks import Dots, Texts, arrows, segments
 from somlab.views.drawing.palette import ACCENT, INK, MUTED
 from somlab.views.overlay import ring, with_marks
 from somlab.views.scene import Scene
@@ -22,9 +22,9 @@ def draw_epoch_stage(snapshot: Snapshot, record: Epoch, stage: str) -> list[Scen
     scene = VIEWS["cells"].draw(snapshot) if has_cells(backdrop) else input_space(snapshot)
     if stage == "assign":
         ties = segments(backdrop.input_places, scene.units[snapshot.winners], f"{MUTED}66", 0.8)
-        *beneath, units = (it for it in scene.marks if not isinstance(it, Texts))
+        first_dots = next(at for at, mark in enumerate(scene.marks) if isinstance(mark, Dots))
         title, caption = "Each input's unit", "A line ties each input to its nearest unit."
-        scene = replace(scene, marks=(*beneath, ties, units))
+        scene = replace(scene, marks=(*scene.marks[:first_dots], ties, *scene.marks[first_dots:]))
     else:
         ends = backdrop.projection.place(record.after)
         title, caption = "The move", "An arrow leads each unit to the mean of its inputs."

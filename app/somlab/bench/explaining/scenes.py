@@ -38,7 +38,11 @@ def draw_stage(
     elif stage == len(snapshot.som.parameters.learning_method.stages) - 1:
         scenes = _move(view, snapshot, record)
     elif stage == WINNER:
-        scenes = _in_both_places(view, snapshot, record.distances, "distance to x")
+        som = snapshot.som
+        method = som.parameters.learning_method
+        competing = method.handicapped(som.parameters, record.distances, som.shares)
+        title = "distance to x" if competing is record.distances else "distance with the conscience"
+        scenes = _in_both_places(view, snapshot, competing, title)
     else:
         scenes = _in_both_places(view, snapshot, record.influence, "influence h")
     return [_marked(scene, snapshot, record, stage) for scene in scenes]
