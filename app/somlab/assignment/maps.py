@@ -8,7 +8,7 @@ from somcore.catalog import CATALOG
 from somcore.runs import SETTINGS, Run
 from somcore.runs.yardstick import on_yardstick
 from somlab.bench.sharing import links
-from somlab.experiments.measures import MEASURES, ON_ONE_YARDSTICK
+from somlab.experiments.measures import MEASURES, OF_A_LATTICE, ON_ONE_YARDSTICK
 from somlab.templating import number
 from somlab.views.snapshot import Display
 
@@ -76,6 +76,10 @@ def measured(goal: Goal, run: Run, som: Map, first: Run) -> list[Measured]:
     found = []
     for name, (low, high) in goal.items():
         measure = MEASURES[name]
+        if name in OF_A_LATTICE and not run.settings.learning_method.has_lattice:
+            none = "none, without a lattice"
+            found.append(Measured(measure.title, wanted(name, (low, high)), none, is_met=False))
+            continue
         if name in ON_ONE_YARDSTICK and not is_alike:
             value = measure.of(on_yardstick(som, run.data, first.data), first.data, som)
         else:

@@ -5,6 +5,8 @@ from functools import partial
 from itertools import count
 
 from somcore import Refusal
+from somcore.runs.edits import DRAG
+from somcore.runs.history import History
 from somcore.runs.yardstick import Result
 from somlab.bench.state import Bench
 from somlab.bench.streaming.channel import Channel
@@ -44,7 +46,7 @@ class Figures:
             "title": f"{bench.data.title} at step {bench.step:,}",
             "settings": " ".join([about, *self._changes(), bench.yardstick.note]).strip(),
             "headings": ["A", "B"] if len(bench.runs) > 1 else ["Value"],
-            "rows": [*_rows(bench.result()), *self._measures()],
+            "rows": [*_rows(bench.result(), bench.histories), *self._measures()],
         }
         self.paint(partial(self._keep, entry))
 
@@ -55,7 +57,7 @@ class Figures:
             f"{name} step {edit.step:,}: {wording.setting(edit.name, edit.value)}."
             for name, run in zip(names, runs, strict=True)
             for edit in run.edits
-            if edit.step < step
+            if edit.step < step or (edit.step, edit.name) == (step, DRAG)
         ]
         return [*(f"B: {words}." for words in wording.differences(runs)[1:]), *edits]
 
@@ -64,14 +66,18 @@ class Figures:
         self._tab.notify(f"Added to My report as figure {len(self._report.all(FIGURE))}.")
 
 
-def _rows(result: Result) -> list[Row]:
-    rows: list[Row] = [
-        ("Quantization error", [number(it.quantization) for it in result.errors]),
-        ("Topographic error", [f"{it.topographic:.1%}" for it in result.errors]),
-    ]
-    steps = [
-        f"{step:,} of {run.end:,}, unfinished" if step < run.end else f"{step:,}"
-        for run, step in zip(result.runs, result.steps, strict=True)
-    ]
+def _rows(result: Result, histories: list[History]) -> list[Row]:
+    rows: list[Row] = [("Quantization error", [number(it.quantization) for it in result.errors])]
+    if any(run.settings.learning_method.has_lattice for run in result.runs):
+        shares = [wording.topographic(it.topographic, 1) for it in result.errors]
+        rows.append(("Topographic error", shares))
+    steps = [_steps(history) for history in histories]
     are_finished_together = steps == [f"{result.steps[0]:,}"] * len(steps)
     return rows if are_finished_together else [*rows, ("Steps", steps)]
+
+
+def _steps(history: History) -> str:
+    step = f"{history.step:,}"
+    if history.settings.learning_method.converges:
+        return f"{step}, {'converged' if history.has_converged else 'not converged'}"
+    return step if history.is_finished else f"{step} of {history.run.end:,}, unfinished"
