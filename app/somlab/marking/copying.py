@@ -7,12 +7,15 @@ import numpy as np
 from somcore.checks import Floats
 from somcore.exercises import Attempt, Exercise, Marks, Solution, mark
 from somcore.exercises.answers import Answers, read
+from somcore.exercises.solution import Epoch
+from somcore.exercises.working import scores
 from somlab.assignment.tasks import ExerciseTask
 
 _ROUNDING = 0.06
 _CANDIDATES = 2
 _FEWEST_ALIKE = 5  # numbers; in a large class, fewer agree by chance
 _FITS = 0.6  # of the first step's credit, without follow-through
+_MEANS_FIT = 0.9  # k-means has few numbers, and winners agree more easily
 _BETTER_BY = 0.3
 
 
@@ -30,7 +33,8 @@ class Variants:
     def fitting(self, number: str, cells: Answers) -> str:
         """Another student number that the first step fits clearly better than its own, or ""."""
         own = self.of(number)
-        needed = max(_FITS, _right_share(mark(own, cells, 1)) + _BETTER_BY)
+        fits = _MEANS_FIT if own.takes_means else _FITS
+        needed = max(fits, _right_share(mark(own, cells, 1)) + _BETTER_BY)
         if needed > 1:
             return ""
         # Marking is too slow to try every pair of students, so only the likest few are marked.
@@ -47,17 +51,18 @@ def _right_share(marks: Marks) -> float:
 
 
 def _true_values(exercise: Exercise) -> Floats:
-    """For each node in the first step, its distance and its new weights."""
+    """The first step's distances, or for k-means its winners, and then its new weights."""
     step = Solution(exercise).step(1)
-    distances = np.full(len(step.after), np.nan) if exercise.takes_means else step.distances
-    return np.column_stack([distances, step.after]).ravel()
+    first = step.winners if isinstance(step, Epoch) else scores(exercise, step)
+    return np.concatenate([first, step.after.ravel()])
 
 
 def _typed_values(exercise: Exercise, cells: Answers) -> Floats:
-    reading = read(exercise, Attempt.at(exercise, cells, 1))
-    values = np.full((len(exercise.names), 1 + exercise.dimension), np.nan)
-    for node, distance in reading.distances.items():
-        values[node, 0] = distance
-    for node, weights in reading.weights.items():
-        values[node, 1:] = weights
-    return values.ravel()
+    """In the same order, with NaN where nothing can be read."""
+    reading, nodes = read(exercise, Attempt.at(exercise, cells, 1)), range(len(exercise.names))
+    if exercise.takes_means:
+        first = [float(reading.winners.get(at, np.nan)) for at in range(len(exercise.inputs))]
+    else:
+        first = [float(reading.distances.get(node, np.nan)) for node in nodes]
+    weights = [reading.weights.get(node, [np.nan] * exercise.dimension) for node in nodes]
+    return np.concatenate([first, np.array(weights, float).ravel()])

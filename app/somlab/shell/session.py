@@ -60,9 +60,9 @@ class Shell:
         self.room = RoomPanel(tab, self, ROOM) if ROOM.is_open else None
         if self.room:
             slots["room"] = self.room.panel
-        self._way_back = Html(tab) if folder.current().assignments else None
-        if self._way_back:
-            slots["way back"] = self._way_back
+        self.way_back = Html(tab) if folder.current().assignments else None
+        if self.way_back:
+            slots["way back"] = self.way_back
         html = render("shell/shell.html", header="header" not in query.get("hide", "").split(","))
         actions: Actions = {"navigate": self.navigate, "home": lambda: self._show(self._home, {})}
         self.panel = Frame(tab, html, slots, actions, hidden_parts=["page"])
@@ -144,8 +144,8 @@ class Shell:
         if not is_visit:
             self._home = name
         self._header.html = render("shell/header.html", pages=_PLACES, current=name)
-        if self._way_back and isinstance(left := self.pages.get("assignment"), AssignmentPage):
-            self._way_back.html = "" if page is left else left.way_back()
+        if self.way_back and isinstance(left := self.pages.get("assignment"), AssignmentPage):
+            self.way_back.html = "" if page is left else left.way_back()
         self._content.objects = [page.panel]
         page.enter()
         self._reveal()
