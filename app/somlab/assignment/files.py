@@ -137,5 +137,7 @@ def _map(given: dict[str, Any], common: dict[str, Any]) -> MapTask:
     task = MapTask(key=f"map {link['net']}", link=link, goal=goal, **common)
     first = task.start(_ANY_STUDENT).runs[0]
     with keys.within("the goal"):  # so that a measure that does not suit the map is found now
-        maps.measured(goal, first, map_at(first, 0), first)
+        for found in maps.measured(goal, first, map_at(first, 0), first):
+            if found.value == maps.UNDEFINED:
+                raise Refusal(f"This kind of map has no {found.title.lower()}.")
     return task

@@ -1,5 +1,6 @@
 """A map task's runs: as links, whose they are, and whether they meet the goal."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
@@ -14,6 +15,7 @@ from somlab.views.snapshot import Display
 
 #: For each measure, the lowest and the highest value that meet the goal.
 Goal = dict[str, tuple[float, float]]
+UNDEFINED = "none, for this kind of map"
 
 
 @dataclass(frozen=True)
@@ -93,4 +95,6 @@ def measured(goal: Goal, run: Run, som: Map, first: Run) -> list[Measured]:
 
 def _spell(name: str, value: float) -> str:
     """Finer than in an experiment, so that a near miss does not look like a hit."""
+    if math.isnan(value):
+        return UNDEFINED
     return f"{number(100 * value, 4)}%" if MEASURES[name].is_share else number(value, 4)

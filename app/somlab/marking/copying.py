@@ -13,9 +13,9 @@ from somlab.assignment.tasks import ExerciseTask
 
 _ROUNDING = 0.06
 _CANDIDATES = 2
-_FEWEST_ALIKE = 5  # numbers; in a large class, fewer agree by chance
+_FEWEST_ALIKE = 4  # numbers; in a large class, fewer agree by chance
 _FITS = 0.6  # of the first step's credit, without follow-through
-_MEANS_FIT = 0.9  # k-means has few numbers, and winners agree more easily
+_FITS_IF_SCANT = 0.9  # with so few numbers, or with k-means' winners, which agree easily
 _BETTER_BY = 0.3
 
 
@@ -33,15 +33,15 @@ class Variants:
     def fitting(self, number: str, cells: Answers) -> str:
         """Another student number that the first step fits clearly better than its own, or ""."""
         own = self.of(number)
-        fits = _MEANS_FIT if own.takes_means else _FITS
-        needed = max(fits, _right_share(mark(own, cells, 1)) + _BETTER_BY)
-        if needed > 1:
-            return ""
+        to_beat = _right_share(mark(own, cells, 1)) + _BETTER_BY
         # Marking is too slow to try every pair of students, so only the likest few are marked.
-        hits = (np.abs(self._values - _typed_values(own, cells)) < _ROUNDING).sum(axis=1)
-        for index in np.argsort(-hits, kind="stable")[:_CANDIDATES]:
-            other, is_alike = self._numbers[index], hits[index] >= _FEWEST_ALIKE
-            if is_alike and _right_share(mark(self.of(other), cells, 1)) >= needed:
+        alike = (np.abs(self._values - _typed_values(own, cells)) < _ROUNDING).sum(axis=1)
+        for index in np.argsort(-alike, kind="stable")[:_CANDIDATES]:
+            other, is_scant = self._numbers[index], own.takes_means or alike[index] == _FEWEST_ALIKE
+            if other == number or alike[index] < _FEWEST_ALIKE:
+                continue
+            needed = max(to_beat, _FITS_IF_SCANT if is_scant else _FITS)
+            if _right_share(mark(self.of(other), cells, 1)) >= needed:
                 return other
         return ""
 

@@ -84,6 +84,7 @@ def test_what_is_no_student_number_is_refused(typed):
         ('map = "net=iris"\ngoal = { topographic = 0.05 }', "lowest and a highest"),
         ('map = "net=iris"\ngoal = { folded = [0, 0] }', "In the goal: Only a two-dim"),
         ('map = "net=iris"\ngoal = { shift = [0, 0] }', "Unknown measure"),
+        ('map = "net=iris&method=k-means"\ngoal = { topographic = [0, 1] }', "has no topog"),
         ('ask = "Why?"\npoints = -1', "points must be"),
         ('ask = "Why?"\npoints = "3"', "points must be"),
         ('ask = "Why?"\nwritten_points = 1', "Here, use points"),

@@ -10,6 +10,8 @@ import pytest
 
 from somcore.exercises import PRESETS
 from somlab import cli
+from somlab.assignment import hand_in
+from somlab.marking.copying import Variants
 
 
 def zipped(files, method=zipfile.ZIP_DEFLATED):
@@ -78,6 +80,23 @@ def test_every_shipped_exercise_can_be_set_done_and_marked(course, student, mark
     assert set(ada.left) == {"Done."}
     marked = mark({"a.html": ada.download(), "c.html": cy.download()})
     assert marked.points == [["1"] * len(PRESETS), ["0"] * len(PRESETS)]
+
+
+@pytest.mark.parametrize("task", [1, 2])
+def test_in_a_large_class_copies_are_found_and_wrong_answers_accuse_nobody(student, task):
+    numbers, chance = list(map(str, range(100))), random.Random(1)
+    ada = student("0")
+    ada.solve(task, "0")
+    question = ada.assignment.tasks[task - 1]
+    right = hand_in.read("file", ada.download())[0].answers[question.key].cells
+    variants = Variants(question, numbers)
+    assert [variants.fitting(number, right) for number in numbers[:30]] == ["", *"0" * 29]
+    for number in numbers[:30]:
+        wrong = {
+            cell: re.sub(r"\d+\.\d+", lambda _: str(chance.randrange(6)), text)
+            for cell, text in right.items()
+        }
+        assert variants.fitting(number, wrong) == ""
 
 
 def test_an_experiment_earns_for_predicting_and_running_it(student, mark, change, tampered):
