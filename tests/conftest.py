@@ -14,6 +14,8 @@ from somcore.catalog import CATALOG
 from somlab.assignment.files import assignments
 from somlab.course import folder, options
 from somlab.experiments.files import course_experiments, experiments
+from somlab.lab.page import LabPage
+from somlab.lab.tasks.panel import TASKS
 from somlab.runtime.host import Host, Ticket
 from somlab.runtime.messaging.script import Script
 from somlab.runtime.rationing.pacing import Account
@@ -140,10 +142,21 @@ class Session:
 
     @property
     def slots(self):
-        if folds := getattr(self.page, "folds", None):
-            for name in folds.insides:
-                folds.unfold(name)
-        return self.page.console.controls.slots
+        """The Lab's include those of its fold and of every task, open or not."""
+        slots = self.page.console.controls.slots
+        if isinstance(self.page, LabPage):
+            Session.active = self
+            self.page.folds.unfold("more_settings")
+            for name in TASKS:
+                slots = slots | self.page.tasks.get(name).slots
+        return slots
+
+    def open_task(self, name):
+        self.tell("task names", "open", name)
+
+    def download(self, file):
+        """A file of the Lab's Download task."""
+        self.tell("downloads", "file", file)
 
     def widget(self, slot):
         return self.slots[slot]
@@ -154,8 +167,11 @@ class Session:
         self.settle()
 
     def set(self, slot, value):
-        self.widget(slot).value = value
-        self.settle()
+        if slot in ("rows", "columns", "length", "units"):
+            self.tell("size", "set", slot, value)
+        else:
+            self.widget(slot).value = value
+            self.settle()
 
     def tell(self, slot, action, *arguments):
         self.send(self.widget(slot), action, *arguments)

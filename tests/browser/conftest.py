@@ -192,6 +192,11 @@ class Bench:
     def choose(self, label, words):
         self.page.get_by_role("combobox", name=label, exact=True).select_option(label=words)
 
+    def task(self, name):
+        """Open one of the Lab's tasks."""
+        self.page.get_by_role("navigation", name="Tasks").get_by_role("button", name=name).click()
+        expect(self.page.get_by_role("region", name=f"Task: {name}")).to_be_visible()
+
     def slide(self, label, key):
         self.page.get_by_role("slider", name=label).press(key)
 

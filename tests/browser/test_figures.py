@@ -55,7 +55,7 @@ def test_zooming_parts_crowded_labels_and_leaves_the_wheel_to_the_page(bench):
     page = tab.page
     tab.upload_table("cities.csv", TABLE.encode())
     tab.says("150 rows")
-    tab.press("Done")
+    tab.task("Watch")
     page.get_by_role("slider", name="Timeline").fill("2000")
     tab.wait_for_step(2000)
     whole, crowded = tab.pixels(), words(tab)
@@ -102,7 +102,7 @@ def test_the_picture_is_what_the_screen_shows_under_a_line_about_the_run(bench):
       }
     }""")
     tab.button("Zoom in").last.click()
-    tab.page.get_by_text("Share and save").click()
+    tab.task("Download")
     picture = Image.open(io.BytesIO(tab.download("Picture (PNG)"))).convert("RGB")
     written = " ".join(tab.page.evaluate("written"))
     for fact in ("Six colors", "40 × 40", "Seed 4", "Step 900", "B: Colors Distance factor 2 "):

@@ -130,6 +130,8 @@ def test_a_map_is_drawn_and_a_table_is_trained_kept_and_saved(firefox, server):
     firefox.call("browsingContext.reload", context=firefox.context, wait="complete")
     firefox.shows("*", "Step: 1")
 
+    firefox.press("Download")
+    firefox.shows("*", "Save run")
     firefox.press("Save run")
     file = firefox.downloads / "som-fruit-step-1.somrun"
     wait_for(lambda: file.exists() and file.stat().st_size, file.name)

@@ -223,7 +223,7 @@ def test_what_is_typed_while_a_redraw_is_on_its_way_stays(visit):
 
 def test_a_row_that_is_half_typed_outlives_a_redraw_and_can_be_sent(bench):
     tab = bench("page=lab&net=iris&seed=1&step=100")
-    tab.page.get_by_text("New rows and a score").click()
+    tab.task("Score")
     row = tab.page.get_by_label("Or type one row")
     row.press_sequentially("5.1, 3.5, 1.4, 0.2")
     old = row.element_handle()
@@ -238,7 +238,7 @@ def test_a_row_that_is_half_typed_outlives_a_redraw_and_can_be_sent(bench):
 def test_a_file_that_is_chosen_as_its_page_is_left_still_arrives(bench):
     tab = bench("page=lab")
     tab.press("Own data")
-    expect(tab.button("Done")).to_be_visible()
+    tab.says("Upload a table or a photo")
     tab.page.evaluate(SLOW_NETWORK + "hold()")
     tab.page.get_by_role("link", name="Worksheet").click()
     file = {"name": "mine.csv", "mimeType": "text/plain", "buffer": TABLE}

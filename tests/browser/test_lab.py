@@ -33,7 +33,7 @@ def test_an_invented_animal_lands_without_training(bench):
     tab = bench("page=lab&net=animals&seed=1&step=5000")
     tab.wait_for_step(5000)
     hen = tab.maps.first.get_attribute("aria-label").split("hen at ")[1].split(";")[0]
-    tab.page.get_by_text("Probe, or find a row").click()
+    tab.task("Explore")
     for attribute in ("small", "2 legs", "feathers"):
         tab.page.get_by_role("checkbox", name=attribute).check()
         tab.page.wait_for_timeout(300)
@@ -85,13 +85,11 @@ def test_from_a_spreadsheet_to_a_table_and_a_saved_run(bench):
         tab.says(words)
     assert tab.step == 5000
     tab.press("Dismiss")
-    tab.press("Done")
-    tab.page.get_by_text("Labels, clusters and tables").click()
-    tab.choose("Clusters", "2")
+    tab.task("Clusters")
+    tab.choose("Number of clusters", "2")
     tab.until(lambda: "clusters=2" in tab.page.url)
-    rows = [
-        *csv.DictReader(io.StringIO(tab.download("Download the rows (CSV)").decode("utf-8-sig")))
-    ]
+    tab.task("Download")
+    rows = [*csv.DictReader(io.StringIO(tab.download("The rows (CSV)").decode("utf-8-sig")))]
     assert [row["Größe"] for row in rows] == ["1.5", "2.5", "9", "9.5"]
     assert rows[0]["cluster"] == rows[1]["cluster"] != rows[3]["cluster"]
     assert not rows[1][MARKUP].startswith("=")
@@ -99,6 +97,7 @@ def test_from_a_spreadsheet_to_a_table_and_a_saved_run(bench):
     other = bench()
     other.page.get_by_text("Share and save").click()
     upload(other, "Open run", "run.somrun", tab.download("Save run"))
+    tab.task("Watch")
     other.wait_for_step(5000)
     other.until(lambda: np.array_equal(other.pixels(), tab.pixels()))
 
@@ -129,7 +128,8 @@ def test_an_experiment_asks_runs_and_explains(bench):
 def test_after_a_shaking_the_picture_is_the_one_that_the_address_describes(bench):
     chance, tab = random.Random(1), bench("page=lab&net=animals")
     page = tab.page
-    page.get_by_text("Lattice and start").click()
+    tab.task("Compare")
+    page.get_by_text("More settings").click()
 
     def pick(label):
         menu = page.get_by_role("combobox", name=label, exact=True)
@@ -139,7 +139,7 @@ def test_after_a_shaking_the_picture_is_the_one_that_the_address_describes(bench
         page.get_by_role("link", name="Learn").click()
         tab.button("Space").click()
         page.get_by_role("link", name="Lab").click()
-        page.get_by_text("Lattice and start").click()
+        page.get_by_text("More settings").click()
 
     actions = [
         *(lambda label=label: pick(label) for label in ("Data", "View", "Lattice")),

@@ -54,7 +54,7 @@ def test_a_first_visit_is_small_a_second_needs_no_network_and_a_new_build_takes_
 def test_a_link_gives_the_librarys_weights_and_a_workbook_is_read(file_host, bench):
     tab = bench("page=lab&net=penguins&seed=2&step=5000")
     tab.wait_for_step(5000)
-    tab.page.get_by_text("Labels, clusters and tables").click()
+    tab.task("Download")
     lines = tab.download("Codebook (.cod)").decode().splitlines()[1:]
     weights = [line.split()[:4] for line in lines if not line.startswith("#")]
     expected = map_at(CATALOG["penguins"].run(2), 5000).neurons.reshape(-1, 4)

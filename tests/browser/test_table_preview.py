@@ -31,7 +31,7 @@ def test_a_question_a_row_a_category_and_transposing_take_one_click_each(bench):
 
 def test_a_geo_tour_is_north_up_and_has_tsplibs_length(bench):
     tab = bench("page=lab&seed=1")
-    tab.page.get_by_text("Lattice and start").click()
+    tab.page.get_by_text("More settings").click()
     tab.page.get_by_role("checkbox", name="Keep the seed").check()
     tab.upload_table("geo.tsp", (SAMPLES / "geo.tsp").read_bytes())
     tab.says("4 rows, 2 features")

@@ -40,7 +40,8 @@ def test_a_phones_photo_is_repainted_right_way_up(bench):
     tab.page.get_by_role("slider", name="Timeline").fill("5000")
     tab.wait_for_step(5000)
     shown = tab.pixels()
-    result = Image.open(io.BytesIO(tab.download("Download the photo"))).convert("RGB")
+    tab.task("Download")
+    result = Image.open(io.BytesIO(tab.download("The photo (PNG)"))).convert("RGB")
     assert result.size == (40, 60)
     for pixels in (shown, np.asarray(result, int)):
         top, bottom = pixels[[len(pixels) // 4, 3 * len(pixels) // 4], pixels.shape[1] // 2]
@@ -50,7 +51,8 @@ def test_a_phones_photo_is_repainted_right_way_up(bench):
 def test_a_grid_is_one_figure_of_its_maps(bench):
     tab = bench("page=lab&net=color&seed=1&grid=seed:1,2:0,300")
     expect(tab.page.get_by_role("img", name="with each map's errors")).to_be_visible()
-    figure = Image.open(io.BytesIO(tab.download("This figure (PNG)"))).convert("RGB")
+    tab.task("Download")
+    figure = Image.open(io.BytesIO(tab.download("The grid (PNG)"))).convert("RGB")
     corner = np.asarray(figure)[figure.height // 2 :, figure.width // 2 :]
     painted = set(map(tuple, corner.reshape(-1, 3).tolist()))
     units = (255 * map_at(CATALOG["color"].run(2), 300).w.T + 0.5).astype(int)
@@ -59,19 +61,20 @@ def test_a_grid_is_one_figure_of_its_maps(bench):
 
 def test_own_data_comes_into_view_though_the_settings_are_scrolled(bench):
     tab = bench("page=lab")
-    tab.page.get_by_text("The formulas in force").click()
+    tab.page.get_by_text("More settings").click()
+    tab.page.get_by_text("The formulas in force").scroll_into_view_if_needed()
+    expect(tab.maps.first).to_be_in_viewport(ratio=1)
     tab.press("Own data")
-    expect(tab.page.get_by_role("heading", name="Own data")).to_be_focused()
     expect(tab.page.get_by_text("Upload a table or a photo")).to_be_in_viewport()
 
 
 def test_a_phone_is_shown_what_its_buttons_did(bench):
     tab = bench("page=lab&net=iris&seed=1", phone=True)
-    tab.page.get_by_text("New rows and a score").click()
+    tab.task("Score")
     finish = tab.button("Train to the end, step 5,000")
     finish.evaluate("button => button.scrollIntoView({block: 'center'})")
     finish.click()
     expect(tab.page.get_by_text("Accuracy")).to_be_in_viewport()
-    tab.page.get_by_text("Run to a step or an epoch").click()
+    tab.page.get_by_text("More settings").click()
     tab.press("Run to there")
     expect(tab.maps.first).to_be_in_viewport()

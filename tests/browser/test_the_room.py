@@ -23,7 +23,7 @@ def test_a_teacher_brings_a_phone_along_and_asks_which_unit_will_win(bench, own_
     teacher.wait_for_step(900)
     assert "#" not in teacher.page.url
     expect(student.button("Ask the room")).to_have_count(0)
-    student.page.get_by_text("Probe, or find a row").click()
+    student.page.get_by_text("More settings").click()
     teacher.page.reload()
     teacher.press("Ask the room")
     student.wait_for_step(900)

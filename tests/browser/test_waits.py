@@ -29,7 +29,7 @@ def test_an_upload_can_be_canceled_and_the_next_one_arrives(bench, server):
     tab.press("Own data")
     file = {"name": "large.csv", "mimeType": "", "buffer": b"a,b\n" + b"1.5,2.5\n" * 60_000}
     picker = tab.page.get_by_label("Upload a table")
-    expect(tab.button("Done")).to_be_visible()
+    tab.says("Upload a table or a photo")
     server.process.send_signal(signal.SIGSTOP)
     try:
         picker.set_input_files(file)

@@ -38,7 +38,7 @@ def test_a_change_to_b_leaves_a_alone_and_is_kept_by_links_and_files(session, na
 
 def test_defaults_restores_b_alone_and_the_script_names_it(session):
     tab = session("page=lab&seed=4&lattice=grid&learning_factor=0.5&compare=1")
-    tab.tell("about", "edit", "1")
+    tab.tell("size", "edit", "1")
     tab.press("Defaults")
     found = [(run.settings.lattice, run.settings.learning_factor) for run in tab.bench.runs]
     assert found == [("grid", 0.5), ("hexagons", 0.25)]

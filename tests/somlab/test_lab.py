@@ -30,7 +30,7 @@ def test_after_a_reload_the_file_and_its_choices_can_still_be_changed(session, t
     tab.tell("own", "labels", "names.txt", b"red\nblue\n" * 20)
     tab.tell("own", "file", "photo.png", b"\x89PNG\r\n\x1a\n\0\0\0")
     again = session(tab.address.replace("step=0", "step=7"), tab.storage)
-    again.press("Own data")
+    again.open_task("data")
     assert again.bench.step == 7
     again.tell("own", "role", "1", "ignore")
     assert again.bench.data.features == ("c2", "c3", "c4")
@@ -91,7 +91,7 @@ def test_a_mexican_hat_that_flies_apart_says_so(session):
 
 def test_the_rows_of_a_tour_say_in_which_order_it_stops(session):
     tab = session("page=lab&net=cities&seed=1&step=5000")
-    tab.tell("tables_fold", "rows.csv")
+    tab.download("rows.csv")
     tab.settle()
     (content,) = tab.downloads.values()
     rows = csv.DictReader(content.decode("utf-8-sig").splitlines())

@@ -31,7 +31,7 @@ def test_rows_are_left_out_by_their_numbers(session):
 def test_the_scaled_rows_download_for_som_pak(session):
     tab = session("page=lab")
     tab.tell("own", "file", "t.csv", b"name,a\nBo,1\nLi,3\n")
-    tab.tell("tables_fold", "rows.dat")
+    tab.download("rows.dat")
     tab.settle()
     assert list(tab.downloads.values()) == [b"1\n#n a\n-1.0 Bo\n1.0 Li\n"]
 
@@ -49,7 +49,7 @@ def test_leaving_out_a_row_keeps_the_setup_and_stays_with_its_sheet(session):
     tab = session("page=lab")
     tab.tell("own", "file", "t.xlsx", workbook())
     tab.set("lattice", "hexagonal")
-    tab.set("clusters", 3)
+    tab.tell("clusters", "count", "3")
     tab.tell("score", "hold out", "0.2")
     settings = tab.bench.settings
     tab.tell("own", "choose", "skip_rows", "3")
@@ -63,7 +63,7 @@ def test_leaving_out_a_row_keeps_the_setup_and_stays_with_its_sheet(session):
 def test_a_second_file_chooses_its_sheet(session):
     tab = session("page=lab")
     tab.tell("own", "file", "t.xlsx", workbook())
-    tab.page.panel.handlers["scoring"](True)
+    tab.open_task("score")
     tab.tell("score", "second file", "t.xlsx", workbook())
     assert "Which sheet has the new rows?" in tab.widget("score").html
     tab.tell("score", "second choice", "sheet", "New")

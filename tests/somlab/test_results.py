@@ -27,7 +27,7 @@ def words(tab, slot):
 
 
 def scoring(tab):
-    tab.send(tab.page.panel, "scoring", True)
+    tab.open_task("score")
     return tab
 
 
@@ -36,8 +36,9 @@ def download(tab, *action):
     return tab.downloads.popitem()
 
 
-def rows_of(tab, *action):
-    return list(csv.reader(io.StringIO(download(tab, *action)[1].decode("utf-8-sig"))))[1:]
+def rows_of(tab, file):
+    _, content = download(tab, "downloads", "file", file)
+    return list(csv.reader(io.StringIO(content.decode("utf-8-sig"))))[1:]
 
 
 def weights(tab):
@@ -78,12 +79,12 @@ def test_a_grid_stays_as_it_was_made(session, net):
     tab = session(f"page=lab&net={net}&seed=1&edits=5:learning_factor:0.9&step=10")
     tab.tell("grid form", "field", "steps", "40")
     tab.tell("grid form", "make")
-    made = rows_of(tab, "grid errors", "csv")
+    made = rows_of(tab, "grid.csv")
     tab.press("Reset")
     tab.set("source", "wine")
     tab.set("source", net)
     for each in (tab, *reopened(session, tab)):
-        assert rows_of(each, "grid errors", "csv") == made
+        assert rows_of(each, "grid.csv") == made
 
 
 def test_a_grid_of_rows_that_are_gone_says_so(session):
@@ -111,7 +112,7 @@ def test_the_command_gives_a_saved_comparisons_error_as_the_page_does(session, t
 def test_a_curve_is_of_the_same_rows_throughout_and_after_a_reload(session):
     tab = session("page=lab&net=digits&seed=1&step=250")
     tab.set("metric", "manhattan")  # which affords fewer rows
-    curves = [rows_of(it, "tables_fold", "errors.csv") for it in (tab, session(tab.address))]
+    curves = [rows_of(it, "errors.csv") for it in (tab, session(tab.address))]
     assert curves[0] == curves[1]
 
 
@@ -148,7 +149,7 @@ def test_a_map_goes_on_while_the_other_waits_at_its_limit(session, monkeypatch):
 @pytest.mark.parametrize("active", "01")
 def test_each_map_is_trained_to_its_own_end(session, active):
     tab = scoring(session(f"{IRIS}&time_constant=20&compare=1&b.time_constant=60"))
-    tab.tell("about", "edit", active)
+    tab.tell("size", "edit", active)
     assert "Train to the end, steps 100 and 300" in words(tab, "score")
     tab.tell("score", "finish")
     alone = [session(f"{IRIS}&time_constant={it}&step={5 * it}") for it in (20, 60)]
@@ -186,7 +187,7 @@ def test_a_sliders_value_counts_while_it_is_being_replayed(session, monkeypatch,
         elif action == "other data":
             tab.widget("source").value = "iris"
         elif action == "other map":
-            tab.widget("about").handlers["edit"]("1")
+            tab.widget("size").handlers["edit"]("1")
         else:
             tab.widget("run_again").clicks += 1
     tab.settle()
@@ -247,7 +248,7 @@ def test_map_b_comes_back_as_it_was_even_after_a_reload(session):
     tab = session(tab.address, tab.storage)
     tab.set("compare", [True])
     assert weights(tab) == before
-    tab.tell("about", "copy")
+    tab.tell("comparison", "copy")
     assert weights(tab) == before[:1] * 2
 
 

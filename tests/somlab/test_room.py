@@ -329,10 +329,10 @@ def test_a_table_that_is_brought_again_is_kept_once_and_is_not_behind_own_data(
 ):
     ours, student = teacher("page=lab"), session("page=lab")
     ours.tell("own", "file", "class.csv", table(4))
-    student.press("Own data")
+    student.open_task("data")
     act(ours, "bring")
     hear(student)
-    assert "own" in student.page.panel.hidden_parts
+    assert student.page.tasks.current == "watch"
     again = reloaded(session, room, student)
     for columns, titles in ((4, ["class.csv"]), (5, ["class.csv", "class.csv (2)"])):
         ours.tell("own", "file", "class.csv", table(columns))

@@ -14,6 +14,7 @@ import pytest
 from panel.widgets import Button, CheckBoxGroup, Select, TextInput
 
 from somcore.runs import Run, Settings, map_at, saved
+from somlab.lab.tasks.panel import TASKS
 from somlab.report.entries import FIGURE, Entries
 from somlab.room.room import Room
 from somlab.shell.session import PAGES
@@ -64,13 +65,13 @@ def use_a_panel(tab, chance):
     elif tab.shell.current == "learn":
         actions += [("nets", "data", chance.choice(tab.page.sources))]
     else:
-        tab.send(tab.page.panel, "scoring", chance.random() < 0.8)
+        tab.open_task(chance.choice([*TASKS]))
         actions += [("own", "file", "T.csv", chance.choice(FILES)), ("own", "role", "0", "label")]
         actions += [("probe", "find", "1"), ("screen", "draw", [[0.2, 0.3], [0.6, 0.1]])]
         actions += [("score", "hold out", "0.2"), ("score", "type", "1, 2")]
         actions += [("score", "second file", "U.csv", chance.choice(FILES))]
         actions += [("screen", "turn", 10, 5), ("run length", "count", "9"), ("run length", "anew")]
-        actions += [("handmade", "add"), ("about", "edit", str(len(tab.bench.runs) - 1))]
+        actions += [("handmade", "add"), ("size", "edit", str(len(tab.bench.runs) - 1))]
     actions += [("tuning", "reach", chance.choice(["start", "next"]))]
     if chance.random() < 0.3:
         tab.press("Explain this step")
@@ -151,14 +152,14 @@ def compare(tab, chance):
         tab.set("compare", [True])
         return RUNS
     if chance.random() < 0.5:
-        tab.tell("about", "edit", str(1 - tab.bench.active))
+        tab.tell("size", "edit", str(1 - tab.bench.active))
         return set()
     active, differ = tab.bench.active, tab.bench.runs[0] != tab.bench.runs[1]
     tab.set("compare", [])
     if not differ or chance.random() < 0.3:
         return RUNS
     tab.set("compare", [True])
-    tab.tell("about", "edit", str(active))
+    tab.tell("size", "edit", str(active))
     return set()
 
 
@@ -239,7 +240,7 @@ def parts_made(tab):
         "held out": bench.data.held_out,
         "views": bench.display.views,
         "probe": probe and bench.data.scale.undo(probe.vector).round(9).tolist(),
-        "grid": numbers_in(tab, "grid errors", "csv") if bench.display.grid else None,
+        "grid": numbers_in(tab, "grid.csv") if bench.display.grid else None,
     }
 
 
@@ -248,8 +249,9 @@ def download(tab, *action):
     return tab.downloads.popitem()[1]
 
 
-def numbers_in(tab, *action):
-    _, *rows = csv.reader(io.StringIO(download(tab, *action).decode("utf-8-sig")))
+def numbers_in(tab, file):
+    content = download(tab, "downloads", "file", file)
+    _, *rows = csv.reader(io.StringIO(content.decode("utf-8-sig")))
     return [[float(cell) for cell in row[-3:]] for row in rows]
 
 
@@ -308,7 +310,7 @@ def check_numbers(tab):
     assert numbers(summary["readouts"]["topographic"].split(" / ")) == topographic
     for curve, worked in zip(summary["errors"], maps, strict=True):
         assert curve[-1] == pytest.approx(worked.errors, abs=slack + 1e-9)
-    points = numbers_in(tab, "tables_fold", "errors.csv")
+    points = numbers_in(tab, "errors.csv")
     assert np.array(points) == pytest.approx(summary["errors"][tab.bench.active], rel=1e-5)
 
     if opened.display["views"].startswith("u-matrix"):
@@ -350,12 +352,12 @@ def check_grid(tab, name, values):
     kind = type(now[name])
     runs = [Run(run.data, Settings(**now | {name: kind(value)})) for value in values]
     expected = [Worked(each, 7, runs).errors for each in runs]
-    assert np.array(numbers_in(tab, "grid errors", "csv")) == pytest.approx(np.array(expected))
+    assert np.array(numbers_in(tab, "grid.csv")) == pytest.approx(np.array(expected))
 
 
 def reload(session, tab):
     reloaded = session(tab.address, tab.storage)
-    reloaded.send(reloaded.page.panel, "scoring", True)
+    reloaded.open_task("score")
     return reloaded
 
 

@@ -28,7 +28,7 @@ def words(tab, slot):
 
 
 def scoring(tab):
-    tab.send(tab.page.panel, "scoring", True)
+    tab.open_task("score")
     return tab
 
 
@@ -46,7 +46,7 @@ def test_a_second_file_is_scored_and_outlives_a_reload_and_a_saved_run(session):
     tab.tell("score", "label cell", "2 0")
     marked = tab.bench.data.scale.undo(tab.overlays.marked_rows.spotlight.vectors)
     assert marked == pytest.approx(np.array([[5, 3.4, 1.5, 0.2]]))
-    tab.tell("score", "confusion.csv")
+    tab.download("confusion.csv")
     assert downloaded(tab)[3] == ["virginica", "1", "0", "1"]
     tab.set("source", "wine")
     assert "new.csv" not in words(tab, "score")
@@ -154,7 +154,8 @@ def test_a_typed_row_is_placed_and_named(session):
 
 def test_clusters_are_matched_with_labels(session):
     tab = session("page=lab&net=clusters&seed=1&step=5000&clusters=4")
-    assert "purity 100.0%, V-measure 1.000" in words(tab, "cluster match")
+    tab.open_task("clusters")
+    assert "purity 100.0%, V-measure 1.000" in words(tab, "clusters")
 
 
 def test_epochs_order_named_rows_along_a_chain(session):
@@ -165,8 +166,8 @@ def test_epochs_order_named_rows_along_a_chain(session):
     for message in (("count", "100"), ("unit", "epochs"), ("anew",)):
         tab.tell("run length", *message)
     assert (tab.bench.step, tab.bench.settings.time_constant) == (600, 120)
-    assert re.search("na, nb, nc, nd, ne, nf|nf, ne, nd, nc, nb, na", words(tab, "row order"))
-    tab.tell("tables_fold", "errors.csv")
+    assert re.search("na, nb, nc, nd, ne, nf|nf, ne, nd, nc, nb, na", words(tab, "advice"))
+    tab.download("errors.csv")
     errors = somcore.errors(tab.bench.history.map, tab.bench.data)
     assert [*map(float, downloaded(tab)[-1])] == pytest.approx([600, *errors], rel=1e-5)
 
@@ -204,7 +205,7 @@ def test_a_tour_keeps_its_listed_distances_through_a_saved_run_and_new_labels(se
     other = session("page=lab")
     other.tell("exports", "open", *tab.downloads.popitem())
     other.tell("own", "labels", "towns.txt", b"Ely\nRye\nAyr")
-    assert re.search("of length 123: .*Rye", words(other, "row order"))
+    assert re.search("of length 123: .*Rye", words(other, "advice"))
 
 
 def test_a_photo_is_kept_saved_and_downloaded_at_its_own_size(session):
@@ -212,9 +213,9 @@ def test_a_photo_is_kept_saved_and_downloaded_at_its_own_size(session):
     pixels = np.random.default_rng(0).integers(256, size=(300, 400, 3), dtype=np.uint8)
     tab.tell("own", "file", "noise.jpg", b"P6 400 300 255\n" + pixels.tobytes())
     tab.tell("screen", "seek", 10)
-    tab.tell("photo", "colors", "4")
+    tab.tell("size", "colors", "4")
     tab = session(tab.address, tab.storage)
-    tab.tell("photo", "download")
+    tab.download("photo")
     image = Image.open(io.BytesIO(tab.downloads.popitem()[1]))
     assert (image.size, len(image.getcolors())) == ((400, 300), 4)
     tab.tell("exports", "save")
@@ -229,7 +230,7 @@ def test_a_grid_has_each_runs_errors_and_goes_into_the_link(session):
         tab.tell("grid form", "field", *field)
     tab.tell("grid form", "make")
     linked = session(tab.address)
-    linked.tell("grid errors", "csv")
+    linked.download("grid.csv")
     data, rows = tab.bench.data, downloaded(linked)[1:]
     assert [row[:2] for row in rows] == [["1", "50"], ["4", "50"], ["1", "200"], ["4", "200"]]
     som = map_at(Run(data, Settings(seed=3, distance_factor=4, time_constant=10)), 50)
@@ -296,7 +297,7 @@ def test_the_page_and_the_command_write_out_the_same_order(
     printed = re.findall("^Order +(.*)", capsys.readouterr().out, re.MULTILINE)
     tab = session("page=lab")
     tab.tell("exports", "open", "run.somrun", (tmp_path / "out/run.somrun").read_bytes())
-    assert re.findall(r": (.*)\.$", words(tab, "row order")) == printed
+    assert re.findall(r": (.*)\.$", words(tab, "advice")) == printed
     assert bool(printed) == is_listed
 
 

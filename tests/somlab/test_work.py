@@ -124,7 +124,7 @@ def test_an_opened_run_outlives_a_reload_and_its_columns_can_change_roles(sessio
     tab.tell("exports", "open", "trees.somrun", content)
     again = session(tab.address, tab.storage)
     assert state(again) == state(tab)
-    again.press("Own data")
+    again.open_task("data")
     assert state(again) == state(tab)
     again.tell("own", "role", "3", "label")
     assert again.bench.data.features == ("height", "girth")
@@ -217,7 +217,7 @@ def test_undo_brings_back_the_drawing_that_a_saved_one_replaced(session, elsewhe
 
 def test_the_sliders_are_still_those_of_map_b_after_a_reload(session):
     tab = session("page=lab&net=iris&seed=1&compare=1&step=20")
-    tab.tell("about", "edit", "1")
+    tab.tell("size", "edit", "1")
     assert session(tab.address, tab.storage).bench.active == 1
 
 

@@ -49,9 +49,10 @@ class BenchPage(Page):
     name: ClassVar[str]
     sources: tuple[str, ...]  # the data on offer, the default first
     panes: ClassVar[int]
-    folds_link: ClassVar[bool] = False  # whether Copy link waits behind the fold for sharing
+    folds_link: ClassVar[bool] = False  # whether Copy link and the files wait behind a fold
     journal: ClassVar[str] = ""  # the name under which strokes on the map are kept, if any
     chooses_method: ClassVar[bool] = False  # whether it has the Method menu
+    stylesheets: ClassVar[list[str]] = STYLESHEETS
     has_writing = False
     panel: Html
 
@@ -63,9 +64,7 @@ class BenchPage(Page):
             tab, bench, overlays.probing, self.name, self.sources, query, self.read_upload
         )
         self.tuner = Tuner(bench)
-        reporter = Reporter(
-            bench, overlays, lambda: self.store.address, is_on_page=self._is_on_page
-        )
+        reporter = Reporter(bench, overlays, lambda: self.address, is_on_page=self._is_on_page)
         self.console = Console(
             tab,
             bench,
@@ -117,7 +116,7 @@ class BenchPage(Page):
             "formulas": self._formulas,
         }
         html, actions = self.build()
-        self.panel = Html(tab, html, controls.slots, actions, stylesheets=STYLESHEETS)
+        self.panel = Html(tab, html, controls.slots, actions, stylesheets=self.stylesheets)
         self.store.param.watch(self.refresh, ["hidden", "obstacle", "waiting"])
         bench.param.watch(self.refresh, ["histories", "settings", "display", "earlier"])
         bench.param.watch(self._send_address, "expecting")
@@ -128,9 +127,17 @@ class BenchPage(Page):
         tab.work.when_open(self.store.resume)
         tab.work.when_open(self._keep_tuning)
 
+    @property
+    def address(self) -> str:
+        """Without the step. Empty while the address bar is to stay as it is."""
+        return self.store.address
+
+    def screen_classes(self) -> list[str]:
+        return ["no-timeline"] if "timeline" in self.store.hidden else []
+
     def _send_address(self, *_: Any) -> None:
         """No picture goes out during a slider's replay, but Copy link must have its value."""
-        self.tab.set_address(f"{self.store.address}&step={self.bench.destination}")
+        self.tab.set_address(f"{self.address}&step={self.bench.destination}")
 
     def _tell_of_lost_views(self, *_: Any) -> None:
         offered = views.offered(*self.bench.backdrops)
@@ -160,8 +167,7 @@ class BenchPage(Page):
     def refresh(self, *_: Any) -> None:
         bench = self.bench
         self.panel.hidden_parts = [*self.store.hidden, *self.unneeded_parts()]
-        without_timeline = "timeline" in self.store.hidden
-        self.console.channel.css_classes = ["no-timeline"] if without_timeline else []
+        self.console.channel.css_classes = self.screen_classes()
         self.exports.show(self.store.obstacle)
         self._formulas.html = render(
             "bench/explaining/formulas.html",

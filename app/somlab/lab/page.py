@@ -1,6 +1,7 @@
 """Lab: the same bench with every data set, setting and view."""
 
 from collections.abc import Callable, Mapping
+from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
@@ -10,107 +11,161 @@ from somcore.catalog import CATALOG
 from somcore.data import SCALINGS, Dataset
 from somcore.runs import Settings, saved
 from somcore.tables import suggest_settings
-from somlab.bench.console import STYLESHEETS
-from somlab.bench.page import BenchPage
+from somlab.bench.page import BenchPage, BenchPlace
 from somlab.bench.screen.pointing import Pointer
 from somlab.bench.sharing import links, origin
 from somlab.bench.sharing.figures import Row
 from somlab.course import folder
+from somlab.lab import STYLESHEETS, order, photo
 from somlab.lab.comparing import Comparing
 from somlab.lab.fitting import Fitting
 from somlab.lab.handmade import Handmade
+from somlab.lab.length import LengthPanel
 from somlab.lab.own_data import uploads
 from somlab.lab.own_data.panel import OwnData
-from somlab.lab.probe import ProbePanel
-from somlab.lab.tasks.downloads import download_actions
-from somlab.lab.tasks.panel import Tasks
-from somlab.lab.tasks.unit_rows import UnitRows
+from somlab.lab.probe import ProbeChooser
+from somlab.lab.size import SizePanel
+from somlab.lab.tasks.panel import FIRST, Tasks
+from somlab.lab.tasks.scores import Scores
+from somlab.lab.tasks.task import Lab
+from somlab.lab.unit_rows import UnitRows
 from somlab.lab.view_menus import add_view_menus
+from somlab.runtime.static import STATIC_URL
 from somlab.templating import render
 from somlab.ui import widgets
 from somlab.ui.folds import Folds
-from somlab.ui.html import Actions, Html
+from somlab.ui.html import Actions
 from somlab.ui.tab import Tab
 
+_OPENING_VIEWS = ("hits", "u-matrix")  # of a first visit: a new net in input space is a tangle
 _HANDMADE = {links.PICKED: "Colors that you pick", links.DRAWN: "Points that you draw"}
+
+
+@dataclass(frozen=True)
+class LabPlace(BenchPlace):
+    task: str = FIRST
+
+
+def _without_task(query: Mapping[str, str]) -> dict[str, str]:
+    return {key: value for key, value in query.items() if key != "task"}
 
 
 class LabPage(BenchPage):
     name = "lab"
     panes = 2
     journal = "strokes"
+    stylesheets = STYLESHEETS
 
     def __init__(self, tab: Tab, query: Mapping[str, str]) -> None:
         self._course = folder.current().runs  # by now they are in the catalog
         self.sources = tuple(dict.fromkeys(["iris", *CATALOG, *_HANDMADE, links.OWN]))
-        super().__init__(tab, query)
+        super().__init__(tab, _without_task(query))
+        self._open_task_of(query)
         tab.work.when_open(self._catch_up)
 
     def build(self) -> tuple[str, Actions]:
         tab, bench, overlays, controls = self.tab, self.bench, self.overlays, self.controls
-        self._importing = False
-        self._fitting, self._comparing = Fitting(tab, bench), Comparing(tab, bench)
+        channel = self.console.channel
+        if not self.store.address:  # nothing is asked for, so this stands until a kept run does
+            bench.show(views=_OPENING_VIEWS)
+        self._fitting = Fitting(tab, bench)
         self._handmade = Handmade(tab, bench, overlays.pencil)
-        self._probe = ProbePanel(tab, bench, overlays.probing)
-        self._own_data = OwnData(tab, bench, self.store, self._show_import, controls.refresh)
-        self._tasks = Tasks(
-            tab, bench, overlays, self.console.channel, self.exports, self._own_data
+        self._probe = ProbeChooser(tab, bench, overlays.probing)
+        self._size = SizePanel(tab, bench, self.store)
+        self._own_data = OwnData(tab, bench, self.store, self._open_data_task, controls.refresh)
+        self._scores = Scores(tab, bench, overlays.marked_rows, self._own_data.choices)
+        lab = Lab(
+            *(tab, bench, self.console, self.store, self.exports, self._own_data, self._probe),
+            comparing=Comparing(tab, bench),
+            scores=self._scores,
+            files_of_tasks=lambda: self.tasks.files(),
         )
-        self._about = Html(
-            tab,
-            actions={"edit": lambda run: bench.activate(int(run)), "copy": self._comparing.copy_a},
-        )
+        self.tasks: Tasks = Tasks(lab, self._follow_task)
         self._handmade.refresh()
-        self._probe.refresh()
         controls.slots |= {
-            "about": self._about,
+            "size": self._size.panel,
             "handmade": self._handmade.panel,
-            "probe": self._probe.panel,
             "unit": UnitRows(tab, bench, overlays).panel,
-            "own": self._own_data.panel,
-            **self._tasks.slots,
+            "task names": self.tasks.names,
+            "task": self.tasks.panel,
         }
         self._add_data_controls()
         add_view_menus(controls, bench)
-        self.console.channel.handlers["draw"] = tab.guarded(self._handmade.draw)
-        tab.work.follow(self.console.channel)
+        channel.stylesheets = [*channel.stylesheets, f"{STATIC_URL}/lab/map.css"]
+        channel.handlers["draw"] = tab.guarded(self._handmade.draw)
+        tab.work.follow(channel)
         bench.param.watch(self.refresh, "active")
         overlays.selection.param.watch(self.refresh, "unit")
         self.store.param.watch(lambda _: controls.refresh(), "waiting")
-        downloads = download_actions(bench, self.exports)
-        self.folds = Folds(tab, self._widget, downloads, stylesheets=STYLESHEETS)
+        self.folds = Folds(tab, self._widget, {}, stylesheets=STYLESHEETS)
         html = render("lab/page.html", folds=self.folds)
         controls.slots |= self.folds.insides
-        return html, {"unfold": self.folds.unfold} | self._tasks.actions
+        return html, {"unfold": self.folds.unfold, "own data": self._open_data_task}
 
     def _widget(self, slot: str) -> Viewable:
-        if slot not in self.controls.slots:
+        """What belongs in a slot of More settings."""
+        bench, controls = self.bench, self.controls
+        if slot == "scaling":
+            controls.menu(
+                "scaling",
+                "Scaling",
+                help="Keeps one large feature from deciding alone.",
+                read=lambda: bench.data.scaling,
+                change=lambda scaling: bench.restart(bench.data.rescaled(scaling)),
+                choices=lambda: SCALINGS,
+            )
+        elif slot == "run length":
+            controls.slots[slot] = LengthPanel(self.tab, bench, self.console.channel).panel
+        elif slot not in controls.slots:
             fitted = {"lattice": self._fitting.change_lattice, "rule": self._fitting.change_rule}
-            self.controls.setting(slot, fitted.get(slot))
-        return self.controls.slots[slot]
+            controls.setting(slot, fitted.get(slot))
+        return controls.slots[slot]
 
     def has_control(self, setting: str) -> bool:
         return True
+
+    # The open task belongs to the tab, so it is in the address and not in the kept run.
+
+    @property
+    def address(self) -> str:
+        address, task = self.store.address, self.tasks.current
+        is_implied = task == ("grid" if self.bench.display.grid else FIRST)
+        return address if is_implied or not address else f"{address}&task={task}"
+
+    def _open_task_of(self, query: Mapping[str, str]) -> None:
+        reader = links.Reader(query)
+        with reader.trying("task"):
+            self.tasks.open(query.get("task", "grid" if "grid" in query else FIRST))
+        if reader.problems:
+            self.tab.warn(reader.report())
+
+    def _open_data_task(self) -> None:
+        self.tasks.open("data")
+
+    def _follow_task(self) -> None:
+        self.overlays.walkthrough.close()
+        self.refresh()
+        self.console.player.redraw()  # the address goes out with a picture
+
+    def navigate(self, query: Mapping[str, str]) -> None:
+        super().navigate(_without_task(query))
+        self._open_task_of(query)
+
+    def tell_place(self, then: Callable[[BenchPlace], object]) -> None:
+        # Data would have each student's tab read the teacher's table anew.
+        task = FIRST if self.tasks.current == "data" else self.tasks.current
+        super().tell_place(lambda place: then(LabPlace(**vars(place), task=task)))
+
+    def go_to(self, place: BenchPlace) -> None:
+        super().go_to(place)
+        if isinstance(place, LabPlace):
+            self.tasks.open(place.task)
 
     def _add_data_controls(self) -> None:
         bench, controls = self.bench, self.controls
         menu = widgets.select("Data", self._data_choices())
         controls.bind(
             "source", menu, lambda: self.store.waiting or bench.key, self._open, self._data_choices
-        )
-        controls.bind(
-            "scaling",
-            widgets.select("Scaling", SCALINGS, "Keeps one large feature from deciding alone."),
-            lambda: bench.data.scaling,
-            lambda scaling: bench.restart(bench.data.rescaled(scaling)),
-        )
-        controls.button("own_data", "Own data", self._reveal_import)
-        controls.checkbox(
-            "compare",
-            "Compare two maps",
-            "Same start and inputs. Change B, then Run again.",
-            lambda: len(bench.histories) > 1,
-            self._comparing.turn,
         )
 
     def _data_choices(self) -> dict[str, str]:
@@ -139,10 +194,10 @@ class LabPage(BenchPage):
         self._own_data.read_kept(upload, then)
 
     def new_rows(self) -> Dataset | None:
-        return self._tasks.new_rows
+        return self._scores.second.rows
 
     def measures(self) -> list[Row]:
-        return self._tasks.measures()
+        return [*self._scores.measures(), *order.measures(self.bench), *photo.measures(self.bench)]
 
     def open_saved(self, opened: saved.SavedRun, name: str, content: bytes) -> None:
         bench, source = self.bench, origin.source_of(opened.runs[0])
@@ -152,25 +207,17 @@ class LabPage(BenchPage):
             self._handmade.undoably(partial(super().open_saved, opened, name, content))
         else:
             super().open_saved(opened, name, content)
-        self._tasks.take_new_rows(opened, name, content)
+        if opened.new_rows:
+            self._scores.second.open(name, content, is_saved_run=True)
+        if bench.display.grid:
+            self.tasks.open("grid")
 
     def _catch_up(self) -> None:
         self.controls.refresh()  # the menu lists the uploads, those of other tabs too
         self.tab.work.watch(uploads.PREFIX, self.controls.refresh)
-        self._tasks.resume()
+        self._scores.second.follow()
         self.tab.work.catch_up(self.console.channel, self.journal)
         self.tab.work.catch_up(self._own_data.panel, "own data")
-
-    def _show_import(self, shown: bool) -> None:
-        self._importing = shown
-        if shown:
-            self.overlays.walkthrough.close()
-            self._own_data.prepare_preview()
-        self.refresh()
-
-    def _reveal_import(self) -> None:
-        self._show_import(True)
-        self._own_data.reveal()
 
     def pick(self, pointer: Pointer | None, place: list[float] | None) -> None:
         bench, selection = self.bench, self.overlays.selection
@@ -191,10 +238,12 @@ class LabPage(BenchPage):
 
     def unneeded_parts(self) -> list[str]:
         bench, explaining = self.bench, self.overlays.walkthrough.is_open
-        importing = self._importing and not explaining
         unneeded = {
             "unit": self.overlays.selection.unit is None or explaining,
-            "own": not importing,
+            "tasks": explaining,
+            "watching": self.tasks.current != FIRST,
+            "fitted": self.tasks.current == "grid",
+            "grid picture": not bench.display.grid,
             "settings": self.store.waiting,
             "waiting": not self.store.waiting,
             "run": self.store.waiting,
@@ -205,17 +254,17 @@ class LabPage(BenchPage):
             "scaling": bench.data.kind == "colors"
             or (bench.data.kind != "table" and bench.source != links.OWN),
             "label": len(bench.data.labels) < 2,
-            "features": "planes" not in bench.display.views,
         }
         parts = [part for part, hide in unneeded.items() if hide]
-        return [*super().unneeded_parts(), *self._tasks.unneeded_parts(), *parts]
+        return [*super().unneeded_parts(), *parts]
+
+    def screen_classes(self) -> list[str]:
+        is_alone = self.tasks.current == FIRST or self.overlays.walkthrough.is_open
+        return [*super().screen_classes(), *([] if is_alone else ["beside-task"])]
 
     def refresh(self, *_: Any) -> None:
+        self.tasks.refresh()
         super().refresh()
+        self.tasks.hide(self.panel.hidden_parts)
         self.folds.hide(self.panel.hidden_parts)
-        self._about.html = render(
-            "lab/about.html",
-            bench=self.bench,
-            example=CATALOG.get(self.bench.source),
-            differ=self.bench.runs[0] != self.bench.runs[-1],
-        )
+        self._size.refresh()

@@ -1,5 +1,7 @@
 """The probe: an invented or chosen input, shown to the map without training on it."""
 
+from typing import Any
+
 import numpy as np
 from param.parameterized import Event
 
@@ -9,8 +11,8 @@ from somcore.data import examples
 from somlab.bench.probing import NO_DIRECTION, Probing
 from somlab.bench.state import Bench
 from somlab.lab.finding import matching_rows
-from somlab.templating import number, render
-from somlab.ui.html import Actions, Html
+from somlab.templating import number
+from somlab.ui.html import Actions
 from somlab.ui.tab import Tab
 from somlab.views.snapshot import Probe
 
@@ -19,21 +21,19 @@ _MOST_MATCHES_SHOWN = 8
 DISPLACED = "displaced view "  # in the work: each data set's second view, while the probe has it
 
 
-class ProbePanel:
+class ProbeChooser:
     def __init__(self, tab: Tab, bench: Bench, probing: Probing) -> None:
         self._tab, self._work, self._bench, self._probing = tab, tab.work, bench, probing
         self._key = bench.key  # of the data that was last on the bench
         self._searched, self._matches = "", list[int]()
-        actions: Actions = {
+        #: Those of tasks/probe.html.
+        self.actions: Actions = {
             "tick": self._tick,
             "color": lambda code: self._invent(code, np.array(examples.from_hex(code))),
             "find": self._find,
             "match": self._choose_match,
             "clear": self._clear,
         }
-        self.panel = Html(tab, actions=actions)
-        bench.param.watch(self.refresh, ["histories", "display"])
-        probing.param.watch(self.refresh, "probe")
         bench.param.watch(self._give_view_back, "histories")
         probing.param.watch(self._give_view_back, "probe")
         probing.param.watch(self._tell_of_hiding, "hidden")
@@ -106,19 +106,19 @@ class ProbePanel:
     def _clear(self) -> None:
         self._probing.place(None)
 
-    def refresh(self, *_: object) -> None:
+    def shown(self) -> dict[str, Any]:
+        """The values of tasks/probe.html."""
         bench, values = self._bench, self._values()
         if not self._probing.probe or self._probing.probe.row not in self._matches:
             self._searched, self._matches = "", []
         names = sorted(set(bench.backdrops[0].labels))
-        self.panel.html = render(
-            "lab/probe.html",
-            data=bench.data,
-            probe=self._probing.probe,
-            values=values,
-            color=examples.hex_code(np.nan_to_num(values[:3])),
-            names=names if len(names) <= _MOST_SUGGESTED_NAMES else [],
-            searched=self._searched,
-            matches=[self._row_probe(row) for row in self._matches[:_MOST_MATCHES_SHOWN]],
-            match_count=len(self._matches),
-        )
+        return {
+            "data": bench.data,
+            "probe": self._probing.probe,
+            "values": values,
+            "color": examples.hex_code(np.nan_to_num(values[:3])),
+            "names": names if len(names) <= _MOST_SUGGESTED_NAMES else [],
+            "searched": self._searched,
+            "matches": [self._row_probe(row) for row in self._matches[:_MOST_MATCHES_SHOWN]],
+            "match_count": len(self._matches),
+        }

@@ -4,9 +4,17 @@ from somlab import views
 from somlab.bench.controls import Controls
 from somlab.bench.state import Bench
 from somlab.views.heat import plane_choices
-from somlab.views.snapshot import MOST_CLUSTERS
 
 _NO_VIEW = "none"  # not "", which Panel's menus take for their first entry
+
+
+def bring_up(bench: Bench, view: str) -> None:
+    """Unless it is in sight, have it take the second view's place, or a comparison's only one."""
+    shown = bench.display.views
+    if len(bench.runs) > 1:
+        bench.show(views=(view, *shown[1:]))
+    elif view not in shown:
+        bench.show(views=(shown[0], view))
 
 
 def add_view_menus(controls: Controls, bench: Bench) -> None:
@@ -32,6 +40,13 @@ def add_view_menus(controls: Controls, bench: Bench) -> None:
         change=lambda view: show(first(), view),
         choices=lambda: offered() | {_NO_VIEW: "None"},
     )
+
+
+def add_column_menus(controls: Controls, bench: Bench) -> None:
+    def show_planes(features: str) -> None:
+        bench.show(features=features)
+        bring_up(bench, "planes")
+
     controls.menu(
         "label",
         "Label",
@@ -43,16 +58,8 @@ def add_view_menus(controls: Controls, bench: Bench) -> None:
     controls.menu(
         "features",
         "Component planes",
-        help="The features that this view shows.",
+        help="How a feature changes across the map.",
         read=lambda: bench.display.features or next(iter(plane_choices(bench.data))),
-        change=lambda features: bench.show(features=features),
+        change=show_planes,
         choices=lambda: plane_choices(bench.data),
-    )
-    controls.menu(
-        "clusters",
-        "Clusters",
-        help="Groups similar units, and draws the borders.",
-        read=lambda: bench.display.clusters if bench.display.clusters > 1 else 0,
-        change=lambda count: bench.show(clusters=count),
-        choices=lambda: {0: "None"} | {k: str(k) for k in range(2, MOST_CLUSTERS + 1)},
     )

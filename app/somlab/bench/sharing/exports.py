@@ -11,6 +11,7 @@ from somcore.data import Dataset
 from somcore.helpers import limits
 from somcore.runs import saved
 from somcore.runs.script import script
+from somlab.bench.console import STYLESHEETS
 from somlab.bench.probing import Probing
 from somlab.bench.sharing import links, movie
 from somlab.bench.sharing.figures import Figures
@@ -45,7 +46,7 @@ class Exports:
         self._probing, self._new_rows, self._folds_link = probing, new_rows, folds_link
         self._obstacle, self._hideable = "", dict[str, str]()
         self._ticked: dict[str, bool] = {}
-        actions: Actions = {
+        self.actions: Actions = {
             "hide": self._tick,
             "hiding": self._offer_hiding,
             "save": self._save,
@@ -60,7 +61,7 @@ class Exports:
             "gif": self._gif,
             "script": self._script,
         }
-        self.panel = Html(tab, actions=actions)
+        self.panel = Html(tab, actions=self.actions, stylesheets=STYLESHEETS)
         self._is_behind = False  # whether the ticks have changed since the panel was drawn
         tab.work.when_open(self._recall_ticks)
         bench.param.watch(self._catch_up, "changed")  # leaving the page announces this too

@@ -37,7 +37,7 @@ MOST_PICKED_COLORS = 24
 MOST_DRAWN_POINTS = 2000
 ANOTHERS_DATA = (
     "The link names data that only its author's browser holds. Ask for the saved run, and open "
-    "that under Share and save."
+    "that in the Lab, under Download."
 )
 
 HIDEABLE = {

@@ -6,6 +6,7 @@ from functools import partial
 from typing import Any
 
 import numpy as np
+import param
 
 from somcore import Refusal, tables
 from somcore.data import Dataset, photos
@@ -19,21 +20,25 @@ from somlab.lab.own_data import preview_clicks, second_file
 from somlab.lab.own_data.preview import Preview
 from somlab.lab.own_data.reading import File, Result, UploadedData, read
 from somlab.lab.own_data.uploads import MOST_LABEL_FILES, Uploads
+from somlab.runtime.static import STATIC_URL
 from somlab.templating import render
 from somlab.ui.html import Actions, Html
 from somlab.ui.tab import Tab
 
 
-class OwnData:
+class OwnData(param.Parameterized):
+    has_preview = param.Boolean(doc="Whether a file is shown.")
+
     def __init__(
         self,
         tab: Tab,
         bench: Bench,
         store: RunStore,
-        show: Callable[[bool], object],
+        show: Callable[[], object],
         list_uploads: Callable[[], object],
     ) -> None:
-        """`show` opens or closes the panel, and `list_uploads` brings their menu up to date."""
+        """`show` opens the panel, and `list_uploads` brings their menu up to date."""
+        super().__init__()
         self._list_uploads = list_uploads
         self._tab, self._bench, self._store, self._show_panel = tab, bench, store, show
         self.uploads = Uploads(tab.work)
@@ -49,15 +54,13 @@ class OwnData:
             "columns": self._turn_page,
             "back": self._go_back,
             "remove": self._remove,
-            "close": lambda: show(False),
         }
         self._preview = Preview(tab, actions)
         html = render("lab/own_data/panel.html", limits=limits, has_server=tab.host.shared)
-        self._heading, self._reveals = Html(tab, "<h2>Own data</h2>"), 0
-        slots = {"heading": self._heading, "preview": self._preview.panel}
-        self.panel = Html(tab, html, slots, actions, journal="own data")
+        slots = {"preview": self._preview.panel}
+        style = [f"{STATIC_URL}/lab/own_data/preview.css"]
+        self.panel = Html(tab, html, slots, actions, journal="own data", stylesheets=style)
         bench.param.watch(self._follow_bench, "histories")
-        bench.param.watch(self._close_if_empty, ["source", "upload"])
 
     @property
     def _in_use(self) -> UploadedData | None:
@@ -82,7 +85,7 @@ class OwnData:
 
         def fetched(upload: UploadedData | None) -> None:
             if upload:
-                self._show_panel(True)
+                self._show_panel()
                 self._read(replace(upload, predates_questions=False))
 
         self.uploads.fetch(file, fetched)
@@ -104,13 +107,6 @@ class OwnData:
         self.uploads.keep(upload, mark)
         self._usable = upload
         return upload.file.id
-
-    def reveal(self) -> None:
-        """Take the focus, which scrolls here. The count makes the HTML new each time."""
-        self._reveals += 1
-        self._heading.html = (
-            f'<h2 tabindex="-1" autofocus data-count="{self._reveals}">Own data</h2>'
-        )
 
     def prepare_preview(self) -> None:
         """A saved run's data is read as a table only when somebody looks."""
@@ -146,7 +142,7 @@ class OwnData:
 
     def _open(self, name: str, content: bytes) -> None:
         self.uploads.make_room()
-        self._show_panel(True)
+        self._show_panel()
         self._read(UploadedData(self.uploads.new_file(name, content)))
 
     def _attach(self, name: str, content: bytes) -> None:
@@ -200,7 +196,7 @@ class OwnData:
             self._tab.work.remove(f"{prefix}{links.OWN} {upload.file.id}")
         self.uploads.remove(upload.file.id)
         self._go_back()
-        self._show_panel(True)
+        self._show_panel()
         self._list_uploads()
 
     def _follow_bench(self, event: Any) -> None:
@@ -214,11 +210,6 @@ class OwnData:
         if not self._reading and event.old[0].run.data is not data:
             self._attempt, self._error = None, ""
         self._show()
-
-    def _close_if_empty(self, *_: Any) -> None:
-        """Other data has come to the bench, whose controls the panel would push out of sight."""
-        if not self._attempt and not (self._in_use and self._in_use.table):
-            self._show_panel(False)
 
     def _read_again(self, **changes: Any) -> None:
         if self._shown:
@@ -316,7 +307,8 @@ class OwnData:
 
     def _show(self) -> None:
         self._tab.memory.held = sum(it.memory for it in (self._usable, self._attempt) if it)
-        if not self._shown or not (self._attempt or self._shown.table):
+        self.has_preview = bool(self._attempt or (self._in_use and self._in_use.table))
+        if not self._shown or not self.has_preview:
             self._preview.clear()
             return
         self._preview.show(

@@ -1,4 +1,4 @@
-"""A map's rows, weights and errors as files."""
+"""Every file that the Lab gives, in one place."""
 
 from collections.abc import Callable
 from copy import copy
@@ -6,42 +6,136 @@ from functools import partial
 
 from somcore import Map, tables
 from somcore.data import Dataset
-from somcore.tables.downloads import table_csv
+from somcore.helpers import limits
+from somcore.runs import saved
+from somcore.tables import downloads
 from somlab.bench import lockstep
-from somlab.bench.sharing.exports import Exports
+from somlab.bench.sharing import movie
 from somlab.bench.state import Bench
-from somlab.ui.html import Actions
+from somlab.lab.tasks import jobs
+from somlab.lab.tasks.task import File, Lab, Task
 from somlab.views.snapshot import unit_clusters
 
 _ERRORS = ("step", "quantization error", "topographic error")
 
 
-def download_actions(bench: Bench, exports: Exports) -> Actions:
-    def download(ending: str, job: Callable[[Dataset, Map, int], bytes]) -> None:
-        # A copy, since the run may move on before the job is handed over.
-        exports.download(ending, job, bench.data, copy(bench.history.map), bench.display.clusters)
+class Download(Task):
+    title = "Download"
+    hidden_with = ("more", "share")
 
-    jobs = {
-        "-rows.csv": _rows,
-        "-codebook.csv": _codebook,
-        "-codebook.cod": _som_pak,
-        "-rows.dat": _som_pak_rows,
-    }
-    actions: Actions = {ending[1:]: partial(download, ending, job) for ending, job in jobs.items()}
-    return actions | {"errors.csv": partial(_download_errors, bench, exports)}
+    def __init__(self, lab: Lab) -> None:
+        super().__init__(lab)
+        actions = {"file": self._make, "open": lab.exports.actions["open"]}
+        self.panel = self.slots["downloads"] = self.component(actions)
+        lab.scores.param.watch(self.refresh, "changed")
 
+    @staticmethod
+    def applies(bench: Bench) -> bool:
+        return True  # a run can be opened on an empty drawing too
 
-def _download_errors(bench: Bench, exports: Exports) -> None:
-    """The points of the error chart. The file's name says how they were measured."""
-    points = [
-        [int(step), *(float(f"{it:.6g}") for it in errors)]
-        for step, *errors in lockstep.error_curves(bench.histories, bench.result())[bench.active]
-    ]
-    yardstick = bench.yardstick
-    ending = "-euclidean" if yardstick.is_common else ""
-    if len(yardstick.rows) < len(bench.data.training):
-        ending += f"-sample-of-{len(yardstick.rows)}"
-    exports.download(f"{ending}-errors.csv", table_csv, _ERRORS, points)
+    def set_open(self, is_open: bool) -> None:
+        super().set_open(is_open)
+        if is_open and (self.bench.data.held_out or self.lab.scores.second.rows):
+            self.lab.scores.want()
+
+    def _groups(self) -> dict[str, list[File]]:
+        if self.bench.blank:
+            return {"The run": []}
+        hidden, groups = self.lab.store.hidden, dict[str, list[File]]()
+        if "more" not in hidden:
+            groups |= {"Tables": self._tables(), "Scores": self._score_tables()}
+        if "share" not in hidden:
+            groups |= {"Pictures": self._pictures(), "The run": self._run()}
+        if "more" not in hidden:
+            groups["For SOM_PAK"] = self._for_som_pak()
+        groups["From other tasks"] = self.lab.files_of_tasks()
+        return {heading: files for heading, files in groups.items() if files}
+
+    def _make(self, wanted: str) -> None:
+        """One that was listed a moment ago may be gone, since the map has moved on."""
+        for file in (file for group in self._groups().values() for file in group):
+            if file.id == wanted:
+                file.make()
+
+    def refresh(self, *_: object) -> None:
+        if self.is_open:
+            self.panel.html = self.render(
+                "downloads.html",
+                groups=self._groups(),
+                suffix=saved.SUFFIX,
+                limit=limits.SAVED_RUN_BYTES,
+            )
+
+    def _of_map(
+        self, ending: str, title: str, help: str, job: Callable[[Dataset, Map, int], bytes]
+    ) -> File:
+        def make() -> None:
+            bench = self.bench
+            som = copy(bench.history.map)  # the run may move on before the job is handed over
+            self.lab.exports.download(f"-{ending}", job, bench.data, som, bench.display.clusters)
+
+        return File(ending, title, help, make)
+
+    def _tables(self) -> list[File]:
+        return [
+            self._of_map("rows.csv", "The rows (CSV)", "with unit and cluster", _rows),
+            self._of_map("codebook.csv", "Codebook (CSV)", "each unit's weights", _codebook),
+            File("errors.csv", "Error curves (CSV)", "the chart's points", self._errors),
+        ]
+
+    def _for_som_pak(self) -> list[File]:
+        return [
+            self._of_map("codebook.cod", "Codebook (.cod)", "scaled weights", _som_pak),
+            self._of_map("rows.dat", "Rows (.dat)", "scaled rows", _som_pak_rows),
+        ]
+
+    def _score_tables(self) -> list[File]:
+        score, download = self.lab.scores.active, self.lab.exports.download
+        if not score:
+            return []
+        som = copy(self.bench.history.map)
+        make = partial(download, "-placed.csv", downloads.placed_csv, score.placed, som)
+        files = [File("placed.csv", "Scored rows (CSV)", "the map's answers", make)]
+        for name, table, across, title, help in (
+            ("confusion.csv", score.by_label, "named", "Confusion (CSV)", "labels by answer"),
+            ("clusters.csv", score.by_cluster, "cluster", "Clusters (CSV)", "labels by cluster"),
+        ):
+            if table:
+                arguments = (downloads.confusion_csv, table, score.label, across)
+                files.append(File(name, title, help, partial(download, f"-{name}", *arguments)))
+        return files
+
+    def _pictures(self) -> list[File]:
+        actions = self.lab.exports.actions
+        files = [File("png", "Picture (PNG)", "the map as shown", actions["png"])]
+        if movie.POSSIBLE:
+            files.append(File("gif", "Movie (GIF)", "from step 0 to now", actions["gif"]))
+        if self.bench.data.photo_width:
+            files.insert(0, File("photo", "The photo (PNG)", "repainted", self._photo))
+        return files
+
+    def _run(self) -> list[File]:
+        actions = self.lab.exports.actions
+        return [
+            File("save", "Save run", "data, settings and step", actions["save"]),
+            File("script", "Python script", "rebuilds these weights", actions["script"]),
+        ]
+
+    def _photo(self) -> None:
+        som, file = copy(self.bench.history.map), self.lab.own_data.photo()
+        ending = f"-{som.lattice.size}-colors.png"
+        self.lab.exports.download(ending, jobs.repainted_png, som, self.bench.data, file)
+
+    def _errors(self) -> None:
+        """The points of the error chart. The file's name says how they were measured."""
+        bench = self.bench
+        curve = lockstep.error_curves(bench.histories, bench.result())[bench.active]
+        points = [[int(step), *(float(f"{it:.6g}") for it in errors)] for step, *errors in curve]
+        yardstick = bench.yardstick
+        ending = "-euclidean" if yardstick.is_common else ""
+        if len(yardstick.rows) < len(bench.data.training):
+            ending += f"-sample-of-{len(yardstick.rows)}"
+        self.lab.exports.download(f"{ending}-errors.csv", downloads.table_csv, _ERRORS, points)
 
 
 def _rows(data: Dataset, som: Map, clusters: int) -> bytes:

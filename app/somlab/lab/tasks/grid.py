@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import asdict, replace
+from functools import partial
 from typing import Any
 from urllib.parse import parse_qsl, urlencode
 
@@ -11,13 +12,12 @@ from somcore.runs.sweeps import MOST_VALUES, SWEPT, Grid
 from somcore.tables.downloads import table_csv
 from somlab.bench.screen.look import LOOK
 from somlab.bench.sharing import links
-from somlab.bench.sharing.exports import Exports
-from somlab.bench.state import Bench
-from somlab.lab.tasks import STYLESHEETS, grid_figure
+from somlab.lab.tasks import grid_figure
+from somlab.lab.tasks.task import File, Lab, Task
 from somlab.report.entries import Entries
 from somlab.runtime.messaging.script import Script
 from somlab.templating import number, render
-from somlab.ui.html import Actions, Html
+from somlab.ui.html import Actions
 from somlab.ui.tab import Tab
 
 
@@ -29,11 +29,14 @@ class GridPicture(Script):
         self.line = tab
 
 
-class GridPanel:
+class GridOfResults(Task):
     """The last grid and the run that it was made from are part of the display, and so are kept."""
 
-    def __init__(self, tab: Tab, bench: Bench, exports: Exports) -> None:
-        self._tab, self._bench, self._exports = tab, bench, exports
+    title = "Grid"
+
+    def __init__(self, lab: Lab) -> None:
+        super().__init__(lab)
+        tab, bench = self.tab, self.bench
         self._asked: object = None  # what the figure is of, or is being made of
         self._figure: grid_figure.GridFigure | None = None
         self._is_awaited = False  # its button was pressed, so the page scrolls to it
@@ -42,30 +45,45 @@ class GridPanel:
             "field": self._choose,
             "make": self._make,
             "close": lambda: bench.show(grid="", grid_of=""),
-            "png": lambda: self.picture.send("save", name=f"{exports.name()}-grid.png"),
             "report": lambda: self.picture.send("report"),
-            "csv": self._download_errors,
         }
-        self.form = Html(tab, actions=actions, stylesheets=STYLESHEETS)
-        self.errors = Html(tab, actions=actions)
+        self.form = self.component(actions)
+        self.errors = self.component(actions)
         self.picture = GridPicture(tab)
         self.picture.handlers["hello"] = self._paint
         self.picture.handlers["figure"] = tab.guarded(self._add_to_report)
+        self.slots = {
+            "grid form": self.form,
+            "grid picture": self.picture,
+            "grid errors": self.errors,
+        }
+        self.panel = self.component(html=self.render("grid_task.html"))
         bench.param.watch(self.follow, ["display", "histories"])
+        tab.work.when_open(self.follow)
+        tab.work.when_open(self.show_form)
+
+    def files(self) -> list[File]:
+        if not self._figure:
+            return []
+        save = partial(self.picture.send, "save", name=f"{self.lab.exports.name()}-grid.png")
+        return [
+            File("grid.png", "The grid (PNG)", "all its maps", save),
+            File("grid.csv", "The grid's errors (CSV)", "of each map", self._download_errors),
+        ]
 
     @property
     def _draft(self) -> dict[str, Any]:
-        if kept := self._tab.work.get(f"grid {self._bench.key}"):
+        if kept := self.tab.work.get(f"grid {self.bench.key}"):
             return kept
-        settings, shown = self._bench.settings, self._bench.display.grid
+        settings, shown = self.bench.settings, self.bench.display.grid
         return _fields(Grid.parse(shown) if shown else _suggested(settings, "distance_factor"))
 
     def _choose(self, name: str, entry: str | bool) -> None:
         """The form is not drawn again, for that would swallow the click that ended the typing."""
-        self._tab.work.put(f"grid {self._bench.key}", self._draft | {name: entry})
+        self.tab.work.put(f"grid {self.bench.key}", self._draft | {name: entry})
 
     def _choose_setting(self, name: str) -> None:
-        suggested = _suggested(self._bench.settings, checks.one_of("setting", name, SWEPT))
+        suggested = _suggested(self.bench.settings, checks.one_of("setting", name, SWEPT))
         self._choose("setting", name)
         self._choose("values", _fields(suggested)["values"])
         self.show_form()
@@ -74,20 +92,20 @@ class GridPanel:
         grid = Grid.typed(**self._draft)
         grid.check_limits(self._present_run())
         self._asked, self._is_awaited = None, True
-        self._bench.show(grid=grid.spell(), grid_of=self._present_keys())
+        self.bench.show(grid=grid.spell(), grid_of=self._present_keys())
         self.follow()
 
     def _present_run(self) -> Run:
-        run = self._bench.intended_runs[self._bench.active]
-        return Run(run.data, run.settings_at(run.step_at(self._bench.destination)))
+        run = self.bench.intended_runs[self.bench.active]
+        return Run(run.data, run.settings_at(run.step_at(self.bench.destination)))
 
     def _present_keys(self) -> str:
-        bench = self._bench
+        bench = self.bench
         display = replace(bench.display, views=bench.display.views[:1], grid="", grid_of="")
         return urlencode(links.map_keys(bench.source, [self._present_run()], display), safe=":,")
 
     def follow(self, *events: Any) -> None:
-        bench, display = self._bench, self._bench.display
+        bench, display = self.bench, self.bench.display
         if display.grid and not display.grid_of:  # such a link means its own run, from the start
             first = bench.runs[0]
             keys = links.map_keys(
@@ -100,12 +118,12 @@ class GridPanel:
             self._asked = asked
             self._show(asked, None)
             if display.grid:
-                self._tab.guarded(self._start)(asked)
+                self.tab.guarded(self._start)(asked)
         if any(event.name == "histories" for event in events):
             self.show_form()
 
     def _start(self, asked: object) -> None:
-        bench = self._bench
+        bench = self.bench
         grid, reader = (
             Grid.parse(bench.display.grid),
             links.Reader(dict(parse_qsl(bench.display.grid_of))),
@@ -115,7 +133,7 @@ class GridPanel:
             if self._is_of_other_rows(reader.query)
             else reader.read([bench.source], bench.data)
         )
-        self._tab.work.put(f"grid {bench.key}", _fields(grid))
+        self.tab.work.put(f"grid {bench.key}", _fields(grid))
         self.show_form()
         if made_of is None or reader.problems:
             bench.show(grid="", grid_of="")
@@ -124,7 +142,7 @@ class GridPanel:
                 "Press Make the figure to have it for this data."
             )
         grid.check_limits(made_of.runs[0])
-        self._tab.jobs.run(
+        self.tab.jobs.run(
             grid_figure.draw,
             *(made_of.runs[0], grid, made_of.display),
             then=lambda figure: self._show(asked, figure),
@@ -134,8 +152,8 @@ class GridPanel:
         )
 
     def _is_of_other_rows(self, keys: Mapping[str, str]) -> bool:
-        checksum = self._bench.data.checksum
-        return keys.get("net") != self._bench.source or keys.get("data", checksum) != checksum
+        checksum = self.bench.data.checksum
+        return keys.get("net") != self.bench.source or keys.get("data", checksum) != checksum
 
     def _show(self, asked: object, figure: grid_figure.GridFigure | None) -> None:
         if asked is self._asked and figure is not self._figure:
@@ -157,7 +175,7 @@ class GridPanel:
         if not self._figure:
             return
         label = SETTINGS[self._figure.grid.setting].label
-        Entries(self._tab.own_work).add_figure(
+        Entries(self.tab.own_work).add_figure(
             png,
             title=f"A grid of results on {self._figure.subject}",
             is_grid=True,
@@ -168,15 +186,15 @@ class GridPanel:
                 for value, step, quantization, topographic in self._figure.rows
             ],
         )
-        self._tab.notify("Added to My report.")
+        self.tab.notify("Added to My report.")
 
     def _download_errors(self) -> None:
         if figure := self._figure:
             names = (figure.grid.setting, "step", "quantization error", "topographic error")
-            self._tab.download(f"{self._exports.name()}-grid.csv", table_csv(names, figure.rows))
+            self.tab.download(f"{self.lab.exports.name()}-grid.csv", table_csv(names, figure.rows))
 
     def show_form(self) -> None:
-        draft, settings = self._draft, self._bench.settings
+        draft, settings = self._draft, self.bench.settings
         usable = [name for name in SWEPT if settings.matters(name) or name == draft["setting"]]
         self.form.html = render(
             "lab/tasks/grid.html",

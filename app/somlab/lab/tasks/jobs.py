@@ -1,6 +1,9 @@
 """What a worker finds out for the Lab's tasks. It starts quickly, since this needs no Panel."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
 
 from somcore import Map, scoring
 from somcore.data import Dataset, photos
@@ -9,7 +12,13 @@ from somcore.measures import repainting
 from somcore.runs import Run
 from somcore.scoring import Confusion, Placement
 
-_MOST_COLORS = 1024
+_MOST_COLORS, _MOST_FEATURES = 1024, 12
+
+
+class Cluster(NamedTuple):
+    name: str
+    size: int
+    means: list[float]  # of the first features, in the data's own units
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,6 +29,7 @@ class Score:
     placed: Placement
     by_label: Confusion | None
     by_cluster: Confusion | None
+    clusters: list[Cluster]
 
     @property
     def is_unfinished(self) -> bool:
@@ -34,7 +44,17 @@ def scores(
     for run, som in zip(runs, maps, strict=True):
         k = min(clusters, som.lattice.size)
         placed = scoring.place(som, run.data, label, new, k if k > 1 else 0)
-        found.append(Score(som.step, run.end, label, placed, placed.confusion, placed.by_cluster))
+        tables = (placed.confusion, placed.by_cluster)
+        found.append(Score(som.step, run.end, label, placed, *tables, _clusters(placed)))
+    return found
+
+
+def _clusters(placed: Placement) -> list[Cluster]:
+    of_rows, found = np.array(placed.clusters), []
+    for name in sorted(set(placed.clusters), key=int):
+        rows = placed.rows[of_rows == name]
+        means = np.ma.masked_invalid(placed.table.values[rows, :_MOST_FEATURES]).mean(axis=0)
+        found.append(Cluster(name, len(rows), means.filled(np.nan).tolist()))
     return found
 
 

@@ -1,79 +1,88 @@
-"""What an assignment asks of a map. Each task shows only where it applies."""
+"""The row of the tasks' names, and the one that is open."""
 
-from somcore.data import Dataset
-from somcore.runs import saved
-from somlab.bench.overlays import Overlays
-from somlab.bench.sharing.exports import Exports
-from somlab.bench.sharing.figures import Row
-from somlab.bench.state import Bench
-from somlab.bench.streaming.channel import Channel
-from somlab.lab.own_data.panel import OwnData
-from somlab.lab.tasks.grid import GridPanel
-from somlab.lab.tasks.length import LengthPanel
-from somlab.lab.tasks.order import OrderPanel, has_order
-from somlab.lab.tasks.photo import PhotoPanel
-from somlab.lab.tasks.score import ScorePanel
-from somlab.ui.html import Actions
-from somlab.ui.tab import Tab
+from collections.abc import Callable
+
+from somcore import checks
+from somlab.lab import STYLESHEETS
+from somlab.lab.tasks.clusters import Clusters
+from somlab.lab.tasks.compare import Compare
+from somlab.lab.tasks.data import Data
+from somlab.lab.tasks.downloads import Download
+from somlab.lab.tasks.explore import Explore
+from somlab.lab.tasks.grid import GridOfResults
+from somlab.lab.tasks.score import Score
+from somlab.lab.tasks.task import File, Lab, Task
+from somlab.lab.tasks.watch import Watch
+from somlab.templating import render
+from somlab.ui.html import Html
+
+#: By their names in links.
+TASKS: dict[str, type[Task]] = {
+    "watch": Watch,
+    "data": Data,
+    "explore": Explore,
+    "clusters": Clusters,
+    "score": Score,
+    "compare": Compare,
+    "grid": GridOfResults,
+    "download": Download,
+}
+FIRST = "watch"
 
 
 class Tasks:
-    def __init__(
-        self,
-        tab: Tab,
-        bench: Bench,
-        overlays: Overlays,
-        channel: Channel,
-        exports: Exports,
-        own: OwnData,
-    ) -> None:
-        self._tab, self._bench, self._walkthrough = tab, bench, overlays.walkthrough
-        self._score = ScorePanel(
-            tab, bench, overlays.probing, overlays.marked_rows, exports, own.choices
-        )
-        self._length, self._order = LengthPanel(tab, bench, channel), OrderPanel(tab, bench)
-        self._photo = PhotoPanel(tab, bench, exports, own.photo)
-        self._grid = GridPanel(tab, bench, exports)
-        self.slots = {
-            "score": self._score.panel,
-            "cluster match": self._score.cluster_match,
-            "run length": self._length.panel,
-            "row order": self._order.panel,
-            "photo": self._photo.panel,
-            "grid form": self._grid.form,
-            "grid picture": self._grid.picture,
-            "grid errors": self._grid.errors,
-        }
-        self.actions: Actions = {"scoring": self._score.set_open}
-        self._photo.refresh()
+    def __init__(self, lab: Lab, changed: Callable[[], object]) -> None:
+        """`changed` is called when another task has been opened."""
+        self._lab, self._changed = lab, changed
+        self.made: dict[str, Task] = {}
+        self._wanted, self.current = FIRST, ""
+        self.names = Html(lab.tab, actions={"open": self.choose}, stylesheets=STYLESHEETS)
+        self.panel = Html(lab.tab, render("lab/tasks/panel.html", tasks=TASKS))
 
-    @property
-    def new_rows(self) -> Dataset | None:
-        return self._score.second.rows
+    def get(self, name: str) -> Task:
+        if name not in self.made:
+            self.made[name] = TASKS[name](self._lab)
+        return self.made[name]
 
-    def measures(self) -> list[Row]:
-        return [*self._score.measures(), *self._order.measures(), *self._photo.measures()]
+    def choose(self, name: str) -> None:
+        self.open(name)
+        self.made[self.current].welcome()
 
-    def resume(self) -> None:
-        """The student's work is open."""
-        self._length.refresh()
-        self._order.refresh()
-        self._grid.show_form()
-        self._grid.follow()
-        self._score.second.follow()
-        self._tab.work.catch_up(self._score.panel, "score")
+    def open(self, name: str) -> None:
+        self._wanted = checks.one_of("task", name, TASKS)
+        self._changed()
 
-    def take_new_rows(self, opened: saved.SavedRun, name: str, content: bytes) -> None:
-        if opened.new_rows:
-            self._score.second.open(name, content, is_saved_run=True)
+    def files(self) -> list[File]:
+        return [file for task in self.made.values() for file in task.files()]
 
-    def unneeded_parts(self) -> list[str]:
-        bench = self._bench
-        applies = {
-            "photo": bench.data.photo_width and not self._walkthrough.is_open,
-            "scoring": not bench.data.photo_width and not bench.blank,
-            "row order": has_order(bench),
-            "grid": not bench.blank,
-            "grid picture": bench.display.grid,
-        }
-        return [part for part, does in applies.items() if not does]
+    def refresh(self) -> None:
+        """A task that does not suit the data gives way to the first, until it does again."""
+        offered = {name: task.title for name, task in TASKS.items() if self._is_offered(name)}
+        name = self._wanted if self._wanted in offered else FIRST
+        if name != self.current:
+            self._show(name)
+        self.names.html = render("lab/tasks/names.html", offered=offered, current=name)
+        if self._lab.bench.display.grid:  # its figure is made and offered whichever is open
+            self.get("grid")
+
+    def hide(self, parts: list[str]) -> None:
+        self.made[self.current].panel.hidden_parts = parts
+
+    def _is_offered(self, name: str) -> bool:
+        task, bench = TASKS[name], self._lab.bench
+        is_hidden = task.hidden_with and set(task.hidden_with) <= set(self._lab.store.hidden)
+        is_linked = name == "grid" and bench.display.grid  # its figure is no control
+        return bool(is_linked) or (task.applies(bench) and not is_hidden)
+
+    def _show(self, name: str) -> None:
+        """Tasks that were open stay on the page unseen, with whatever was typed in them."""
+        left, self.current = self.made.get(self.current), name
+        if left:
+            left.set_open(False)
+        task, panel = self.get(name), self.panel
+        task.set_open(True)
+        if name not in panel.slot_names:
+            panel.param.update(
+                slot_names=[*panel.slot_names, name], slots=[*panel.slots, task.panel]
+            )
+        panel.hidden_parts = [other for other in TASKS if other != name]

@@ -24,6 +24,12 @@ def ends(bench: Bench) -> list[int]:
     ]
 
 
+def ends_to_reach(bench: Bench) -> list[int]:
+    """Each map's last step, while any is still to get there."""
+    heading_for = [run.step_at(bench.destination) for run in bench.runs]
+    return [] if ends(bench) == heading_for else ends(bench)
+
+
 def train_to_the_end(bench: Bench) -> None:
     bench.train_for(ends(bench))
 
@@ -47,6 +53,7 @@ class LengthPanel:
         }
         self.panel = Html(tab, actions=actions)
         bench.param.watch(self.refresh, ["histories", "active"])
+        self.refresh()
 
     @property
     def _chosen(self) -> dict[str, str]:
@@ -85,4 +92,4 @@ class LengthPanel:
         self._channel.send("reveal")  # on a phone, nothing near the button would change
 
     def refresh(self, *_: object) -> None:
-        self.panel.html = render("lab/tasks/length.html", chosen=self._chosen, epoch=self._epoch)
+        self.panel.html = render("lab/length.html", chosen=self._chosen, epoch=self._epoch)

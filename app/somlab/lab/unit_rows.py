@@ -14,7 +14,7 @@ from somlab.templating import render
 from somlab.ui.html import Html
 from somlab.ui.tab import Tab
 
-_MOST_ROWS, _MOST_LABELS, _MOST_FEATURES = 200, 4, 12
+_MOST_ROWS = 200
 
 
 class UnitRows:
@@ -50,13 +50,10 @@ class UnitRows:
             return
         rows = np.flatnonzero(winners == unit)
         self.panel.html = render(
-            "lab/tasks/unit_rows.html",
+            "lab/unit_rows.html",
             unit=bench.history.map.lattice.name(unit),
             step=step,
             count=len(rows),
             rows=rows[:_MOST_ROWS],
-            labels=[*data.labels.items()][:_MOST_LABELS],
-            features=data.features[:_MOST_FEATURES],
-            values=data.values,
-            numbers=data.row_numbers,
+            data=data,
         )

@@ -1,0 +1,56 @@
+"""Two maps side by side, which differ in what the user chooses."""
+
+from somcore.runs import SETTINGS
+from somlab.bench.screen.charts import Chart
+from somlab.lab import length
+from somlab.lab.tasks.task import Lab, Task
+from somlab.views import wording
+
+#: How much smaller map B's setting is, in a comparison that one click begins.
+_QUICK_FACTORS = {"distance_factor": 10, "learning_factor": 10, "time_constant": 10}
+
+
+class Compare(Task):
+    title = "Compare"
+
+    def __init__(self, lab: Lab) -> None:
+        super().__init__(lab)
+        controls = lab.console.controls
+        controls.checkbox(
+            "compare",
+            "Compare two maps",
+            "Both have the same start and the same inputs.",
+            lambda: len(self.bench.histories) > 1,
+            lab.comparing.turn,
+        )
+        self._choices = self.component({"try": self._try, "copy": lab.comparing.copy_a})
+        self.slots = {
+            "compare": controls.slots["compare"],
+            "comparison": self._choices,
+            "both errors": Chart(shows="errors", min_height=86),
+        }
+        self.panel = self.component(html=self.render("compare.html"))
+        self.bench.param.watch(self.refresh, ["histories", "changed", "settings", "goal"])
+
+    def _suggested(self) -> dict[str, float]:
+        settings, hidden = self.bench.settings, self.lab.store.hidden
+        return {
+            name: SETTINGS[name].kind(round(getattr(settings, name) / factor, 6))
+            for name, factor in _QUICK_FACTORS.items()
+            if settings.matters(name) and name not in hidden and getattr(settings, name) > 0
+        }
+
+    def _try(self, name: str) -> None:
+        value = SETTINGS[name].check(self._suggested()[name])
+        self.lab.comparing.turn(True)
+        self.bench.restart(None, **{name: value})
+        length.train_to_the_end(self.bench)
+
+    def refresh(self, *_: object) -> None:
+        runs = self.bench.runs
+        suggested = self._suggested().items()
+        self._choices.html = self.render(
+            "comparison.html",
+            suggested={name: wording.setting(name, value) for name, value in suggested if value},
+            differ=runs[0] != runs[-1],
+        )
