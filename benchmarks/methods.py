@@ -65,7 +65,7 @@ def lvq(seed: int, rows: int, features: int, units: int) -> list[str]:
 
     theirs, plain, fast = best_seconds(
         lambda: Lvq1Classifier(units // 2, 0.1, seed).fit(data, labels),
-        mock.patch.object(compiled, "loop", None)(ours),
+        mock.patch.object(compiled, "kernels", None)(ours),
         ours,
     )
     return [
@@ -78,7 +78,7 @@ def lvq(seed: int, rows: int, features: int, units: int) -> list[str]:
 def main() -> None:
     seed = chosen_seed(__doc__)
     compiled.load()
-    if compiled.loop is None:
+    if compiled.kernels is None:
         raise SystemExit("The compiled loop is switched off. Unset SOMCORE_NUMBA.")
     with threadpool_limits(1):
         header = ["k-means", "Epochs", "Ours, ms", "÷ scikit-learn"]

@@ -6,8 +6,8 @@ import os
 import time
 from collections.abc import Callable, Iterable
 
-# Idle BLAS threads spin, which would count as CPU time. NumPy reads this as it loads.
-os.environ["OPENBLAS_NUM_THREADS"] = "1"
+# Idle threads spin, which would count as CPU time. Libraries read this as they load.
+os.environ["OPENBLAS_NUM_THREADS"] = os.environ["OMP_NUM_THREADS"] = "1"
 
 REPEATS = 5
 

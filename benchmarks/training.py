@@ -1,6 +1,7 @@
-"""The library's speed beside MiniSom, NumbaSOM and XPySom, as ratios of CPU time in one run.
+"""The library's speed beside other SOM libraries, as ratios of CPU time in one run.
 
 pip install -e ".[benchmarks]"
+pip install --no-deps pyFlowSOM==0.1.16  # it asks for NumPy 1, but runs on 2
 python benchmarks/training.py --seed 0
 """
 
@@ -8,6 +9,7 @@ from timing import Job, best_seconds, chosen_seed, print_table  # isort: skip
 
 import contextlib
 import io
+import itertools
 import math
 import os
 import random
@@ -22,14 +24,20 @@ from unittest import mock
 
 import numbasom
 import numpy as np
+import pyFlowSOM
+import sparse_som
 from minisom import MiniSom
+from scipy.sparse import csr_matrix
 from xpysom import XPySom
 
 import somcore
 from somcore import Exponential, Map, Parameters
 from somcore.fast import compiled
 
+_NEW_SEEDS = itertools.count()  # a seed's draws are kept, which would spare later turns work
 EPOCHS = 4
+#: Side, features and rows. The seed draws two more small maps.
+GRIDS = [(10, 2, 100), (10, 4, 150), (10, 13, 14), (40, 3, 6), (20, 64, 1000), (30, 784, 200)]
 
 #: Our choices, and MiniSom's for the same map. It has no missing cells, and gets the full rows.
 PATHS: dict[str, tuple[dict[str, Any], dict[str, Any]]] = {
@@ -74,14 +82,16 @@ class Case:
 
     @property
     def steps(self) -> int:
-        return min(5000, 300_000_000 // (self.side**2 * self.dimension))
+        """In whole passes over the rows, since pyFlowSOM takes no others."""
+        wanted = min(5000, 300_000_000 // (self.side**2 * self.dimension))
+        return max(wanted // self.rows, 1) * self.rows
 
     def data(self) -> np.ndarray:
         return np.random.default_rng(self.seed).random((self.rows, self.dimension))
 
     def som(self, **more: Any) -> Map:
         shape = (self.side, self.side)
-        return Map(Parameters(shape, self.dimension, seed=self.seed, **self.ours, **more))
+        return Map(Parameters(shape, self.dimension, **{"seed": self.seed} | self.ours | more))
 
     def minisom(self) -> MiniSom:
         choices = {"sigma": self.side // 2, "learning_rate": 0.25} | self.theirs
@@ -97,22 +107,33 @@ def online_jobs(case: Case, data: np.ndarray) -> tuple[Job, Job, Job]:
     full = case.data()
 
     def ours() -> None:
-        case.som().train(data, case.steps)
+        case.som(seed=next(_NEW_SEEDS)).train(data, case.steps)
 
-    without_numba = mock.patch.object(compiled, "loop", None)(ours)
+    without_numba = mock.patch.object(compiled, "kernels", None)(ours)
     return lambda: case.minisom().train_random(full, case.steps), without_numba, ours
 
 
 def gaussian_grid(case: Case) -> list[str]:
-    data = case.data()
+    """Each makes a map and takes as many steps, with a radius that starts at half the side."""
+    data, side, steps = case.data(), case.side, case.steps
+    by_column, sparse = np.asfortranarray(data), csr_matrix(data, dtype=np.float32)
 
     def numba_som() -> None:
         with contextlib.redirect_stdout(io.StringIO()):
-            numbasom.SOM((case.side, case.side)).train(data, case.steps)
+            numbasom.SOM((side, side)).train(data, steps)
 
-    mini, plain, fast, peer = best_seconds(*online_jobs(case, data), numba_som)
-    rate = f"{round(case.steps / mini, -1):,.0f}"
-    return [str(case), rate, ratio(mini, plain), ratio(mini, fast), ratio(peer, fast)]
+    def flow_som() -> None:
+        start = np.random.default_rng(case.seed).random((case.dimension, side**2)).T
+        pyFlowSOM.som(
+            by_column, side, side, steps // case.rows, (0.25, 0.02), (side / 2, 0), 2, start
+        )
+
+    def sparse_online() -> None:
+        sparse_som.Som(side, side, case.dimension).train(sparse, steps, r0=side / 2, a0=0.25)
+
+    *peers, plain, fast = best_seconds(numba_som, flow_som, sparse_online, *online_jobs(case, data))
+    both = [f"{ratio(peer, fast)} ({ratio(peer, plain)})" for peer in peers]
+    return [str(case), f"{steps:,}", f"{1000 * fast:.2f}", *both]
 
 
 def other_path(name: str, draw: random.Random, seed: int) -> list[str]:
@@ -186,17 +207,13 @@ def main() -> None:
     seed = chosen_seed(__doc__)
     draw = random.Random(seed)
     compiled.load()
-    if compiled.loop is None:
+    if compiled.kernels is None:
         raise SystemExit("The compiled loop is switched off. Unset SOMCORE_NUMBA.")
-    grids = [Case(40, 3, 6), Case(10, 2, 100), Case(10, 13, 14), Case(20, 64, 1000), Case(30, 784)]
+    grids = [Case(*size) for size in GRIDS]
+    grids += [Case(draw.randint(5, 15), draw.randint(2, 20), 200) for _ in range(2)]
+    peers = ["÷ NumbaSOM", "÷ pyFlowSOM", "÷ sparse-som", "÷ MiniSom"]
     print_table(
-        [
-            "Gaussian grid",
-            "MiniSom, steps/s",
-            "NumPy ÷ MiniSom",
-            "Numba ÷ MiniSom",
-            "Numba ÷ NumbaSOM",
-        ],
+        ["Numba (NumPy alone)", "Steps", "Ours, ms", *peers],
         (gaussian_grid(replace(case, seed=seed)) for case in grids),
     )
     print_table(

@@ -110,8 +110,9 @@ class SplitPulls(Pulls):
     def tables(self, alpha: Floats, sigma: Floats, shown: Indices) -> tuple[Floats, Floats]:
         squares = self._squared_gaps[: int(_SIGMAS_TO_NEGLIGIBLE * sigma.max()) + 1, None]
         h = np.zeros((self.width, len(sigma)))
-        exponents = self._steepness * squares / np.maximum(sigma, SMALLEST_SIZE) ** 2
-        np.exp(exponents, out=h[: len(squares)])
+        near = h[: len(squares)]  # in place, since fresh memory costs more than the exponentials
+        np.divide(self._steepness * squares, np.maximum(sigma, SMALLEST_SIZE) ** 2, out=near)
+        np.exp(near, out=near)
         pull = alpha * h
         h[h < _NEGLIGIBLE] = pull[pull < _NEGLIGIBLE] = 0
         return pull, h

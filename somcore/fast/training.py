@@ -139,7 +139,7 @@ class OnlineTrainer:
         shares, conscience = _NO_SHARES, self.parameters.conscience
         if conscience:
             shares = fair_shares(state.w.shape[1]) if state.shares is None else state.shares.copy()
-        w, winner = (compiled.loop or numpy_loop)(
+        w, winner = (compiled.kernels.loop if compiled.kernels else numpy_loop)(
             np.ascontiguousarray(state.w),
             self._inputs[part],
             self._lengths[part],

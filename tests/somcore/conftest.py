@@ -8,7 +8,7 @@ from somcore.fast import compiled
 @pytest.fixture
 def numba_loop():
     compiled.load()
-    if compiled.loop is None:
+    if compiled.kernels is None:
         pytest.skip("Numba is not installed, or SOMCORE_NUMBA=0")
 
 
@@ -19,7 +19,7 @@ def each_loop(request, monkeypatch):
         request.getfixturevalue("numba_loop")
     else:
         compiled.load()  # it loads only once, so it cannot undo the next line
-        monkeypatch.setattr(compiled, "loop", None)
+        monkeypatch.setattr(compiled, "kernels", None)
 
 
 @pytest.fixture(scope="session")

@@ -67,7 +67,7 @@ def test_the_plain_rule_and_both_loops_agree(name, metric, numba_loop, monkeypat
     for x, label in zip(rows, labels_for(name) or [None] * 60, strict=True):
         plain.learn(x, label=label)
     fast.train(rows, 60, labels_for(name))
-    monkeypatch.setattr(compiled, "loop", None)
+    monkeypatch.setattr(compiled, "kernels", None)
     for steps in (1, 22, 37):
         paused.train(rows, steps, labels_for(name))
     assert_array_equal(fast.neurons, paused.neurons)

@@ -68,6 +68,6 @@ def test_both_loops_give_the_same_bits_over_10000_steps(name, numba_loop, monkey
     parameters = Parameters(run.start.shape[:2], run.start.shape[2], **run.laws)
     with_numba, with_numpy = Map(parameters), Map(parameters)
     with_numba.train(run.data, 10_000)
-    monkeypatch.setattr(compiled, "loop", None)
+    monkeypatch.setattr(compiled, "kernels", None)
     with_numpy.train(run.data, 10_000)
     assert_array_equal(with_numba.neurons, with_numpy.neurons)

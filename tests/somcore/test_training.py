@@ -119,7 +119,7 @@ def test_train_follows_the_plain_rule(parameters, each_loop):
 def test_both_loops_give_the_same_bits(parameters, numba_loop, monkeypatch):
     with_numba = trained(parameters, 100)
     with monkeypatch.context() as patch:
-        patch.setattr(compiled, "loop", None)
+        patch.setattr(compiled, "kernels", None)
         assert_array_equal(trained(parameters, 100), with_numba)
 
 
@@ -193,7 +193,7 @@ def test_any_array_will_do_and_is_left_alone(each_loop):
 def test_a_long_training_loads_numba_by_itself(switch, steps, loaded, numba_loop):
     code = (
         f"import somcore; somcore.Map(somcore.Parameters((2,), 1)).train([1], {steps});"
-        "print(somcore.fast.compiled.loop is not None)"
+        "print(somcore.fast.compiled.kernels is not None)"
     )
     environment = os.environ | {"SOMCORE_NUMBA": switch}
     printed = subprocess.check_output([sys.executable, "-c", code], env=environment, text=True)
