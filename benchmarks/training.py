@@ -163,15 +163,21 @@ def other_calls(case: Case) -> list[str]:
     som.train(data, case.steps)
     peer.train_random(data, case.steps)
     some = data[:500]
+
+    def update_each() -> None:
+        for t, x in enumerate(some):
+            peer.update(x, peer.winner(x), t, len(some))
+
+    def learn_each() -> None:
+        for x in some:
+            som.learn(x)
+
     pairs: list[tuple[Job, Job]] = [
         (lambda: [peer.winner(x) for x in data], lambda: somcore.winners(som, data)),
         (lambda: peer.quantization_error(data), lambda: somcore.quantization_error(som, data)),
         (lambda: peer.topographic_error(data), lambda: somcore.topographic_error(som, data)),
         (peer.distance_map, lambda: somcore.u_matrix(som)),
-        (
-            lambda: [peer.update(x, peer.winner(x), t, len(some)) for t, x in enumerate(some)],
-            lambda: [som.learn(x) for x in some],
-        ),
+        (update_each, learn_each),
     ]
     return [
         f"{case.rows:,} rows, {case}",

@@ -72,7 +72,7 @@ def winner_distances(som: Model, data: Data, won: Indices | None = None) -> Floa
 def _distances(som: Map, rows: Floats, won: Indices) -> Floats:
     measure = metrics.for_reports(som.parameters.metric)
     vectors, distances = som.w.T.copy(), np.empty(len(rows))
-    for part in search.blocks(*rows.shape):
+    for part in search.blocks(len(rows), 20 * rows.shape[1]):  # small blocks stay in the cache
         distances[part] = measure(rows[part].T, vectors.take(won[part], axis=0).T)
     return distances
 

@@ -63,7 +63,7 @@ class Epoch:
     @property
     def converged(self) -> bool:
         """Whether no unit moved. Without a σ that changes, none ever will again."""
-        return np.array_equal(self.before, self.after)
+        return not np.count_nonzero(self.before != self.after)
 
 
 class BatchTrainer:

@@ -171,7 +171,7 @@ def check_rows(rows: Floats, dimension: int | None) -> None:
         raise Refusal(
             f"The input has length {rows.shape[1]}, but the map's dimension is {dimension}."
         )
-    if not is_ordinary(rows) and (blank := np.isnan(rows).all(axis=1)).any():
+    if not is_ordinary(rows[:, 0]) and (blank := np.isnan(rows).all(axis=1)).any():
         raise Refusal(
             f"Every cell of input {blank.argmax()} is missing (NaN). It needs at least one number."
         )

@@ -1,5 +1,6 @@
 """The self-organizing map: a lattice of weight vectors and the number of steps taken."""
 
+import math
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import fields, replace
 from typing import TYPE_CHECKING, Any
@@ -151,9 +152,8 @@ class Map:
             distances=None if distances is None else self._per_unit("distances", distances),
             h=None if weights is None else self._per_unit("weights", weights),
         )
-        self.restore(
-            record.t, training.check_bounded(record.after.T, record.t).copy(), record.shares
-        )
+        w = training.check_bounded(record.after.T, record.t)
+        self.restore(record.t, w.copy(), record.shares)
         self._remember(cue)
         return record
 
@@ -330,8 +330,10 @@ class Map:
                 f"A cue is one vector of length {self.parameters.dimension}, "
                 f"not an array of shape {vector.shape}."
             )
-        checks.check_rows(vector[None], self.parameters.dimension)
-        return self._as_inputs(cue, vector[None])[0]
+        row = vector[None]
+        if len(vector) != self.parameters.dimension or math.isnan(vector[0]):
+            checks.check_rows(row, self.parameters.dimension)
+        return self._as_inputs(cue, row)[0]
 
     def _per_unit(self, name: str, values: ArrayLike) -> Floats:
         array = checks.floats(name, values)

@@ -23,7 +23,7 @@ def difference(x: Floats, w: Floats) -> Floats:
 
 def euclidean(x: Floats, w: Floats) -> Floats:
     gaps = difference(x, w)
-    return np.sqrt(np.square(gaps, out=gaps).sum(axis=0))
+    return np.sqrt(np.add.reduce(np.square(gaps, out=gaps)))
 
 
 def manhattan(x: Floats, w: Floats) -> Floats:

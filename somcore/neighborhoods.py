@@ -1,6 +1,7 @@
 """The influence h that a winner has on each unit, from their distance on the lattice."""
 
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 
 import numpy as np
 
@@ -12,11 +13,14 @@ Neighborhood = str | Sequence[float]
 Size = float | Floats
 
 SMALLEST_SIZE = 1e-100
+_KEPT_UNITS = 512
 
 
 def _ratio(squared: Floats, size: Size) -> Floats:
     """d²/σ², kept finite so that as σ reaches 0 the winner alone is left."""
-    # Unlike **, float_power rounds one σ as it does an array of them.
+    if isinstance(size, float):
+        return np.minimum(squared / max(size, SMALLEST_SIZE) ** 2, 1e4)
+    # Unlike **, float_power rounds an array of σ as ** rounds one.
     return np.minimum(squared / np.float_power(np.maximum(size, SMALLEST_SIZE), 2), 1e4)
 
 
@@ -62,8 +66,16 @@ def checked(neighborhood: Neighborhood) -> Neighborhood:
 def influence(neighborhood: Neighborhood, lattice: Lattice, winner: Units, size: float) -> Floats:
     """h for every unit. A column of winners gives one row each."""
     if isinstance(neighborhood, str):
-        return KERNELS[neighborhood](lattice.squared_distances(winner), size)
+        is_kept = isinstance(winner, int) and lattice.size <= _KEPT_UNITS
+        squared = _around(lattice, winner) if is_kept else lattice.squared_distances(winner)
+        return KERNELS[neighborhood](squared, size)
     return listed(neighborhood, lattice.hops(winner))
+
+
+@lru_cache(maxsize=_KEPT_UNITS)
+def _around(lattice: Lattice, winner: int) -> Floats:
+    """On a small map the same units win again and again, so their d² are kept."""
+    return lattice.squared_distances(winner)
 
 
 def listed(table: Sequence[float], hops: Floats) -> Floats:

@@ -80,7 +80,7 @@ def normalized(w: Floats, which: np.ndarray) -> Floats:
     return w / np.where(which & (lengths > 0), lengths, 1)
 
 
-@dataclass(frozen=True)
+@dataclass
 class Step:
     """The record of one step. Its arrays have one entry, or one row, per unit in flat order."""
 

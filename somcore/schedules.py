@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -42,22 +43,29 @@ class _Decay(Schedule):
         checks.number("floor", self.floor, 0)
 
     def __call__(self, t: float) -> float:
-        return float(self.over(np.float64(t)))  # type: ignore[arg-type]  # quicker than an array
+        return float(max(self._decayed(np.float64(t)), self.floor))  # quicker than an array
+
+    def over(self, t: np.ndarray) -> Floats:
+        return np.maximum(self._decayed(t), self.floor)
+
+    @abstractmethod
+    def _decayed(self, t: Any) -> Any:
+        """The value without the floor, at one step or at many."""
 
 
 class Exponential(_Decay):
     """start · exp(−t / time_constant), but never below floor."""
 
     @np.errstate(under="ignore")
-    def over(self, t: np.ndarray) -> Floats:
-        return np.maximum(self.start * np.exp(t / -self.time_constant), self.floor)
+    def _decayed(self, t: Any) -> Any:
+        return self.start * np.exp(t / -self.time_constant)
 
 
 class InverseTime(_Decay):
     """start / (1 + t / time_constant), but never below floor."""
 
-    def over(self, t: np.ndarray) -> Floats:
-        return np.maximum(self.start / (1 + t / self.time_constant), self.floor)
+    def _decayed(self, t: Any) -> Any:
+        return self.start / (1 + t / self.time_constant)
 
 
 @dataclass(frozen=True)

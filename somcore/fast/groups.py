@@ -4,13 +4,19 @@ Late in k-means few rows change their unit, so only those are worked on. The sum
 the result has the same bits however the epochs were paused or rewound.
 """
 
+import math
+from functools import reduce
+
 import numpy as np
 
 from somcore import metrics
 from somcore.checks import Floats, Indices
-from somcore.fast import search
+from somcore.fast import compiled, search
 
 _NO_UNIT = -1
+_SLACK = 1e-9  # far more than a distance can be off by rounding
+_FINEST = -1074  # every float is a whole multiple of 2 to this power
+_WORTH_LEADS = 300_000  # with fewer rows × weights, the compiled search is quicker than these
 
 
 class Groups:
@@ -24,22 +30,24 @@ class Groups:
         self._leads = np.zeros(len(rows))
         self._w: Floats | None = None
 
-        self._counts = np.zeros((units, rows.shape[1]))
+        self._counts = np.zeros((units, rows.shape[1] if self._has_gaps else 1))
         # A cell is cut into parts that are whole multiples of ever finer steps. Each part has so
         # few bits that adding up all rows never rounds.
-        self._bits = 51 - len(rows).bit_length()
+        bits = 51 - len(rows).bit_length()
         largest = np.nanmax(np.abs(rows)) if self._has_gaps else self._longest
-        self._exponent = int(np.frexp(max(largest, 1e-100))[1])
-        self._sums: list[Floats] = []  # for each part
+        steps = np.arange(math.frexp(max(largest, 1e-100))[1] - bits, _FINEST - bits, -bits)
+        # Adding one of these and taking it away again rounds to a multiple of its level's step.
+        self._rounders = np.ldexp(1.5, np.maximum(steps, _FINEST) + 52)
+        self._sums, self._levels = np.zeros((len(steps), units, rows.shape[1])), 1  # those in use
 
     def find_winners(self, w: Floats) -> Indices:
         """Each row's nearest column of `w`."""
-        if self._metric != "euclidean" or self._has_gaps:
+        is_small = compiled.kernels and len(self._rows) * w.size < _WORTH_LEADS
+        if self._metric != "euclidean" or self._has_gaps or is_small:
             self.settle(search.best_units(self._metric, w, self._rows)[:, 0])
             return self._winners.copy()
-        if (
-            self._w is not None
-        ):  # a lead shrinks by no more than two units have moved (Hamerly 2010)
+        if self._w is not None:
+            # A lead shrinks by no more than two units have moved (Hamerly 2010).
             moves = np.sqrt(np.square(w - self._w).sum(axis=0))
             self._leads -= (moves + moves.max()).take(self._winners)
         self._w, unsure = w, np.flatnonzero(self._leads <= 0)
@@ -47,27 +55,27 @@ class Groups:
             at = unsure[block]
             rows = self._rows.take(at, axis=0)
             winners, self._leads[at] = self._nearest(w, rows, self._squares.take(at))
-            self._regroup(at, rows, winners)
+            self._regroup(rows, self._winners.take(at), winners)
+            self._winners[at] = winners
         return self._winners.copy()
 
     def settle(self, winners: Indices) -> None:
         """Take these as the rows' winners."""
-        self._leads[:] = 0
-        changed = np.flatnonzero(winners != self._winners)
-        for block in search.blocks(len(changed), 4 * max(self._counts.shape)):
-            at = changed[block]
-            self._regroup(at, self._rows.take(at, axis=0), winners[at])
+        self._leads.fill(0)
+        self._regroup(self._rows, self._winners, winners)
+        self._winners[:] = winners
 
     def totals(self) -> tuple[Floats, Floats]:
         """The sum and the number of the cells that each unit (across) wins, by feature (down)."""
-        return sum(reversed(self._sums), np.zeros_like(self._counts)).T, self._counts.T
+        return reduce(np.add, self._sums[self._levels - 1 :: -1]).T, self._counts.T
 
     def _nearest(self, w: Floats, rows: Floats, squares: Floats) -> tuple[Indices, Floats]:
-        """The rows' winners and their leads, from |x − w|² = |x|² − 2x·w + |w|²."""
+        """The rows' winners and their leads. NumPy uses |x − w|² = |x|² − 2x·w + |w|²."""
+        if compiled.kernels:
+            units, (nearest, second) = compiled.kernels.nearest_two(w, rows)
+            return units[0], second * (1 - _SLACK) - nearest
         lengths = np.square(w).sum(axis=0)
-        scores = (
-            -2 * w.T
-        ) @ rows.T  # units down, since a minimum over rows of an array is quickest
+        scores = (-2 * w.T) @ rows.T  # units down, since a minimum down an array is quickest
         scores += lengths[:, None]
         best = scores.min(axis=0)
         is_best = scores == best
@@ -81,27 +89,28 @@ class Groups:
             winners[close] = search.best_units("euclidean", w, rows[close])[:, 0]
         return winners, leads
 
-    def _regroup(self, at: Indices, rows: Floats, winners: Indices) -> None:
-        """Take the rows at these places out of their units' sums, and into their winners'."""
-        before = self._winners.take(at)
+    def _regroup(self, rows: Floats, before: Indices, winners: Indices) -> None:
+        """Take the rows out of the sums of the units they had `before`, and into their winners'."""
+        if compiled.kernels and not self._has_gaps:
+            totals = (self._rounders, self._sums, self._counts)
+            levels = compiled.kernels.regroup(rows, before, winners, *totals)
+            self._levels = max(self._levels, levels)
+            return
         changed = np.flatnonzero(before != winners)
-        self._winners[at] = winners
-        rest = rows.take(changed, axis=0)
-        signs = (self._units == winners.take(changed)).astype(float)
-        signs -= self._units == before.take(changed)
-        if self._has_gaps:
-            self._counts += signs @ ~np.isnan(rest)
-            rest[np.isnan(rest)] = 0
-        else:
-            self._counts += signs.sum(axis=1, keepdims=True)
-        level = 0
-        while rest.any():
-            # Adding this and taking it away again rounds to a multiple of the level's step.
-            rounder = np.ldexp(1.5, self._exponent + 52 - self._bits * (level + 1))
-            part = rest + rounder
-            part -= rounder
-            rest -= part
-            if level == len(self._sums):
-                self._sums.append(np.zeros_like(self._counts))
-            self._sums[level] += signs @ part
-            level += 1
+        for block in search.blocks(len(changed), 4 * max(self._sums.shape[1:])):
+            at = changed[block]
+            rest, signs = rows.take(at, axis=0), (self._units == winners.take(at)).astype(float)
+            signs -= self._units == before.take(at)
+            if self._has_gaps:
+                self._counts += signs @ ~np.isnan(rest)
+                rest[np.isnan(rest)] = 0
+            else:
+                self._counts += signs.sum(axis=1, keepdims=True)
+            level = 0
+            while rest.any():
+                part = rest + self._rounders[level]
+                part -= self._rounders[level]
+                rest -= part
+                self._sums[level] += signs @ part
+                level += 1
+            self._levels = max(self._levels, level)

@@ -143,3 +143,64 @@ def loop(
         for unit in range(units):
             end[f, unit] = w[_place(unit, f, features)]
     return end, winner
+
+
+@numba.njit((_GIVEN, _GIVEN), **_OPTIONS)
+def nearest_two(w: Floats, rows: Floats) -> tuple[Indices, Floats]:
+    """Each row's two nearest columns of `w` by `metrics.euclidean`, and their distances."""
+    (features, units), count = w.shape, len(rows)
+    best, distances = np.empty((2, count + LANES)), np.empty((2, count + LANES))
+    x = _zeros(features * LANES)  # here the lanes hold eight rows
+    for first in range(0, count, LANES):
+        for lane in range(min(LANES, count - first)):
+            for f in range(features):
+                x[np.uintp(f * LANES + lane)] = rows[np.uintp(first + lane), f]
+        nearest = second = each(np.inf)
+        winner = runner_up = each(0)
+        for unit in range(units):
+            total, number = each(0), each(unit)
+            for f in range(features):
+                gap = load(x, f * LANES) - each(w[f, unit])
+                total = total + gap * gap
+            total = sqrt(total)
+            runner_up = where_less(total, second, number, runner_up)
+            runner_up = where_less(total, nearest, winner, runner_up)
+            winner = where_less(total, nearest, number, winner)
+            second = where_less(total, nearest, nearest, where_less(total, second, total, second))
+            nearest = where_less(total, nearest, total, nearest)
+        store(best, first, winner)
+        store(best, count + LANES + first, runner_up)
+        store(distances, first, nearest)
+        store(distances, count + LANES + first, second)
+    return best[:, :count].astype(np.intp), distances[:, :count]
+
+
+@numba.njit((_GIVEN, intp[:], intp[:], _LINE, float64[:, :, ::1], _TABLE), **_OPTIONS)
+def regroup(
+    rows: Floats, before: Indices, winners: Indices, rounders: Floats, sums: Floats, counts: Floats
+) -> int:
+    """`Groups._regroup`, for rows without gaps. Returns how many levels of `sums` it used."""
+    rest, part, levels = np.empty(rows.shape[1]), np.empty(rows.shape[1]), 0
+    for row in range(len(rows)):
+        old, new = before[row], winners[row]
+        if old == new:
+            continue
+        if old >= 0:
+            counts[old, 0] -= 1
+        counts[new, 0] += 1
+        for f in range(len(rest)):
+            rest[f] = rows[row, f]
+        for level, rounder in enumerate(rounders):
+            is_left = False
+            for f in range(len(rest)):
+                part[f] = (rest[f] + rounder) - rounder
+                rest[f] -= part[f]
+                sums[level, new, f] += part[f]
+                is_left |= rest[f] != 0
+            if old >= 0:
+                for f in range(len(rest)):
+                    sums[level, old, f] -= part[f]
+            if not is_left:
+                levels = max(levels, level + 1)
+                break
+    return levels

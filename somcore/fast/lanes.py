@@ -2,6 +2,7 @@
 
 Left to itself, Numba does that only in an innermost loop, whose sums must then pass through
 memory. Each lane rounds as a single float does. LLVM fits the eight to the processor at hand.
+Numba's cache watches only `kernels.py`, so touch that file after changing this one.
 """
 
 import operator

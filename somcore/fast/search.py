@@ -5,11 +5,13 @@ from collections.abc import Iterator
 import numpy as np
 
 from somcore import metrics
-from somcore.checks import Floats, Indices
+from somcore.checks import Floats, Indices, is_ordinary
+from somcore.fast import compiled
 
 _NUMBERS_PER_BLOCK = 250_000
 _WORTH_ESTIMATING = 30_000
 _TERMS = 200
+_MANY_FEATURES = 200  # from here on, a matrix product beats the compiled search
 
 
 def blocks(count: int, numbers_each: int) -> Iterator[slice]:
@@ -25,6 +27,9 @@ def best_units(
     precisions: tuple[type, ...] = (np.float32, np.float64),
 ) -> Indices:
     """For each row, the `count` nearest columns of `w`, nearest first. Ties go to the lowest."""
+    is_compiled = metric == "euclidean" and count <= 2 and len(w) < _MANY_FEATURES
+    if is_compiled and compiled.kernels and is_ordinary(rows):
+        return compiled.kernels.nearest_two(w, rows)[0][:count].T
     if metric == "euclidean" and precisions and len(rows) * w.size > _WORTH_ESTIMATING:
         # Each way is slower and finer than the last, and takes only the rows that are left.
         best, sure = _estimate(w, rows, count, precisions[0])

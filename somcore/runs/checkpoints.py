@@ -20,7 +20,7 @@ class Checkpoints(dict[int, Kept]):
     def keep(self, step: int, weights: Kept) -> None:
         """Add a later step. If room runs out, the checkpoint that is missed least goes."""
         self[step] = weights
-        room = np.clip(CHECKPOINT_BYTES // weights.nbytes, 2, _MOST_CHECKPOINTS)
+        room = min(max(CHECKPOINT_BYTES // weights.nbytes, 2), _MOST_CHECKPOINTS)
         if len(self) > room:
             steps = np.array(list(self))
             gap_without = (steps[2:] - steps[:-2]) / np.maximum(steps[1:-1], _DENSE_STEPS)

@@ -18,6 +18,8 @@ from somcore.runs.settings import Settings
 from somcore.runs.yardstick import Yardstick
 
 _MEASUREMENTS_PER_CHECKPOINT = 2
+_MANY_ROWS = 1000  # measuring on more takes ten times as long as 100 steps
+_LARGEST_KEPT = float(np.finfo(np.float32).max)
 # The columns of a history's errors. Which quantization error is shown can change with a later edit,
 # so it keeps both the map's own and the one on the common yardstick.
 STEP, QUANTIZATION, TOPOGRAPHIC, COMMON_QUANTIZATION = range(4)
@@ -110,7 +112,7 @@ class History:
             nearest = self.checkpoints.latest(goal)
             if not nearest <= self.step <= goal:
                 self.replay.jump(nearest, self.checkpoints[nearest])
-        stretch = min(max(300_000 // self.run.step_cost, 1), 100)  # about a millisecond's work
+        stretch = min(max(1_000_000 // self.run.step_cost, 1), 100)  # a few milliseconds at most
         som = self.map
         while som.step < goal:
             spacing = self._spacing()
@@ -133,11 +135,12 @@ class History:
 
     def _spacing(self) -> int:
         """Steps between measurements. It doubles as the run grows, so the curves stay short."""
-        first = min(max(round(self.run.settings.time_constant / 10), 1), 100)
+        most = 100 if len(self.sample) <= _MANY_ROWS else 200
+        first = min(max(round(self.run.settings.time_constant / 10), 1), most)
         return first << (self.step // (64 * first)).bit_length()
 
     def _measure(self) -> None:
         own = self.yardstick.own_errors(self.map, self.run.data)
         common = self.yardstick.in_common(own, self.map, self.run.data)
-        row = np.minimum([*own, common.quantization], np.finfo(np.float32).max)
-        self.errors = np.vstack([self.errors, row], dtype=np.float32)
+        row = [min(value, _LARGEST_KEPT) for value in (*own, common.quantization)]
+        self.errors = np.concatenate([self.errors, [row]], dtype=np.float32)

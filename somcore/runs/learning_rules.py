@@ -8,7 +8,7 @@ from somcore.checks import Floats
 from somcore.fast.training import OnlineTrainer, Trainer
 from somcore.parameters import Parameters
 
-_STEPS_AHEAD = 100
+_STEPS_AHEAD = 400
 
 
 class LearningRule(ABC):

@@ -89,7 +89,7 @@ def test_k_means_is_lloyds(rows, width, k):
 
 
 @pytest.mark.parametrize("seed", range(40))
-def test_k_means_takes_exact_means_of_the_nearest_rows_however_it_is_paused(seed):
+def test_k_means_takes_exact_means_of_the_nearest_rows_however_it_is_paused(seed, each_loop):
     draw = np.random.default_rng(seed)
     rows = draw.normal(size=(draw.integers(1, 300), draw.integers(1, 5)))
     rows = [

@@ -4,16 +4,23 @@ import tracemalloc
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from numpy.testing import assert_array_equal
 
 from somcore import Map, Parameters, errors, hits, nearest_inputs, winners
+from somcore.fast import compiled
 from somcore.fast.search import best_units
 from somcore.metrics import METRICS
 
 
-@settings(derandomize=True, deadline=None, max_examples=60)
+@pytest.mark.usefixtures("each_loop")
+@settings(
+    derandomize=True,
+    deadline=None,
+    max_examples=60,
+    suppress_health_check=[HealthCheck.function_scoped_fixture],
+)
 @given(
     seed=st.integers(0, 999),
     units=st.sampled_from([2, 3, 150]),
@@ -39,6 +46,28 @@ def test_the_fast_search_ranks_as_whole_numbers_do(
     cues = np.where(known, (rows + offset) * float(scale), np.nan)
     found = best_units("euclidean", (w.T + offset) * float(scale), cues, count)
     assert_array_equal(found, exact.argsort(axis=1, kind="stable")[:, :count])
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_k_means_has_the_same_bits_with_numba(seed, numba_loop, monkeypatch):
+    random = np.random.default_rng(seed)
+    rows, width, units = (
+        random.choice([9, 300, 9000]),
+        random.integers(1, 20),
+        random.integers(1, 9),
+    )
+    data = random.normal(size=(rows, width)) * 10.0 ** random.choice([0, -8, -320], width)
+    data = data.round(1) if seed % 3 == 0 else data  # ties
+
+    def trained():
+        som = Map(Parameters((units,), width, method="k-means", seed=seed))
+        som.start_from(data)
+        som.train(data, 15)
+        return som.neurons
+
+    with_numba = trained()
+    monkeypatch.setattr(compiled, "kernels", None)
+    assert_array_equal(trained(), with_numba)
 
 
 @pytest.mark.parametrize("metric", METRICS)
