@@ -45,9 +45,11 @@ def k_means(seed: int, rows: int, features: int, units: int) -> list[str]:
         som.neurons = data[:units]
         som.train(data, MOST_EPOCHS)
 
-    theirs, own = best_seconds(lambda: peer.fit(data), ours)
+    theirs, plain, fast = best_seconds(
+        lambda: peer.fit(data), mock.patch.object(compiled, "kernels", None)(ours), ours
+    )
     size = f"{rows:,} × {features}, {units} units"
-    return [size, str(peer.n_iter_), f"{1000 * own:.1f}", f"{theirs / own:.1f}"]
+    return [size, str(peer.n_iter_), f"{theirs / plain:.1f}", f"{theirs / fast:.1f}"]
 
 
 def lvq(seed: int, rows: int, features: int, units: int) -> list[str]:
@@ -81,7 +83,7 @@ def main() -> None:
     if compiled.kernels is None:
         raise SystemExit("The compiled loop is switched off. Unset SOMCORE_NUMBA.")
     with threadpool_limits(1):
-        header = ["k-means", "Epochs", "Ours, ms", "÷ scikit-learn"]
+        header = ["k-means ÷ scikit-learn", "Epochs", "NumPy", "Numba"]
         print_table(header, (k_means(seed, *size) for size in K_MEANS))
         print_table(["LVQ1 ÷ UniLVQ", "NumPy", "Numba"], (lvq(seed, *size) for size in LVQ))
 

@@ -65,11 +65,11 @@ def checked(neighborhood: Neighborhood) -> Neighborhood:
 @np.errstate(under="ignore")
 def influence(neighborhood: Neighborhood, lattice: Lattice, winner: Units, size: float) -> Floats:
     """h for every unit. A column of winners gives one row each."""
-    if isinstance(neighborhood, str):
-        is_kept = isinstance(winner, int) and lattice.size <= _KEPT_UNITS
-        squared = _around(lattice, winner) if is_kept else lattice.squared_distances(winner)
-        return KERNELS[neighborhood](squared, size)
-    return listed(neighborhood, lattice.hops(winner))
+    if not isinstance(neighborhood, str):
+        return listed(neighborhood, lattice.hops(winner))
+    if isinstance(winner, int) and lattice.size <= _KEPT_UNITS:
+        return KERNELS[neighborhood](_around(lattice, winner), size)
+    return KERNELS[neighborhood](lattice.squared_distances(winner), size)
 
 
 @lru_cache(maxsize=_KEPT_UNITS)

@@ -109,11 +109,11 @@ class SplitPulls(Pulls):
 
     def tables(self, alpha: Floats, sigma: Floats, shown: Indices) -> tuple[Floats, Floats]:
         squares = self._squared_gaps[: int(_SIGMAS_TO_NEGLIGIBLE * sigma.max()) + 1, None]
-        h = np.zeros((self.width, len(sigma)))
+        h, pull = np.zeros((2, self.width, len(sigma)))
         near = h[: len(squares)]  # in place, since fresh memory costs more than the exponentials
         np.divide(self._steepness * squares, np.maximum(sigma, SMALLEST_SIZE) ** 2, out=near)
         np.exp(near, out=near)
-        pull = alpha * h
+        np.multiply(alpha, near, out=pull[: len(squares)])
         h[h < _NEGLIGIBLE] = pull[pull < _NEGLIGIBLE] = 0
         return pull, h
 
