@@ -116,11 +116,11 @@ def test_sliders_edit_run_again_restarts_and_defaults_restore(session):
 
 def test_a_bad_setting_is_named_and_nothing_is_lost(session):
     tab = session("page=lab&step=20")
+    before = (tab.widget("size").html, tab.widget("seed").value, 20)
     for slot, text, words in [("rows", "5000", "45,000 units"), ("seed", "x", "Seed must be")]:
-        before = tab.widget(slot).value
         tab.set(slot, text)
         assert words in tab.warnings[-1]
-        assert (tab.widget(slot).value, tab.bench.step) == (before, 20)
+        assert (tab.widget("size").html, tab.widget("seed").value, tab.bench.step) == before
 
 
 def test_compared_maps_share_start_and_inputs_and_differ_only_as_told(session):
