@@ -81,7 +81,7 @@ class Settings:
         5.0, "Distance factor", "How far around the winner others follow.", bounds=(0, 10_000)
     )
     time_constant: float = _setting(
-        1000.0, "Time constant", "How many steps both take to fade.", bounds=(1, 1_000_000)
+        1000.0, "Time constant", "How many steps learning takes to fade.", bounds=(1, 1_000_000)
     )
     seed: int = _setting(
         0, "Seed", "Fixes the start and the order of inputs.", bounds=(0, 2**32 - 1), live=False

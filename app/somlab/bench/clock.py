@@ -35,6 +35,7 @@ class Clock(param.Parameterized):
         super().__init__(**params)
         self.pause_at = math.inf  # a step at which running stops by itself
         self._held_because = ""
+        self._ends_on_convergence = False  # whether the replay may end before its goal
         #: For each run, the row and the record of the step just taken, while that is marked.
         self.marked: list[tuple[int, Step]] = []
 
@@ -104,6 +105,10 @@ class Clock(param.Parameterized):
         """Refuse to go to any other step, with this reason, until it is "" again."""
         self._held_because = reason
 
+    @param.depends("histories", watch=True)
+    def _head_for_the_goal_itself(self) -> None:
+        self._ends_on_convergence = False
+
     @param.depends("active", watch=True)
     def _note_settings(self) -> None:
         run, settings = self.history.run, self.history.settings
@@ -148,17 +153,22 @@ class Clock(param.Parameterized):
     def step_back(self) -> None:
         self.seek(max(self.destination - 1, 0))
 
-    def seek(self, step: int) -> None:
+    def seek(self, step: int, or_convergence: bool = False) -> None:
+        """Head for this step or, if so asked, for an earlier one at which the runs converge."""
         self._prepare_to_reach(step)
-        self.marked = []
+        self.marked, self._ends_on_convergence = [], or_convergence
         with param.parameterized.batch_call_watchers(self):
             self.param.update(goal=step, running=False)
             self._note_settings()
 
     def approach_goal(self, deadline: float) -> None:
         """Work on a rewind or a replay until the `time.perf_counter` deadline."""
-        arrived = [it.move(it.run.step_at(self.goal), deadline) for it in self.histories]
-        if all(arrived):
+        if self._ends_on_convergence:
+            has_arrived = lockstep.converge(self.histories, self.destination, deadline)
+        else:
+            moves = [it.move(it.run.step_at(self.goal), deadline) for it in self.histories]
+            has_arrived = all(moves)
+        if has_arrived:
             self.param.update(goal=None, changed=True)
 
     @contextmanager

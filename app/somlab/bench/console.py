@@ -76,7 +76,7 @@ class Console:
         used = {name for run in runs for name in run.settings.learning_method.settings}
         parts = {"alpha": "learning_factor", "sigma": "distance_factor", "topographic": "lattice"}
         unneeded = [part for part, setting in parts.items() if setting not in used]
-        return [*unneeded, "factors"] if {"alpha", "sigma"} <= {*unneeded} else unneeded
+        return [*unneeded, "fading"] if {"alpha", "sigma"} <= {*unneeded} else unneeded
 
     def _point(self, target: list | None) -> None:
         pointer = Pointer(*target) if target else None

@@ -1,6 +1,7 @@
 """Moving one run, or two that are compared, through time together."""
 
 import math
+import time
 from collections.abc import Sequence
 
 import numpy as np
@@ -44,6 +45,15 @@ def have_converged(histories: Sequence[History]) -> bool:
     return all(
         history.has_converged and history.step >= max(history.run.periods) for history in histories
     )
+
+
+def converge(histories: Sequence[History], last_step: int, deadline: float) -> bool:
+    """Take steps until the runs have converged, and say whether that was done by the deadline."""
+    while common_step(histories) < last_step and not have_converged(histories):
+        if time.perf_counter() > deadline:
+            return False
+        advance(histories, common_step(histories) + 1)
+    return True
 
 
 def error_curves(histories: Sequence[History], result: Result) -> list[np.ndarray]:

@@ -7,6 +7,8 @@ from typing import Any
 from somcore import Refusal, checks
 from somcore.data import Dataset
 from somcore.runs.lengths import Length
+from somlab.bench import lockstep
+from somlab.bench.speeds import all_converge
 from somlab.bench.state import Bench
 from somlab.bench.streaming.channel import Channel
 from somlab.templating import render
@@ -18,20 +20,31 @@ _KEY = "run length"
 
 def ends(bench: Bench) -> list[int]:
     """Where each run is finished, or has got as far as it may. None goes back from its step."""
-    return [
-        max(min(run.end, run.last_step), run.step_at(bench.destination))
-        for run in bench.intended_runs
-    ]
+    steps = []
+    for run, history in zip(bench.intended_runs, bench.histories, strict=True):
+        now = run.step_at(bench.destination)
+        is_at_rest = now == history.step and lockstep.have_converged([history])
+        steps.append(now if is_at_rest else max(min(run.end, run.last_step), now))
+    return steps
 
 
-def ends_to_reach(bench: Bench) -> list[int]:
-    """Each map's last step, while any is still to get there."""
-    heading_for = [run.step_at(bench.destination) for run in bench.runs]
-    return [] if ends(bench) == heading_for else ends(bench)
+def ends_to_reach(bench: Bench) -> list[int | None]:
+    """Each map's last step, while any is still to get there. None is wherever it converges."""
+    if ends(bench) == [run.step_at(bench.destination) for run in bench.runs]:
+        return []
+    return [None] if _ends_by_converging(bench) else [*ends(bench)]
+
+
+def _ends_by_converging(bench: Bench) -> bool:
+    runs = bench.runs
+    return all_converge(runs) and all(run.final_step >= run.end for run in runs)
 
 
 def train_to_the_end(bench: Bench) -> None:
-    bench.train_for(ends(bench))
+    if _ends_by_converging(bench):
+        bench.seek(max(ends(bench)), or_convergence=True)
+    else:
+        bench.train_for(ends(bench))
 
 
 def train_again(bench: Bench, data: Dataset, **changes: Any) -> None:

@@ -9,6 +9,7 @@ from panel.viewable import Viewable
 
 from somcore.catalog import CATALOG
 from somcore.data import SCALINGS, Dataset
+from somcore.methods import METHODS
 from somcore.runs import Settings, saved
 from somcore.tables import suggest_settings
 from somlab.bench.page import BenchPage, BenchPlace
@@ -21,6 +22,7 @@ from somlab.lab.comparing import Comparing
 from somlab.lab.fitting import Fitting
 from somlab.lab.handmade import Handmade
 from somlab.lab.length import LengthPanel
+from somlab.lab.method_choice import MethodChoice, add_class_menu
 from somlab.lab.own_data import uploads
 from somlab.lab.own_data.panel import OwnData
 from somlab.lab.probe import ProbeChooser
@@ -54,6 +56,7 @@ class LabPage(BenchPage):
     name = "lab"
     panes = 2
     journal = "strokes"
+    chooses_method = True
     stylesheets = STYLESHEETS
 
     def __init__(self, tab: Tab, query: Mapping[str, str]) -> None:
@@ -74,9 +77,11 @@ class LabPage(BenchPage):
         self._size = SizePanel(tab, bench, self.store)
         self._own_data = OwnData(tab, bench, self.store, self._open_data_task, controls.refresh)
         self._scores = Scores(tab, bench, overlays.marked_rows, self._own_data.choices)
+        method_choice = MethodChoice(tab, bench, self.default_settings)
         lab = Lab(
             *(tab, bench, self.console, self.store, self.exports, self._own_data, self._probe),
             comparing=Comparing(tab, bench),
+            method_choice=method_choice,
             scores=self._scores,
             files_of_tasks=lambda: self.tasks.files(),
         )
@@ -90,6 +95,7 @@ class LabPage(BenchPage):
             "task": self.tasks.panel,
         }
         self._add_data_controls()
+        controls.setting("method", method_choice.change)
         add_view_menus(controls, bench)
         channel.stylesheets = [*channel.stylesheets, f"{STATIC_URL}/lab/map.css"]
         channel.handlers["draw"] = tab.guarded(self._handmade.draw)
@@ -98,7 +104,7 @@ class LabPage(BenchPage):
         overlays.selection.param.watch(self.refresh, "unit")
         self.store.param.watch(lambda _: controls.refresh(), "waiting")
         self.folds = Folds(tab, self._widget, {}, stylesheets=STYLESHEETS)
-        html = render("lab/page.html", folds=self.folds)
+        html = render("lab/page.html", folds=self.folds, methods=METHODS)
         controls.slots |= self.folds.insides
         return html, {"unfold": self.folds.unfold, "own data": self._open_data_task}
 
@@ -114,6 +120,8 @@ class LabPage(BenchPage):
                 change=lambda scaling: bench.restart(bench.data.rescaled(scaling)),
                 choices=lambda: SCALINGS,
             )
+        elif slot == "class_column":
+            add_class_menu(controls, bench)
         elif slot == "run length":
             controls.slots[slot] = LengthPanel(self.tab, bench, self.console.channel).panel
         elif slot not in controls.slots:
@@ -254,6 +262,9 @@ class LabPage(BenchPage):
             "scaling": bench.data.kind == "colors"
             or (bench.data.kind != "table" and bench.source != links.OWN),
             "label": len(bench.data.labels) < 2,
+            "class_column": len(bench.data.labels) < 2,
+            "schedules": not any(map(bench.settings.matters, ("learning_law", "distance_law"))),
+            "method": "more" in self.store.hidden,
         }
         parts = [part for part, hide in unneeded.items() if hide]
         return [*super().unneeded_parts(), *parts]

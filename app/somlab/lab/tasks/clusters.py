@@ -25,6 +25,13 @@ class Clusters(Task):
         if is_open:
             self.lab.scores.want_clusters()
 
+    def welcome(self) -> None:
+        """A method without a lattice makes clusters by itself: one for each unit."""
+        settings = self.bench.settings
+        has_few_units = not settings.learning_method.has_lattice and settings.units <= MOST_CLUSTERS
+        if has_few_units and not self.bench.display.clusters:
+            self._choose(str(settings.units))
+
     def _choose(self, count: str) -> None:
         bench = self.bench
         bench.show(clusters=checks.whole("Clusters", int(count), 0, MOST_CLUSTERS))

@@ -1,5 +1,7 @@
 """Two maps side by side, which differ in what the user chooses."""
 
+from somcore import checks, scoring
+from somcore.methods import METHODS
 from somcore.runs import SETTINGS
 from somlab.bench.screen.charts import Chart
 from somlab.lab import length
@@ -23,7 +25,9 @@ class Compare(Task):
             lambda: len(self.bench.histories) > 1,
             lab.comparing.turn,
         )
-        self._choices = self.component({"try": self._try, "copy": lab.comparing.copy_a})
+        self._choices = self.component(
+            {"try": self._try, "method": self._try_method, "copy": lab.comparing.copy_a}
+        )
         self.slots = {
             "compare": controls.slots["compare"],
             "comparison": self._choices,
@@ -46,11 +50,27 @@ class Compare(Task):
         self.bench.restart(None, **{name: value})
         length.train_to_the_end(self.bench)
 
+    def _other_methods(self) -> dict[str, str]:
+        """The titles of those that suit the data."""
+        now, has_classes = self.bench.settings.method, scoring.class_column(self.bench.data)
+        return {
+            name: method.title
+            for name, method in METHODS.items()
+            if name != now and (has_classes or not method.has_classes)
+        }
+
+    def _try_method(self, name: str) -> None:
+        checks.one_of("method", name, self._other_methods())
+        self.lab.comparing.turn(True)
+        self.lab.method_choice.change(name)
+        length.train_to_the_end(self.bench)
+
     def refresh(self, *_: object) -> None:
         runs = self.bench.runs
         suggested = self._suggested().items()
         self._choices.html = self.render(
             "comparison.html",
             suggested={name: wording.setting(name, value) for name, value in suggested if value},
+            methods=self._other_methods(),
             differ=runs[0] != runs[-1],
         )

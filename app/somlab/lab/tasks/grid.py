@@ -58,7 +58,7 @@ class GridOfResults(Task):
             "grid errors": self.errors,
         }
         self.panel = self.component(html=self.render("grid_task.html"))
-        bench.param.watch(self.follow, ["display", "histories"])
+        bench.param.watch(self.follow, ["display", "histories", "active"])
         tab.work.when_open(self.follow)
         tab.work.when_open(self.show_form)
 
@@ -73,10 +73,13 @@ class GridOfResults(Task):
 
     @property
     def _draft(self) -> dict[str, Any]:
-        if kept := self.tab.work.get(f"grid {self.bench.key}"):
-            return kept
+        """One that varies what the method lacks waits until the method is changed back."""
         settings, shown = self.bench.settings, self.bench.display.grid
-        return _fields(Grid.parse(shown) if shown else _suggested(settings, "distance_factor"))
+        kept = self.tab.work.get(f"grid {self.bench.key}") or (shown and _fields(Grid.parse(shown)))
+        if kept and kept["setting"] in settings.learning_method.settings:
+            return dict(kept)
+        has_sigma = "distance_factor" in settings.learning_method.settings
+        return _fields(_suggested(settings, "distance_factor" if has_sigma else "units"))
 
     def _choose(self, name: str, entry: str | bool) -> None:
         """The form is not drawn again, for that would swallow the click that ended the typing."""
@@ -119,7 +122,7 @@ class GridOfResults(Task):
             self._show(asked, None)
             if display.grid:
                 self.tab.guarded(self._start)(asked)
-        if any(event.name == "histories" for event in events):
+        if any(event.name != "display" for event in events):
             self.show_form()
 
     def _start(self, asked: object) -> None:
@@ -175,14 +178,18 @@ class GridOfResults(Task):
         if not self._figure:
             return
         label = SETTINGS[self._figure.grid.setting].label
+        count = 2 if self._figure.has_lattice else 1  # of the errors
         Entries(self.tab.own_work).add_figure(
             png,
             title=f"A grid of results on {self._figure.subject}",
             is_grid=True,
             settings=self._figure.heading,
-            headings=["Quantization error", "Topographic error"],
+            headings=["Quantization error", "Topographic error"][:count],
             rows=[
-                (f"{label} {value}, step {step:,}", [number(quantization), f"{topographic:.1%}"])
+                (
+                    f"{label} {value}, step {step:,}",
+                    [number(quantization), f"{topographic:.1%}"][:count],
+                )
                 for value, step, quantization, topographic in self._figure.rows
             ],
         )
@@ -191,7 +198,9 @@ class GridOfResults(Task):
     def _download_errors(self) -> None:
         if figure := self._figure:
             names = (figure.grid.setting, "step", "quantization error", "topographic error")
-            self.tab.download(f"{self.lab.exports.name()}-grid.csv", table_csv(names, figure.rows))
+            count = len(names) if figure.has_lattice else len(names) - 1
+            table = table_csv(names[:count], [row[:count] for row in figure.rows])
+            self.tab.download(f"{self.lab.exports.name()}-grid.csv", table)
 
     def show_form(self) -> None:
         draft, settings = self._draft, self.bench.settings
@@ -212,6 +221,10 @@ def _suggested(settings: Settings, name: str) -> Grid:
         values = [*declared.choices][:MOST_VALUES]
     elif name == "seed":
         values = [1, 2, 3, 4]
+    elif name == "units":  # fewer might not give each class a unit
+        values = [now, 2 * now, 4 * now]
+    elif name == "conscience":
+        values = [0.0, 1.0, 10.0]
     else:
         around = (declared.kind((now or 1) * share) for share in (0.1, 0.5, 1, 2))
         low, high = declared.bounds

@@ -28,6 +28,7 @@ class GridFigure:
     heading: str
     scenes: bytes  # as the one frame of an `Encoder`
     rows: list[GridRow]  # one for each map
+    has_lattice: bool  # and so a topographic error
 
 
 def draw(run: Run, grid: Grid, display: Display) -> GridFigure:
@@ -42,16 +43,17 @@ def draw(run: Run, grid: Grid, display: Display) -> GridFigure:
     snapshots = side_by_side([it for line in zip(*columns, strict=True) for it in line])
     result = Result.of(runs * len(grid.steps), [it.som for it in snapshots], yardstick)
     offered = views.offered(*(it.backdrop for it in snapshots))
-    view = display.views[0] if display.views and display.views[0] in offered else "u-matrix"
+    view = next(it for it in (*display.views[:1], "u-matrix", "space") if it in offered)
+    has_lattice = run.settings.learning_method.has_lattice
 
     scenes, rows, values = list[dict](), [], grid.values * len(grid.steps)
     for snapshot, value, errors in zip(snapshots, values, result.errors, strict=True):
         rows.append(GridRow(wording.value(grid.setting, value), *errors))
         scene = views.draw(view, snapshot)
         scene.title = f"{wording.setting(grid.setting, value)}, step {errors.step:,}"
-        scene.caption = (
-            f"Quantization {number(errors.quantization)}, topographic {errors.topographic:.0%}"
-        )
+        scene.caption = f"Quantization {number(errors.quantization)}"
+        if has_lattice:
+            scene.caption += f", topographic {errors.topographic:.0%}"
         if snapshot.is_off_the_scale:
             scene.caption += ". Flying apart, and off the scale"
         if scenes:  # one key serves all
@@ -67,4 +69,5 @@ def draw(run: Run, grid: Grid, display: Display) -> GridFigure:
         snapshots[0].backdrop.sample_note,
     ]
     heading = " ".join(filter(None, sentences))
-    return GridFigure(grid, run.data.title, heading, Encoder().encode([{"scenes": scenes}]), rows)
+    frame = Encoder().encode([{"scenes": scenes}])
+    return GridFigure(grid, run.data.title, heading, frame, rows, has_lattice)

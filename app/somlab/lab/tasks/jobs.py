@@ -1,5 +1,6 @@
 """What a worker finds out for the Lab's tasks. It starts quickly, since this needs no Panel."""
 
+from copy import copy
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -9,7 +10,7 @@ from somcore import Map, scoring
 from somcore.data import Dataset, photos
 from somcore.helpers import limits
 from somcore.measures import repainting
-from somcore.runs import Run
+from somcore.runs import Replay, Run
 from somcore.scoring import Confusion, Placement
 
 _MOST_COLORS, _MOST_FEATURES = 1024, 12
@@ -24,16 +25,13 @@ class Cluster(NamedTuple):
 @dataclass(frozen=True, eq=False)
 class Score:
     step: int
-    end: int  # of its run
+    end: int | None  # of its run, unless that ends by converging
+    is_unfinished: bool
     label: str
     placed: Placement
     by_label: Confusion | None
     by_cluster: Confusion | None
     clusters: list[Cluster]
-
-    @property
-    def is_unfinished(self) -> bool:
-        return self.step < self.end
 
 
 def scores(
@@ -45,7 +43,9 @@ def scores(
         k = min(clusters, som.lattice.size)
         placed = scoring.place(som, run.data, label, new, k if k > 1 else 0)
         tables = (placed.confusion, placed.by_cluster)
-        found.append(Score(som.step, run.end, label, placed, *tables, _clusters(placed)))
+        end = None if run.settings.learning_method.converges else run.end
+        is_unfinished = not Replay(run, copy(som)).is_finished()
+        found.append(Score(som.step, end, is_unfinished, label, placed, *tables, _clusters(placed)))
     return found
 
 

@@ -12,6 +12,7 @@ from somlab.bench.sharing.exports import Exports
 from somlab.bench.state import Bench
 from somlab.lab import length
 from somlab.lab.comparing import Comparing
+from somlab.lab.method_choice import MethodChoice
 from somlab.lab.own_data.panel import OwnData
 from somlab.lab.probe import ProbeChooser
 from somlab.lab.tasks.scores import Scores
@@ -44,6 +45,7 @@ class Lab:
     own_data: OwnData
     probe: ProbeChooser
     comparing: Comparing
+    method_choice: MethodChoice
     scores: Scores
     files_of_tasks: Callable[[], list[File]]
 
