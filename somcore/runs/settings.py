@@ -186,7 +186,7 @@ class Settings:
     )
     units: int = _setting(12, "Units", "How many units there are.", bounds=(1, 10**6), live=False)
     conscience: float = _setting(
-        0.0, "Conscience", "Above 0, a unit that wins often is held back. Try 10.", bounds=(0, 1000)
+        0.0, "Conscience", "Holds back a unit that wins often. Try 10.", bounds=(0, 1000)
     )
     class_column: str = _setting(
         "", "Classes", "The column of labels that LVQ learns; by default the first.", live=False

@@ -140,7 +140,10 @@ class BenchPage(Page):
         self.tab.set_address(f"{self.address}&step={self.bench.destination}")
 
     def _tell_of_lost_views(self, *_: Any) -> None:
-        offered = views.offered(*self.bench.backdrops)
+        backdrops = self.bench.backdrops
+        if not all(it.has_lattice for it in backdrops):
+            return  # a change of method is expected to change the views
+        offered = views.offered(*backdrops)
         if lost := [views.VIEWS[it].title for it in self.bench.lost_views if it not in offered]:
             self.tab.notify(f"This map does not suit the view {lost[0]}. It is back once one does.")
 

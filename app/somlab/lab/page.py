@@ -95,7 +95,13 @@ class LabPage(BenchPage):
             "task": self.tasks.panel,
         }
         self._add_data_controls()
-        controls.setting("method", method_choice.change)
+        controls.menu(
+            "method",
+            "Method",
+            read=lambda: bench.settings.method,
+            change=method_choice.change,
+            choices=lambda: {name: method.title for name, method in METHODS.items()},
+        )
         add_view_menus(controls, bench)
         channel.stylesheets = [*channel.stylesheets, f"{STATIC_URL}/lab/map.css"]
         channel.handlers["draw"] = tab.guarded(self._handmade.draw)

@@ -115,7 +115,7 @@ def lengths(histories: Sequence[History]) -> str:
     is_any_finished = any(history.is_finished for history in histories)
     for letter, history in zip("AB", histories, strict=False):
         step, run = history.step, history.run
-        if history.is_waiting and step < max(steps):
+        if history.is_waiting and step < max(steps) and not history.has_converged:
             why = ", its limit" if step == run.last_step else ""
             sentences.append(f"Map {letter} waits at step {step:,}{why}.")
         if is_any_finished and not history.is_finished:

@@ -21,7 +21,7 @@ class Compare(Task):
         controls.checkbox(
             "compare",
             "Compare two maps",
-            "Both have the same start and the same inputs.",
+            "Both have the same seed and the same inputs.",
             lambda: len(self.bench.histories) > 1,
             lab.comparing.turn,
         )
