@@ -185,3 +185,16 @@ def test_a_grid_is_spelled_and_refused():
     for bad in ("seed", "edges:A:1", "seed:1:1,000", "seed::5", "seed:1,2,3,4,5,6,7:1"):
         with pytest.raises(Refusal):
             Grid.parse(bad)
+
+
+@pytest.mark.parametrize("count", [1, 2, 9, 60])
+def test_voronoi_cells_cover_the_box_and_hold_the_places_that_their_units_win(count):
+    chance, low, high = np.random.default_rng(count), np.zeros(2), np.ones(2)
+    scattered = chance.uniform(-0.3, 1.3, (count, 2))  # some lie outside the box
+    for units in (scattered, (4 * scattered).round() / 4, scattered * (1, 0) + (0, 0.5)):
+        corners, owners = voronoi.corners(units, voronoi.exact_borders(units, low, high), low, high)
+        distances = np.linalg.norm(corners[:, None] - units, axis=2)
+        assert distances[np.arange(len(owners)), owners] == pytest.approx(distances.min(axis=1))
+        cells = (corners[owners == unit].T for unit in set(owners))
+        areas = [(x @ np.roll(y, -1) - y @ np.roll(x, -1)) / 2 for x, y in cells]
+        assert sum(areas) == pytest.approx(1)
