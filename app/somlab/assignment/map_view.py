@@ -58,12 +58,16 @@ class MapView(TaskView):
         """Without keys, the Lab goes on with the run that it had here."""
         hide = ",".join(dict.fromkeys([*self._start.hidden, *_HIDDEN]))
         tab = cast(Tab, TaskTab(self._tab, self._work, self._tab.work))
-        self.lab = LabPage(tab, keys | {"hide": hide} if keys else {})
+        self.lab = LabPage(
+            tab, keys | {"hide": hide, "speed": str(self._start.speed)} if keys else {}
+        )
         self._holder.objects = [self.lab.panel]
         self.lab.enter()
 
     def _reopen(self, keys: dict[str, str]) -> None:
         self.close()
+        # A run that is only opened replaces none that is kept, and this one has to.
+        KeptRuns(self._work, LabPage.name).forget(self.lab.bench.key)
         self._open(keys)
 
     def _hand_in(self) -> None:

@@ -41,7 +41,7 @@ def link_keys(source: str, run: Run, step: int, display: Display) -> dict[str, s
     """With every setting spelled out, since a table's own may differ in a later release."""
     keys = links.map_keys(source, [replace(run, waits_at=None)], Display(display.views))
     keys |= {name: it.spell(getattr(run.settings, name)) for name, it in SETTINGS.items()}
-    return keys | {"v": links.NEWEST_VERSION, "step": str(step)}
+    return keys | {"v": links.NEWEST_VERSION, "data": run.data.checksum, "step": str(step)}
 
 
 def check_own(run: Run, start: links.Link) -> None:

@@ -12,6 +12,7 @@ from typing import ClassVar
 from urllib.parse import urlencode
 
 from somcore.catalog import CATALOG
+from somcore.checks import counted
 from somcore.exercises import Exercise, variant
 from somlab.assignment.maps import Goal, read_link
 from somlab.bench.sharing.links import Link
@@ -99,8 +100,11 @@ class ExerciseTask(Task):
         return checksum(source, self.most_steps)
 
     def exercise(self, number: str) -> Exercise:
-        """Without the note, which is about the original's numbers."""
-        return replace(variant(self.source, self.seed(number)), note="", title=self.title)
+        """The original's note is about other numbers, so it gives way."""
+        own, note = variant(self.source, self.seed(number)), ""
+        if own.steps > self.most_steps:
+            note = f"Stop after {counted(self.most_steps, 'epoch' if own.takes_means else 'step')}."
+        return replace(own, note=note, title=self.title)
 
     def steps(self, exercise: Exercise) -> range:
         return range(1, min(exercise.steps, self.most_steps) + 1)
@@ -158,9 +162,9 @@ class MapTask(Task):
     def edition(self) -> str:
         is_of_course = self.link["net"].startswith(folder.PREFIX)
         data = CATALOG[self.link["net"]].load(0).checksum if is_of_course else ""
-        return checksum(
-            self.link, {name: [*map(float, it)] for name, it in self.goal.items()}, data
-        )
+        link = {key: value for key, value in self.link.items() if key not in ("speed", "views")}
+        goal = {name: list(map(float, bounds)) for name, bounds in self.goal.items()}
+        return checksum(link, goal, data)
 
     def starting_keys(self, number: str) -> dict[str, str]:
         return self.link | {"seed": str(self.seed(number))}

@@ -83,15 +83,26 @@ class Examiner:
         if task.kind == Task.kind:
             return Marked(answer)
         if given.editions.get(task.key) != task.edition:
-            change = "has changed" if task.key in given.editions else "was added"
-            remark = f"This task {change} after the file was made, so it is left to the teacher."
-            return Marked(answer, None, remark, f"It {change} since, so its cell is empty.")
+            return self._outdated(task, answer, given)
         if isinstance(task, ExerciseTask):
             return self._exercise(task, answer, given.number)
         if isinstance(task, ExperimentTask):
             return self._experiment(task, answer, given.number)
         assert isinstance(task, MapTask)
         return self._map(task, answer, given.number)
+
+    def _outdated(self, task: Task, answer: Answer, given: HandIn) -> Marked:
+        change = "was changed" if task.key in given.editions else "was added"
+        remark = f"This task {change} after the file was made, so it is left to the teacher."
+        note = (
+            f"It {change} since, so its cell is empty. The file shows what the student was asked."
+        )
+        marked = Marked(answer, None, remark, note)
+        if isinstance(task, MapTask) and answer.map:
+            data = task.start(given.number).runs[0].data
+            if answer.map.link.get("data") == data.checksum:  # otherwise it cannot be replayed
+                return replace(marked, replayed=self._map(task, answer, given.number).replayed)
+        return marked
 
     def _exercise(self, task: ExerciseTask, answer: Answer, number: str) -> Marked:
         variants = self._variants[task]

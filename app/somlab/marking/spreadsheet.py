@@ -46,7 +46,8 @@ def _headings(assignment: Assignment) -> list[str]:
     for task in assignment.tasks:
         headings.append(f"Task {task.position} (of {points(task.points)})")
         if task.ask and task.is_checked:
-            headings.append(f"Task {task.position} written (of {points(task.written_points)})")
+            worth = f" (of {points(task.written_points)})" if task.written_points else ""
+            headings.append(f"Task {task.position} written{worth}")
     return headings
 
 

@@ -205,6 +205,7 @@ def test_a_file_from_before_a_change_is_named_and_marked_where_it_still_applies(
     marked = mark({"a.html": content})
     assert marked.points == [["5", "", "", "", "", ""]]
     assert "a.html (7). It was made before the assignment changed. Task 2:" in marked.printed
+    assert marked.answers.count("<img") == 1
     assert re.search(r"the question read: .*shrink.*\s.*My answer to 5", marked.answers)
 
 

@@ -136,6 +136,8 @@ def test_only_a_trained_map_from_the_students_start_is_taken(student):
     ada.go(4).lab.bench.reset()
     ada.tab.send(ada.view.choosing, "show")
     assert ada.view.lab.bench.destination == 100
+    ada.go()
+    assert ada.go(4).lab.bench.destination == 100
 
 
 def test_a_changed_assignment_keeps_every_answer_with_its_task(student, change):
