@@ -394,3 +394,16 @@ def test_the_teachers_probe_comes_along(session, teacher):
     act(ours, "bring")
     hear(student)
     assert student.overlays.probing.probe.row == 2
+
+
+def test_a_class_is_brought_to_an_assignment_and_what_they_type_there_is_kept(
+    course, session, teacher
+):
+    ours, student = teacher("page=assignment&assignment=week_3"), session()
+    ours.send(ours.page.view.signing, "number", "999")
+    act(ours, "bring")
+    hear(student)
+    assert "999" not in student.page.view.signing.html
+    student.send(student.page.view.signing, "number", "7")
+    act(student, "back")
+    assert 'value="7"' in session("page=assignment", student.storage).page.view.signing.html

@@ -15,7 +15,7 @@ from somlab.views.snapshot import Display
 
 #: For each measure, the lowest and the highest value that meet the goal.
 Goal = dict[str, tuple[float, float]]
-UNDEFINED = "none, for this kind of map"
+UNDEFINED = "none, without a lattice"
 
 
 @dataclass(frozen=True)
@@ -71,25 +71,19 @@ def wanted(name: str, bounds: tuple[float, float]) -> str:
 
 def measured(goal: Goal, run: Run, som: Map, first: Run) -> list[Measured]:
     """Lengths are in the scaling of the `first` run, so that another scaling cannot shrink them."""
-    is_alike = (som.parameters.metric, run.data.scaling) == (
-        first.settings.metric,
-        first.data.scaling,
-    )
+    is_scaled_alike = run.data.scaling == first.data.scaling
+    is_alike = is_scaled_alike and som.parameters.metric == first.settings.metric
     found = []
     for name, (low, high) in goal.items():
         measure = MEASURES[name]
         if name in OF_A_LATTICE and not run.settings.learning_method.has_lattice:
-            none = "none, without a lattice"
-            found.append(Measured(measure.title, wanted(name, (low, high)), none, is_met=False))
-            continue
-        if name in ON_ONE_YARDSTICK and not is_alike:
+            value = math.nan
+        elif name in ON_ONE_YARDSTICK and not is_alike:
             value = measure.of(on_yardstick(som, run.data, first.data), first.data, som)
         else:
             value = measure.of(som, run.data, som)
-        is_met = bool(low <= value <= high)
-        found.append(
-            Measured(measure.title, wanted(name, (low, high)), _spell(name, value), is_met)
-        )
+        words = (measure.title, wanted(name, (low, high)), _spell(name, value))
+        found.append(Measured(*words, is_met=bool(low <= value <= high)))
     return found
 
 
