@@ -46,7 +46,7 @@ def test_what_is_missing_is_named(tmp_path, monkeypatch, capsys, options, words)
 
 
 def test_the_site_carries_every_package_that_the_app_imports():
-    not_in_a_browser = {"PIL", "font_roboto", "numba", "sklearn", "pandas", "psutil"}
+    not_in_a_browser = {"PIL", "font_roboto", "llvmlite", "numba", "sklearn", "pandas", "psutil"}
     for_the_server = {"deflate", "ifaddr", "segno", "threadpoolctl", "tornado", "tqdm"}
     known = {*sys.stdlib_module_names, "somcore", "somlab", "js", "pyodide"}
     imported = set()
