@@ -20,6 +20,7 @@ from somlab.experiments.files import experiments
 FIXED = [
     ("page=lab&net=digits", 30),
     ("page=lab&net=penguins", 100),
+    ("page=lab&net=moons&method=lvq", 100),
     ("net=color", 200),
     ("net=color", 300),
 ]

@@ -160,6 +160,7 @@ class BenchPage(Page):
         """The `data-part`s that would do nothing in the present state."""
         settings = self.bench.settings
         parts = [name for name in vars(settings) if not settings.matters(name)]
+        parts += sorted(SLIDERS.keys() & links.hidden_names(self.store.hidden))
         if not settings.stages:
             parts.append("explain")
         if SLIDERS.keys() <= {*parts, *self.store.hidden} and not self.bench.earlier:

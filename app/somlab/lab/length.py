@@ -105,4 +105,9 @@ class LengthPanel:
         self._channel.send("reveal")  # on a phone, nothing near the button would change
 
     def refresh(self, *_: object) -> None:
-        self.panel.html = render("lab/length.html", chosen=self._chosen, epoch=self._epoch)
+        self.panel.html = render(
+            "lab/length.html",
+            chosen=self._chosen,
+            epoch=self._epoch,
+            cools=not all_converge(self._bench.runs),
+        )

@@ -230,6 +230,8 @@ def _suggested(settings: Settings, name: str) -> Grid:
         low, high = declared.bounds
         values = sorted({declared.kind(min(max(round(it, 6), low), high)) for it in around})
     steps = sorted({max(settings.duration // share, 1) for share in (50, 5, 1)})
+    if settings.learning_method.converges:  # which takes only a few steps
+        steps = sorted({0, 1, settings.duration})
     return Grid(name, tuple(values), tuple(steps))
 
 
