@@ -20,6 +20,7 @@ from somlab.ui.tab import Tab
 from somlab.views.snapshot import Zoom
 
 STYLESHEETS = [f"{STATIC_URL}/bench/bench.css"]
+SCREEN_STYLESHEET = f"{STATIC_URL}/bench/screen/screen.css"
 
 
 class Console:
@@ -47,7 +48,7 @@ class Console:
             journal=journal,
             drags=drags,
             zooms=bench.panes > 1,
-            stylesheets=[f"{STATIC_URL}/bench/screen/screen.css"],
+            stylesheets=[SCREEN_STYLESHEET],
         )
         self.player = Player(tab, bench, self.channel, reporter, tuner)
         overlays.watch(self.player.redraw)

@@ -1,9 +1,10 @@
 // Bokeh plots that live in the browser alone, and what we use of BokehJS beyond its public API.
 
 // `declared` comes from `serialized` in views/output/figure.py. The plot can be changed once it is `ready`.
-export function embed(declared, el) {
+export function embed(declared, el, isSvg = false) {
   const bokehDocument = Bokeh.require("document").Document.from_json(JSON.parse(declared))
   const [plot] = bokehDocument.roots()
+  if (isSvg) plot.output_backend = "svg"
   const ready = Bokeh.embed.add_document_standalone(bokehDocument, el).then((views) => views.get(plot))
   async function remove() {
     await ready
@@ -11,6 +12,11 @@ export function embed(declared, el) {
     Bokeh.documents.splice(Bokeh.documents.indexOf(bokehDocument), 1)
   }
   return {plot, ready, remove}
+}
+
+// It has the methods of a canvas's context, and writes SVG.
+export function svgPen(width, height) {
+  return new (Bokeh.require("core/util/svg").SVGRenderingContext2D)({width, height})
 }
 
 // Only in this wrapping does Bokeh read whole numbers as colors or as an image.

@@ -5,6 +5,7 @@ from urllib.parse import parse_qsl
 from somcore.runs.saved import SavedRun
 from somlab.assignment.files import assignments
 from somlab.assignment.page import AssignmentPage
+from somlab.bench.page import BenchPage
 from somlab.course import folder
 from somlab.experiments import record as experiment_record
 from somlab.experiments.page import ExperimentsPage
@@ -15,6 +16,7 @@ from somlab.report.file import Report
 from somlab.report.page import ReportPage
 from somlab.room.panel import RoomPanel
 from somlab.room.room import ROOM
+from somlab.shell import slide
 from somlab.shell.migration import migrate
 from somlab.templating import render
 from somlab.tour.page import TourPage
@@ -38,9 +40,9 @@ def _page_named_by(query: dict[str, str]) -> str:
     return query.get("page", "learn" if query.get("net") in (None, *LearnPage.sources) else "lab")
 
 
-def _less_header(query: dict[str, str]) -> dict[str, str]:
-    """The header belongs to the tab, not to a page. address.js keeps it hidden in the address."""
-    rest = {key: value for key, value in query.items() if key != "hide"}
+def _for_the_page(query: dict[str, str]) -> dict[str, str]:
+    """A hidden header and a slide belong to the tab. address.js keeps them in the address."""
+    rest = {key: value for key, value in query.items() if key not in ("hide", "slide")}
     parts = [part for part in query.get("hide", "").split(",") if part not in ("", "header")]
     return rest | {"hide": ",".join(parts)} if parts else rest
 
@@ -54,16 +56,18 @@ class Shell:
         self._home = ""  # the name of that own page
         tab.work.when_open(lambda: migrate(tab.work))  # before any page reads the work
         tab.work.when_open(Entries(tab.work).catch_up)
+        self._is_slide = query.get("slide") == "1" and _page_named_by(query) in slide.PAGES
         self._header = Html(tab)
         self._content = holder()
         slots = {"header": self._header, "page": self._content, "tab": tab, "work": tab.work}
-        self.room = RoomPanel(tab, self, ROOM) if ROOM.is_open else None
+        self.room = RoomPanel(tab, self, ROOM) if ROOM.is_open and not self._is_slide else None
         if self.room:
             slots["room"] = self.room.panel
         self.way_back = Html(tab) if folder.current().assignments else None
         if self.way_back:
             slots["way back"] = self.way_back
-        html = render("shell/shell.html", header="header" not in query.get("hide", "").split(","))
+        has_header = "header" not in query.get("hide", "").split(",")
+        html = render("shell/shell.html", header=has_header, is_slide=self._is_slide)
         actions: Actions = {"navigate": self.navigate, "home": lambda: self._show(self._home, {})}
         self.panel = Frame(tab, html, slots, actions, hidden_parts=["page"])
         self._go_to(query)
@@ -92,7 +96,7 @@ class Shell:
         if name not in PAGES:
             self.tab.warn(f"The link's “page” was left out. Choose from: {', '.join(PAGES)}.")
             name = "learn"
-        query = _less_header(query) | {"page": name}
+        query = _for_the_page(query) | {"page": name}
         was_made = name in self.pages
         page = self._show(name, query)
         if was_made and len(query) > 1:
@@ -146,7 +150,10 @@ class Shell:
         self._header.html = render("shell/header.html", pages=_PLACES, current=name)
         if self.way_back and isinstance(left := self.pages.get("assignment"), AssignmentPage):
             self.way_back.html = "" if page is left else left.way_back()
-        self._content.objects = [page.panel]
+        if self._is_slide and isinstance(page, BenchPage | ExperimentsPage):
+            self._content.objects = [slide.panel(self.tab, page.console)]
+        else:
+            self._content.objects = [page.panel]
         page.enter()
         self._reveal()
         if self.room:

@@ -27,9 +27,12 @@ const hiddenBy = (url) => url.searchParams.get("hide")?.split(",") ?? []
 // Pages write their own addresses and know nothing of the header.
 const hiddenForGood = hiddenBy(new URL(location.href)).filter((part) => part === "header")
 
+let isSlide = false
+export const keepSlide = () => (isSlide = true)
+
 function link(alsoHidden = [], atStep = step) {
   const url = new URL(location.href)
-  if (query !== null) url.search = atStep ? `${query}&step=${atStep}` : query
+  if (query !== null) url.search = [query, atStep && `step=${atStep}`, isSlide && "slide=1"].filter(Boolean).join("&")
   const parts = new Set([...hiddenBy(url), ...hiddenForGood, ...alsoHidden])
   if (parts.size === hiddenBy(url).length) return url
   const others = url.search.slice(1).split("&").filter((pair) => !pair.startsWith("hide="))
@@ -150,12 +153,21 @@ function copy(text) {
   return copied
 }
 
+function frameHtml(attributes) {
+  const frame = element("iframe")
+  for (const [name, value] of Object.entries(attributes)) frame.setAttribute(name, value)
+  return frame.outerHTML
+}
+
 // Copies the address, which then also hides the named controls. With a `site`, the link leads there.
-export function copyLink(hidden, site, atStepZero) {
+// `asFrame` copies the HTML that shows it on a slide.
+export function copyLink({hidden, site, atStepZero, asFrame}) {
   const here = link(hidden, atStepZero ? 0 : step)
   const url = site ? Object.assign(new URL(site), {search: here.search}) : here
-  const copied = copy(url.href)
+  const frame = {src: `${url.href}&slide=1`, title: "SOM Lab", width: 960, height: 540, style: "max-width: 100%; border: 0"}
+  const text = asFrame ? frameHtml(frame) : url.href
+  const copied = copy(text)
   const local = ["localhost", "127.0.0.1"].includes(url.hostname)
   const reach = local ? " It works on this computer only; for a class, see “somlab serve --classroom”." : ""
-  notify(copied ? `The link is copied.${reach}` : url.href, !copied)
+  notify(copied ? `The ${asFrame ? "code" : "link"} is copied.${reach}` : text, !copied)
 }

@@ -49,7 +49,8 @@ function forwardEvents(model, el) {
   el.addEventListener("click", (event) => {
     if (event.target.matches("[data-copy-link]")) {
       const hidden = [...el.querySelectorAll("[name=hide]:checked")].map((box) => box.value)
-      copyLink(hidden, event.target.dataset.copyLink, "atStepZero" in event.target.dataset)
+      const {dataset} = event.target
+      copyLink({hidden, site: dataset.copyLink, atStepZero: "atStepZero" in dataset, asFrame: "asFrame" in dataset})
     }
     const target = event.target.closest("button[data-do], a[data-do], a[data-go]")
     if (!target || event.ctrlKey || event.metaKey || event.shiftKey) return

@@ -35,7 +35,8 @@ class Html(Script):
     - `<details data-do="x">` calls it with True or False on opening or closing.
     - `[data-readout="x"]` shows that value of the current frame, and `[data-input="3"]` is marked
       while row 3 is its input. `<button data-copy-link>` copies the address, or its query
-      onto the site that the attribute names; with `data-at-step-zero`, less the step.
+      onto the site that the attribute names; with `data-at-step-zero`, less the step; with
+      `data-as-frame`, as an iframe that shows it on a slide.
     - `<button data-confirm="question">` asks first. `<textarea id=… data-keep>` keeps its text.
     - `<img data-file=id>` shows a PNG that the work keeps.
     - With a `journal` name, what is typed or uploaded is kept before it is sent; see `Work`.

@@ -31,7 +31,8 @@ def overlaid(scene: Scene, snapshot: Snapshot) -> Scene:
     if snapshot.spotlight:
         marks += _spotlit(scene, snapshot, snapshot.spotlight.vectors)
     if snapshot.selected is not None:
-        marks += ring(scene, snapshot, snapshot.selected, INK)
+        selection = ring(scene, snapshot, snapshot.selected, INK)
+        return replace(with_marks(scene, *marks, *selection), selection_marks=len(selection))
     return with_marks(scene, *marks) if marks else scene
 
 

@@ -21,6 +21,7 @@ class Scene:
     ramp: tuple[str, ...] = ()  # the words at the low and the high end of the heat colors
     turns: bool = False  # whether dragging turns it
     drags: bool = False  # whether a place in it is a whole vector, so that a unit can be put there
+    selection_marks: int = 0  # how many of the last marks show the unit that was clicked
 
     @property
     def extent(self) -> float:

@@ -56,7 +56,8 @@ class Exports:
                 then=lambda opened: open_run(opened, name, content),
                 title=f"Opening {name}",
             ),
-            "png": self._png,
+            "png": lambda: self._picture("png"),
+            "svg": lambda: self._picture("svg"),
             "report": lambda: figures.add(self._about()),
             "gif": self._gif,
             "script": self._script,
@@ -134,8 +135,8 @@ class Exports:
         )
         self._prepare(f"{self.name()}-step-{run.step}{saved.SUFFIX}", saved.pack, run)
 
-    def _png(self) -> None:
-        self._channel.send("picture", name=self.name(), about=self._about())
+    def _picture(self, kind: str) -> None:
+        self._channel.send("picture", name=self.name(), about=self._about(), kind=kind)
 
     def _gif(self) -> None:
         bench = self._bench

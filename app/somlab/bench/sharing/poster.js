@@ -1,5 +1,6 @@
-// Scenes side by side on one canvas, with their words, for the PNG and for each frame of the GIF.
+// Scenes side by side in one picture, with their words: the PNG, the SVG and each frame of the GIF.
 
+import {svgPen} from "../../runtime/bokeh.js"
 import {element} from "../../runtime/dom.js"
 import {Figure, fit} from "../../views/output/figure.js"
 
@@ -25,8 +26,14 @@ class Flow {
 
   write(text, color, weight = 400) {
     Object.assign(this.pen, {fillStyle: color, font: `${weight} ${this.em}px ${FONT}`, textBaseline: "top"})
-    for (const word of text.split(" ")) {
-      this.pen.fillText(word, this.#room(this.pen.measureText(word).width), this.y, this.width)
+    const widthOf = (words) => this.pen.measureText(words.join(" ")).width
+    const words = text.split(" ").filter(Boolean)
+    while (words.length) { // a line at a time, so that an SVG has whole phrases to edit
+      if (this.x + widthOf(words.slice(0, 1)) > this.left + this.width) this.newLine()
+      let count = 1
+      while (count < words.length && this.x + widthOf(words.slice(0, count + 1)) <= this.left + this.width) count++
+      const line = words.splice(0, count)
+      this.pen.fillText(line.join(" "), this.#room(widthOf(line)), this.y, this.width)
     }
   }
 
@@ -45,11 +52,11 @@ class Flow {
 
 export class Poster {
   // Each map is `side` pixels wide. They are drawn by a Bokeh figure that lies off the screen.
-  constructor(look, side, em = Math.round(Math.max(side / 40, 13)), height = side) {
-    Object.assign(this, {look, side, em, height})
+  constructor(look, side, em = Math.round(Math.max(side / 40, 13)), height = side, isSvg = false) {
+    Object.assign(this, {look, side, em, height, isSvg})
     this.holder = element("div", {style: `position: fixed; top: 0; right: 200vw; width: ${side}px; height: ${height}px`})
     document.body.append(this.holder)
-    this.figure = new Figure(look.figure, this.holder)
+    this.figure = new Figure(look.figure, this.holder, isSvg)
   }
 
   async remove() {
@@ -63,20 +70,23 @@ export class Poster {
     const maps = []
     for (const {scene, zoom} of pictures) {
       this.figure.show(scene.marks, fit(scene.box, [side, height], zoom), [side, height])
-      maps.push(await this.figure.toCanvas())
+      maps.push(await this.figure.toImage())
     }
-    const canvas = element("canvas", {width: across * (side + em) + em})
-    canvas.height = this.#compose(canvas, heading, pictures, maps, across) // the first time is for its height
-    this.#compose(canvas, heading, pictures, maps, across)
-    return new Promise((resolve) => canvas.toBlob(resolve))
+    const width = across * (side + em) + em
+    const newPen = (height) => (this.isSvg ? svgPen(width, height) : element("canvas", {width, height}).getContext("2d"))
+    const compose = (pen) => this.#compose(pen, width, heading, pictures, maps, across)
+    const whole = Math.ceil(compose(newPen(1))) // the first time is for its height
+    const pen = Object.assign(newPen(whole), {fillStyle: "white"})
+    pen.fillRect(0, 0, width, whole)
+    compose(pen)
+    if (!this.isSvg) return new Promise((resolve) => pen.canvas.toBlob(resolve))
+    pen.get_svg().setAttribute("viewBox", `0 0 ${width} ${whole}`) // so that it scales
+    return new Blob([pen.get_serialized_svg()])
   }
 
-  #compose(canvas, heading, pictures, maps, across) {
+  #compose(pen, width, heading, pictures, maps, across) {
     const {em, look} = this
-    const pen = canvas.getContext("2d")
-    pen.fillStyle = "white"
-    pen.fillRect(0, 0, canvas.width, canvas.height)
-    const first = new Flow(pen, em, em, em, canvas.width - 2 * em)
+    const first = new Flow(pen, em, em, em, width - 2 * em)
     first.write(heading, look.muted)
     let bottom = first.newLine()
     for (let at = 0; at < pictures.length; at += across) {

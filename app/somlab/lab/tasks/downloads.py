@@ -107,7 +107,10 @@ class Download(Task):
 
     def _pictures(self) -> list[File]:
         actions = self.lab.exports.actions
-        files = [File("png", "Picture (PNG)", "the map as shown", actions["png"])]
+        files = [
+            File("png", "Picture (PNG)", "the map as shown", actions["png"]),
+            File("svg", "Picture (SVG)", "to scale and edit", actions["svg"]),
+        ]
         if movie.POSSIBLE:
             files.append(File("gif", "Movie (GIF)", "from step 0 to now", actions["gif"]))
         if self.bench.data.photo_width:

@@ -55,10 +55,10 @@ export class Figure {
   #wanted = null
 
   // It covers `el`, which has to be positioned.
-  constructor(declared, el) {
+  constructor(declared, el, isSvg = false) {
     const holder = element("div", {inert: true, style: "position: absolute; inset: -1px"}) // less the plot's border
     el.append(holder)
-    const {plot, ready, remove} = embed(declared, holder)
+    const {plot, ready, remove} = embed(declared, holder, isSvg)
     Object.assign(this, {plot, remove, declared: plot.renderers})
     plot.renderers = []
     this.ready = ready.then((view) => {
@@ -98,10 +98,10 @@ export class Figure {
     return copies.find((copy) => !used.includes(copy))
   }
 
-  // What was last shown, on a canvas of its own.
-  async toCanvas() {
+  // What was last shown, as a canvas of its own or as an SVG element.
+  async toImage() {
     await this.ready
     await new Promise((resolve) => setTimeout(resolve)) // Bokeh takes in new data asynchronously
-    return this.view.export("png", false).canvas
+    return this.plot.output_backend === "svg" ? this.view.export("svg", false).ctx.get_svg() : this.view.export("png", false).canvas
   }
 }
