@@ -8,12 +8,14 @@ import numpy as np
 from numba import float64, intp
 
 from somcore.checks import Floats, Indices
-from somcore.fast.lanes import LANES, each, least, load, sqrt, store, where_less
 from somcore.fast.loop import MEASURES
 from somcore.fast.pulls import BY_RANK, Lookup
 from somcore.methods.winner_only import SHARE_RATE
 
 _SQUARED, _EUCLIDEAN, _MANHATTAN, _CHEBYSHEV, _COSINE, _DOT = range(len(MEASURES))
+_CACHE_LINE = 8  # floats
+_ALL_BUT_SIGN = 2**63 - 1
+_BLOCK = 64  # rows that are searched together
 
 _LINE, _TABLE, _PART = float64[::1], float64[:, ::1], float64[:, :]
 _GIVEN = numba.types.Array(float64, 2, "A", readonly=True)
@@ -22,16 +24,11 @@ _OPTIONS = {"cache": True, "nogil": True, "error_model": "numpy"}
 
 
 @numba.njit(**_OPTIONS)
-def _zeros(count: int) -> Floats:
-    """They start a cache line, so that no eight span two."""
-    room = np.zeros(count + LANES)
-    first = -np.intp(room.ctypes.data // 8) % LANES
-    return room[first : first + count]
-
-
-@numba.njit(**_OPTIONS)
-def _place(unit: int, feature: int, features: int) -> int:
-    return (unit // LANES * features + feature) * LANES + unit % LANES
+def _aligned(lines: int, width: int) -> Floats:
+    """Zeros whose lines each start a cache line, so that no load or store spans two."""
+    room = np.zeros(lines * width + _CACHE_LINE)
+    first = -np.intp(room.ctypes.data // 8) % _CACHE_LINE
+    return room[first : first + lines * width].reshape(lines, width)
 
 
 @numba.njit(
@@ -51,128 +48,117 @@ def loop(
     shares: Floats,
 ) -> tuple[Floats, int]:
     """`numpy_loop`. A move also sums the next input's distances, so it reads the weights once."""
-    (features, units), steps = start.shape, len(inputs)
+    features, real_units = start.shape
+    units = real_units + -real_units % _CACHE_LINE  # spare units fill the last cache line
+    w = _aligned(features, units)
+    w[:, :real_units] = start
     height, width = len(rows.places), len(columns.places)
-    padded = units + -units % LANES
-    w = _zeros(features * padded)  # eight units' first weights, their second, and so on
-    for f in range(features):
-        for unit in range(padded):  # spare units fill the last eight, and as NaN they never win
-            w[_place(unit, f, features)] = start[f, unit] if unit < units else np.nan
-    pull, across = _zeros(padded + LANES), _zeros(width + LANES)
-    distances, handicaps = _zeros(padded), _zeros(padded)
+    # A missing cell takes the second line of each: it has no pull, and its sums go unread.
+    pulls, totals, squares = _aligned(2, units), _aligned(2, units), _aligned(2, units)
+    pull, distances, norms, across = pulls[0], totals[0], squares[0], np.empty(width)
+    bits = distances.view(np.int64)  # in the same order, and a minimum of integers vectorizes
     entries, places = columns.entries.view(np.uintp), columns.places.view(np.uintp)
-    zero, one, two, far = each(0), each(1), each(2), each(np.inf)
-    first_eight = load(np.arange(0.0, LANES), 0)
-    is_usual = measure <= _EUCLIDEAN and reach != BY_RANK and not conscience
-    for cell in inputs.ravel():
-        is_usual &= not np.isnan(cell)
-
     winner = 0
-    for t in range(steps + 1):  # the first round has no pull yet, and the last only moves
-        now, later = np.uintp(max(t - 1, 0)), np.uintp(min(t, steps - 1))
-        nearest, which, numbers, at = far, zero, first_eight, 0  # each lane has its own nearest
-        if is_usual:  # as below, but with nothing to ask at each weight
-            for eight in range(padded // LANES):
-                pulls, total = load(pull, eight * LANES), zero
-                for f in range(features):
-                    weights = load(w, at)
-                    weights = weights + (each(inputs[now, f]) - weights) * pulls
-                    store(w, at, weights)
-                    at += LANES
-                    gap = each(inputs[later, f]) - weights
-                    total = total + gap * gap
-                if measure == _EUCLIDEAN:
-                    total = sqrt(total)
-                which = where_less(total, nearest, numbers, which)
-                nearest, numbers = where_less(total, nearest, total, nearest), numbers + each(LANES)
-        else:
-            for unit in range(len(shares)):
-                handicaps[unit] = conscience * (shares[unit] - 1 / units)
-            for eight in range(padded // LANES):
-                pulls, total, squares = load(pull, eight * LANES), zero, zero
-                for f in range(features):
-                    weights, x, x_next = load(w, at), inputs[now, f], inputs[later, f]
-                    if not np.isnan(x):
-                        weights = weights + (each(x) - weights) * pulls
-                    store(w, at, weights)
-                    at += LANES
-                    if np.isnan(x_next):
-                        continue
-                    gap = each(x_next) - weights
-                    if measure <= _EUCLIDEAN:
-                        total = total + gap * gap
-                    elif measure == _MANHATTAN:
-                        total = total + abs(gap)
-                    elif measure == _CHEBYSHEV:
-                        total = where_less(abs(gap), total, total, abs(gap))
-                    else:
-                        total = total - each(x_next) * weights
-                        squares = squares + weights * weights
-                if measure == _EUCLIDEAN:
-                    total = sqrt(total)
-                elif measure == _COSINE:
-                    both = each(lengths[later]) * sqrt(squares)
-                    total = one + total / where_less(zero, both, both, one)
-                    total = where_less(total, zero, zero, where_less(two, total, two, total))
-                store(distances, eight * LANES, total)
-                total = total + load(handicaps, eight * LANES)
-                which = where_less(total, nearest, numbers, which)
-                nearest, numbers = where_less(total, nearest, total, nearest), numbers + each(LANES)
-        if t == steps:
+    for t in range(len(inputs) + 1):  # the first round only measures, and the last only moves
+        for f in range(features):
+            x = inputs[t - 1, f] if t > 0 else np.nan
+            x_next = inputs[t, f] if t < len(inputs) else np.nan
+            x, now = (0.0, 1) if np.isnan(x) else (x, 0)
+            later = 1 if np.isnan(x_next) else 0
+            if measure in (_SQUARED, _EUCLIDEAN):
+                for unit in range(units):
+                    w[f, unit] = moved = w[f, unit] + (x - w[f, unit]) * pulls[now, unit]
+                    totals[later, unit] += (x_next - moved) * (x_next - moved)
+            elif measure == _MANHATTAN:
+                for unit in range(units):
+                    w[f, unit] = moved = w[f, unit] + (x - w[f, unit]) * pulls[now, unit]
+                    totals[later, unit] += abs(x_next - moved)
+            elif measure == _CHEBYSHEV:
+                for unit in range(units):
+                    w[f, unit] = moved = w[f, unit] + (x - w[f, unit]) * pulls[now, unit]
+                    gap, widest = abs(x_next - moved), totals[later, unit]
+                    totals[later, unit] = abs(gap if gap > widest else widest)  # vectorizes best
+            else:
+                for unit in range(units):
+                    w[f, unit] = moved = w[f, unit] + (x - w[f, unit]) * pulls[now, unit]
+                    totals[later, unit] -= x_next * moved
+                    squares[later, unit] += moved * moved
+        if t == len(inputs):
             break
-        winner = int(least(where_less(each(least(nearest)), nearest, far, which)))
 
-        if conscience:
+        if measure == _EUCLIDEAN:
             for unit in range(units):
-                shares[unit] += SHARE_RATE * ((unit == winner) - shares[unit])
+                distances[unit] = np.sqrt(distances[unit])
+        elif measure == _COSINE:
+            for unit in range(units):
+                both = lengths[t] * np.sqrt(norms[unit])
+                distances[unit] = min(max(1 + distances[unit] / (both if both > 0 else 1), 0), 2)
+                norms[unit] = 0
+        if conscience:
+            for unit in range(real_units):
+                distances[unit] += conscience * (shares[unit] - 1 / real_units)
+        if conscience or measure == _DOT:  # the bits of negative floats count the wrong way
+            for unit in range(units):
+                bits[unit] = bits[unit] ^ _ALL_BUT_SIGN if bits[unit] < 0 else bits[unit]
         if reach == BY_RANK:
-            for rank, unit in enumerate(np.argsort(distances[:units], kind="mergesort")):
+            for rank, unit in enumerate(np.argsort(bits[:real_units], kind="mergesort")):
                 across[unit] = by_column[rank, t]
-        else:
+        winner, nearest = real_units, bits[0]
+        for unit in range(real_units):
+            nearest = min(nearest, bits[unit])
+        for unit in range(units):  # with no early exit, this vectorizes too
+            winner = min(winner, unit if bits[unit] == nearest else real_units)
+            bits[unit] = 0  # for the next input's sums
+        if conscience:
+            for unit in range(real_units):
+                shares[unit] += SHARE_RATE * ((unit == winner) - shares[unit])
+
+        if reach != BY_RANK:
             origin = np.uintp(columns.origins[winner])
             for column in range(width):
                 across[column] = by_column[entries[origin + places[column]], t]
-        origin = np.uintp(rows.origins[winner])
-        for row in range(height):  # what spills over a row's end is 0, and the next row's to fill
-            factor = each(by_row[np.uintp(rows.entries[origin + np.uintp(rows.places[row])]), t])
-            for column in range(0, width, LANES):
-                store(pull, row * width + column, factor * load(across, column))
-
-    end = np.empty((features, units))
-    for f in range(features):
-        for unit in range(units):
-            end[f, unit] = w[_place(unit, f, features)]
-    return end, winner
+        for row in range(height):
+            factor = by_row[rows.entries[rows.origins[winner] + rows.places[row]], t]
+            first = np.uintp(row * width)
+            for column in range(width):
+                pull[first + np.uintp(column)] = factor * across[column]
+    return w[:, :real_units].copy(), winner
 
 
 @numba.njit((_GIVEN, _GIVEN), **_OPTIONS)
 def nearest_two(w: Floats, rows: Floats) -> tuple[Indices, Floats]:
     """Each row's two nearest columns of `w` by `metrics.euclidean`, and their distances."""
     (features, units), count = w.shape, len(rows)
-    best, distances = np.empty((2, count + LANES)), np.empty((2, count + LANES))
-    x = _zeros(features * LANES)  # here the lanes hold eight rows
-    for first in range(0, count, LANES):
-        for lane in range(min(LANES, count - first)):
+    best, distances = np.zeros((2, count), np.intp), np.full((2, count), np.inf)
+    x, totals = _aligned(features, _BLOCK), _aligned(1, _BLOCK)[0]
+    # The innermost loops run over a block's rows, which the compiler takes several at a time.
+    for first in range(0, count, _BLOCK):
+        size = min(_BLOCK, count - first)
+        for row in range(size):
             for f in range(features):
-                x[np.uintp(f * LANES + lane)] = rows[np.uintp(first + lane), f]
-        nearest = second = each(np.inf)
-        winner = runner_up = each(0)
+                x[f, row] = rows[first + row, f]
+        winner, runner_up = best[0, first:], best[1, first:]
+        nearest, second = distances[0, first:], distances[1, first:]
         for unit in range(units):
-            total, number = each(0), each(unit)
-            for f in range(features):
-                gap = load(x, f * LANES) - each(w[f, unit])
-                total = total + gap * gap
-            total = sqrt(total)
-            runner_up = where_less(total, second, number, runner_up)
-            runner_up = where_less(total, nearest, winner, runner_up)
-            winner = where_less(total, nearest, number, winner)
-            second = where_less(total, nearest, nearest, where_less(total, second, total, second))
-            nearest = where_less(total, nearest, total, nearest)
-        store(best, first, winner)
-        store(best, count + LANES + first, runner_up)
-        store(distances, first, nearest)
-        store(distances, count + LANES + first, second)
-    return best[:, :count].astype(np.intp), distances[:, :count]
+            totals[:] = 0
+            for f in range(0, features - 3, 4):  # four a pass, to store the sums less often
+                a, b, c, d = w[f, unit], w[f + 1, unit], w[f + 2, unit], w[f + 3, unit]
+                for row in range(size):
+                    total = totals[row] + (x[f, row] - a) ** 2 + (x[f + 1, row] - b) ** 2
+                    totals[row] = total + (x[f + 2, row] - c) ** 2 + (x[f + 3, row] - d) ** 2
+            for f in range(features - features % 4, features):
+                a = w[f, unit]
+                for row in range(size):
+                    totals[row] += (x[f, row] - a) ** 2
+            for row in range(size):
+                distance, least, next_least = np.sqrt(totals[row]), nearest[row], second[row]
+                is_first, is_second = distance < least, distance < next_least
+                old_winner, old_runner_up = winner[row], runner_up[row]
+                runner_up[row] = old_winner if is_first else unit if is_second else old_runner_up
+                second[row] = least if is_first else distance if is_second else next_least
+                winner[row] = unit if is_first else old_winner
+                nearest[row] = distance if is_first else least
+    return best, distances
 
 
 @numba.njit((_GIVEN, intp[:], intp[:], _LINE, float64[:, :, ::1], _TABLE), **_OPTIONS)
