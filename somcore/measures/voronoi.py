@@ -9,7 +9,6 @@ from somcore.fast import search
 from somcore.metrics import MetricChoice
 
 _SAMPLES = 100  # along each side, where borders are found by trying
-_FEW_UNITS = 32  # up to here, trying every pair at once is quickest
 
 
 class Borders(NamedTuple):
@@ -33,8 +32,6 @@ def exact_borders(units: Floats, low: Floats, high: Floats) -> Borders:
         ends, thirds, exists = _bisectors(units, some, center, reach)
         pieces.append(ends[exists])
         pairs.append(some[exists])
-        if len(units) <= _FEW_UNITS:
-            break
         tried |= set(map(tuple, some.tolist()))
         beside = {
             (min(a, b), max(a, b))
@@ -67,8 +64,8 @@ def corners(units: Floats, borders: Borders, low: Floats, high: Floats) -> tuple
 
 def _first_pairs(units: Floats) -> Indices:
     each = np.arange(len(units))
-    if len(units) <= _FEW_UNITS:
-        return np.argwhere(each[:, None] < each)
+    if len(units) < 2:
+        return np.empty((0, 2), np.intp)
     # The units are sorted, so these pairs hold every border of units that lie on one line.
     following = np.column_stack([each[:-1], each[1:]])
     nearest = np.sort(search.best_units("euclidean", units.T, units, 2))  # these share a border

@@ -6,6 +6,8 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
+from somlab.views.drawing.marks import Cells
+
 PALE_BLUE, PALE_ORANGE = (179, 213, 232), (248, 227, 179)
 
 
@@ -73,3 +75,30 @@ def test_a_finger_places_k_means_and_still_scrolls_over_a_dense_net(bench):
     swipe(tab, tab.spot(*units(tab)[55]), (0, -90), hold_ms=500)
     tab.until(lambda: drags(tab) == 1)
     assert tab.page.evaluate("scrollY") == 0
+
+
+OUTLINE = """async (units) => {
+  const {outlined} = await import("/views/output/cells.js")
+  const [x, y] = [0, 1].map((axis) => units.map((unit) => unit[axis]))
+  const each = Uint32Array.from(units.keys())
+  const [cells, border] = outlined({x, y, fill_color: each, groups: each.map((unit) => unit % 2)})
+  return {owners: [...cells.fill_color], xs: cells.xs, ys: cells.ys, border: [border.x, border.y]}
+}"""
+
+
+def test_the_browsers_cells_cover_the_square_and_hold_what_their_units_win(scripts):
+    chance = np.random.default_rng(0)
+    for count in (1, 2, 9, 200):
+        scattered = chance.uniform(-0.3, 1.3, (count, 2))  # some lie outside the square
+        for places in (scattered, (4 * scattered).round() / 4, scattered * (1, 0) + (0, 0.5)):
+            found, area = scripts.evaluate(OUTLINE, places.tolist()), 0
+            for unit, x, y in zip(found["owners"], found["xs"], found["ys"], strict=True):
+                distances = np.linalg.norm(np.column_stack([x, y])[:, None] - places, axis=2)
+                assert distances[:, unit] == pytest.approx(distances.min(axis=1))
+                area += (x @ np.roll(y, -1) - y @ np.roll(x, -1)) / 2
+            assert area == pytest.approx(1)
+
+        ends = np.array(scripts.evaluate(OUTLINE, scattered.tolist())["border"]).T.reshape(-1, 3, 2)
+        border = Cells(scattered, np.zeros((count, 3)), np.arange(count) % 2).outlined()[1]
+        length = np.linalg.norm(np.diff(border.xy[border.pairs], axis=1), axis=2).sum()
+        assert np.linalg.norm(ends[:, 1] - ends[:, 0], axis=1).sum() == pytest.approx(length)

@@ -81,9 +81,9 @@ def inside(corners, point):
 def test_lvqs_cells_have_the_color_of_the_class_that_the_score_gives(session):
     tab = session("page=lab&net=moons&method=lvq&seed=2&step=500")
     scene, (snapshot,) = scenes(tab)[0], tab.bench.snapshots()
-    cells, border = scene.marks[:2]
+    cells, border = scene.marks[0].outlined()
     assert (type(cells), type(border)) == (Polygons, Lines)
-    polygons, fills = np.split(cells.xy, cells.starts[1:]), {"upper": set(), "lower": set()}
+    polygons, fills = cells.outlines, {"upper": set(), "lower": set()}
     for place in np.random.default_rng(0).random((100, 2)):
         distances = np.linalg.norm(scene.units - place, axis=1)
         if np.diff(np.sort(distances)[:2]) > 0.005:

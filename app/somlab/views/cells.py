@@ -4,8 +4,8 @@ import numpy as np
 
 from somcore.measures import voronoi
 from somlab.views.drawing import palette
-from somlab.views.drawing.marks import Mark, Polygons, Raster, segments
-from somlab.views.drawing.palette import INK, MUTED, WHITE
+from somlab.views.drawing.marks import CELL_SIDE, Cells, Mark, Raster, group_borders, segments
+from somlab.views.drawing.palette import INK, MUTED
 from somlab.views.scene import Scene
 from somlab.views.snapshot import Backdrop, Snapshot
 from somlab.views.space import BOX, input_space
@@ -28,26 +28,32 @@ def cells(snapshot: Snapshot) -> Scene:
 
 
 def _by_unit(snapshot: Snapshot) -> Scene:
-    colors = snapshot.backdrop.remember(_unit_colors)
     scene = input_space(snapshot, stroke=MUTED if snapshot.backdrop.has_lattice else INK)
-    scene.marks = (*_filled(snapshot, snapshot.som.w.T, colors), *scene.marks)
+    colors = snapshot.backdrop.remember(_unit_colors)
+    scene.marks = (*_measured(snapshot, Cells(scene.units, colors)), *scene.marks)
     scene.caption = _BY_UNIT
     return scene
 
 
 def _by_class(snapshot: Snapshot) -> Scene:
     """As in the score, units without a class of their own vote, and idle ones decide nothing."""
-    units, own = snapshot.som.w.T, snapshot.own_classes
+    scene, own = input_space(snapshot), snapshot.own_classes
+    deciding: np.ndarray | slice
     if own is None:
         tally = snapshot.tally(by_class=True)
-        units, classes = units[tally.any(axis=1)], tally[tally.any(axis=1)].argmax(axis=1)
+        deciding = np.flatnonzero(tally.any(axis=1))
+        classes = tally[deciding].argmax(axis=1)
     else:
-        classes = own
-    colors = palette.tinted(snapshot.backdrop.classes.colors[classes], 0.3)
-    scene = input_space(snapshot)
-    scene.marks = (*_filled(snapshot, units, colors, classes), *scene.marks)
+        deciding, classes = slice(None), own
+    colors = snapshot.backdrop.remember(_class_colors)[classes]
+    filled = _measured(snapshot, Cells(scene.units[deciding], colors, classes), deciding)
+    scene.marks = (*filled, *scene.marks)
     scene.caption = _BY_VOTE if own is None else _BY_OWN_CLASS
     return scene
+
+
+def _class_colors(backdrop: Backdrop) -> np.ndarray:
+    return palette.tinted(backdrop.classes.colors, 0.3)
 
 
 def _unit_colors(backdrop: Backdrop) -> np.ndarray:
@@ -58,28 +64,19 @@ def _unit_colors(backdrop: Backdrop) -> np.ndarray:
     return palette.tinted(palette.PASTELS[np.arange(len(board.xy)) % len(palette.PASTELS)], 0.55)
 
 
-def _filled(
-    snapshot: Snapshot, units: np.ndarray, colors: np.ndarray, classes: np.ndarray | None = None
+def _measured(
+    snapshot: Snapshot, cells: Cells, units: np.ndarray | slice = slice(None)
 ) -> list[Mark]:
-    """The cells of these units, and dark lines between any of different classes."""
-    metric, projection = snapshot.som.parameters.metric, snapshot.backdrop.projection
+    """The cells of these units in the map's metric. Any but the Euclidean bends them."""
+    som, projection = snapshot.som, snapshot.backdrop.projection
+    if som.parameters.metric == "euclidean":
+        return [cells]
     low, high = projection.vector(0, 1), projection.vector(1, 0)
-
-    def lines(which: np.ndarray | slice, stroke: str, width_pt: float) -> Mark:
-        starts, ends = (projection.place(it[which]) for it in (borders.starts, borders.ends))
-        return segments(starts, ends, stroke, width_pt)
-
-    marks: list[Mark]
-    if metric == "euclidean":
-        borders = voronoi.exact_borders(units, low, high)
-        corners, owners = voronoi.corners(units, borders, low, high)
-        with_a_cell, starts = np.unique(owners, return_index=True)
-        marks = [Polygons(projection.place(corners), starts, colors[with_a_cell], WHITE, 1.5)]
-    else:
-        borders, won = voronoi.sampled_borders(metric, units, low, high)
-        from_the_top = won.T[::-1].ravel()
-        marks = [Raster(BOX, len(won), colors[from_the_top]), lines(slice(None), WHITE, 1.5)]
-    if classes is not None:
-        one, other = classes[borders.pairs.T]
-        marks.append(lines(one != other, INK, 2.5))
+    borders, won = voronoi.sampled_borders(som.parameters.metric, som.w.T[units], low, high)
+    starts, ends = projection.place(borders.starts), projection.place(borders.ends)
+    from_the_top = won.T[::-1].ravel()
+    marks: list[Mark] = [Raster(BOX, len(won), cells.fill[from_the_top])]
+    marks.append(segments(starts, ends, *CELL_SIDE))
+    if cells.groups is not None:
+        marks.append(group_borders(borders._replace(starts=starts, ends=ends), cells.groups))
     return marks

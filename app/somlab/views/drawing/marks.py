@@ -5,18 +5,26 @@ five-hundredths of the scene's longer side, so a picture looks the same at any s
 """
 
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from somlab.views.drawing.palette import WHITE
+from somcore.measures import voronoi
+from somlab.views.drawing.palette import INK, WHITE
 
 Box = tuple[float, float, float, float]  # left, top, right, bottom
 Paint = str | np.ndarray  # one CSS color, or a row of red, green and blue bytes per item
 #: A glyph's properties, and its `kind`. An array or a tuple is a column; the rest hold for all.
 Properties = dict[str, Any]
+#: The color and the width of the line around a cell, and of the one between two groups of cells.
+CELL_SIDE, _GROUP_BORDER = (WHITE, 1.5), (INK, 2.5)
+_CELL_LINES = {
+    name: {"line_color": color, "line_width": width}
+    for name, (color, width) in (("side", CELL_SIDE), ("border", _GROUP_BORDER))
+}
 
 
 @dataclass(frozen=True)
@@ -85,17 +93,43 @@ class Lines:
 
 @dataclass(frozen=True)
 class Polygons:
-    xy: np.ndarray  # the corners of one after another
-    starts: np.ndarray  # where in xy each one's begin
+    outlines: list[np.ndarray]  # the corners of each
     fill: Paint
     stroke: str
     width_pt: float = 1
 
     @cached_property
     def properties(self) -> Properties:
-        xs, ys = ({"values": values, "starts": self.starts} for values in self.xy.T)
+        xs, ys = (tuple(corners[:, axis] for corners in self.outlines) for axis in (0, 1))
         line = {"line_color": self.stroke, "line_width": self.width_pt}
         return {"kind": "polygons", "xs": xs, "ys": ys, "fill_color": _colors(self.fill), **line}
+
+
+@dataclass(frozen=True)
+class Cells:
+    """The unit square, parted into the places that are nearest to each of `xy`.
+
+    The page gets only those, and finds the outlines in cells.js.
+    """
+
+    xy: np.ndarray
+    fill: np.ndarray
+    groups: np.ndarray | None = None  # a dark line parts cells of different groups
+
+    @cached_property
+    def properties(self) -> Properties:
+        colors = {"fill_color": _colors(self.fill), "groups": self.groups}
+        return {"kind": "cells", **coordinates(self.xy), **colors, **_CELL_LINES}
+
+    def outlined(self) -> list[Polygons | Lines]:
+        low, high = np.zeros(2), np.ones(2)
+        borders = voronoi.exact_borders(self.xy, low, high)
+        corners, owners = voronoi.corners(self.xy, borders, low, high)
+        with_a_cell, starts = np.unique(owners, return_index=True)
+        polygons = Polygons(np.split(corners, starts[1:]), self.fill[with_a_cell], *CELL_SIDE)
+        if self.groups is None:
+            return [polygons]
+        return [polygons, group_borders(borders, self.groups)]
 
 
 @dataclass(frozen=True)
@@ -127,7 +161,7 @@ class Texts:
         return {"kind": "texts", **coordinates(self.xy), "text": self.words, **sizes}
 
 
-Mark = Raster | Tiles | Dots | Lines | Polygons | Wedges | Texts
+Mark = Raster | Tiles | Dots | Lines | Polygons | Cells | Wedges | Texts
 
 
 def coordinates(xy: np.ndarray) -> dict[str, np.ndarray]:
@@ -159,6 +193,16 @@ def _pixels(rgb: np.ndarray) -> np.ndarray:
 def segments(starts: np.ndarray, ends: np.ndarray, stroke: str, width_pt: float = 1) -> Lines:
     pairs = np.arange(2 * len(starts)).reshape(2, -1).T
     return Lines(np.concatenate([starts, ends]), pairs, stroke, width_pt)
+
+
+def group_borders(borders: voronoi.Borders, groups: np.ndarray) -> Lines:
+    one, other = groups[borders.pairs.T]
+    return segments(borders.starts[one != other], borders.ends[one != other], *_GROUP_BORDER)
+
+
+def outlined(marks: Iterable[Mark]) -> list[Mark]:
+    """With polygons and lines in place of any cells, for a picture that is made in Python."""
+    return [it for mark in marks for it in (mark.outlined() if isinstance(mark, Cells) else [mark])]
 
 
 def arrows(

@@ -2,6 +2,7 @@
 
 import {colorArray, copyRenderer, embed, refill} from "../../runtime/bokeh.js"
 import {element} from "../../runtime/dom.js"
+import {outlined} from "./cells.js"
 
 export const WHOLE = {factor: 1, x: 0.5, y: 0.5}
 
@@ -23,7 +24,6 @@ export function fit([left, top, right, bottom], [width, height], zoom = WHOLE) {
 const isColumn = (given) => typeof given === "object" && given !== null
 
 function column(given) {
-  if (given.starts) return Array.from(given.starts, (start, at) => given.values.slice(start, given.starts[at + 1]))
   if (given.pairs) {
     const {values, pairs} = given // the two ends of each line, and then a gap
     const path = new Float32Array(1.5 * pairs.length).fill(NaN)
@@ -47,6 +47,14 @@ function fill(renderer, {kind, ...properties}, placement) {
     settings[name] = isColumn(given) ? {field: name} : {value: inPixels(name, given, placement)}
   }
   refill(renderer, columns, settings)
+}
+
+const outlines = new WeakMap() // a mark that stays from frame to frame is worked out once
+
+function asGlyphs(mark) {
+  if (mark.kind !== "cells") return mark
+  if (!outlines.has(mark)) outlines.set(mark, outlined(mark))
+  return outlines.get(mark)
 }
 
 export class Figure {
@@ -74,7 +82,7 @@ export class Figure {
     this.plot.x_range.setv({start: left, end: right})
     this.plot.y_range.setv({start: bottom, end: top})
     const renderers = []
-    for (const mark of marks) {
+    for (const mark of marks.flatMap(asGlyphs)) {
       for (const declared of this.declared.filter(({name}) => name === mark.kind)) {
         const renderer = this.#unusedCopy(declared, mark, renderers)
         const last = this.#filledWith.get(renderer)

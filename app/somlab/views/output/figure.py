@@ -23,7 +23,7 @@ from bokeh.models import (
     Wedge,
 )
 
-from somlab.views.drawing.marks import Properties
+from somlab.views.drawing.marks import Properties, outlined
 from somlab.views.drawing.palette import INK
 from somlab.views.scene import Scene
 
@@ -69,7 +69,7 @@ def filled(scene: Scene, side: int) -> Plot:
         frame_height=round(scale * (bottom - top)),
         outline_line_color=None,
     )
-    for mark in scene.marks:
+    for mark in outlined(scene.marks):
         plot.renderers += _filled_renderers(mark.properties, side / 500, scale)
     return plot
 
@@ -117,8 +117,6 @@ def _filled_renderers(properties: Properties, pt: float, scale: float) -> list[G
 
 
 def _column(given: Any) -> Any:
-    if isinstance(given, dict) and "starts" in given:
-        return np.split(given["values"], given["starts"][1:])
     if isinstance(given, dict):  # the two ends of each line, and then a gap
         ends = given["values"][given["pairs"]]
         return np.column_stack([ends, np.full(len(ends), np.nan)]).ravel()

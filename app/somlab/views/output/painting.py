@@ -22,6 +22,7 @@ from somlab.views.drawing.marks import (
     Texts,
     Tiles,
     Wedges,
+    outlined,
 )
 from somlab.views.drawing.palette import INK, MUTED, WHITE
 from somlab.views.scene import Scene
@@ -75,7 +76,7 @@ class _Painter:
         self.pen = ImageDraw.Draw(self.image, "RGBA")
         self.scale, self.pt = side / scene.extent, side / 500
         self.middle = np.reshape(scene.box, (2, 2)).mean(axis=0)
-        for mark in scene.marks:
+        for mark in outlined(scene.marks):
             self._paint(mark)
 
     def _pixels(self, xy: np.ndarray) -> np.ndarray:
@@ -89,6 +90,14 @@ class _Painter:
             cells = Image.fromarray(np.ascontiguousarray(rgb).reshape(-1, mark.columns, 3))
             sides = tuple(np.maximum(far - corner, 1))
             self.image.paste(cells.resize(sides, Image.Resampling.NEAREST), tuple(corner))
+            return
+        if isinstance(mark, Polygons):
+            for corners, fill in zip(
+                mark.outlines, _each(mark.fill, len(mark.outlines)), strict=True
+            ):
+                closed = self._pixels(np.vstack([corners, corners[:1]])).ravel().tolist()
+                pen.polygon(closed, fill)
+                pen.line(closed, mark.stroke, round(mark.width_pt * self.pt))
             return
         places = self._pixels(mark.xy)
         match mark:
@@ -109,12 +118,6 @@ class _Painter:
             case Lines():
                 for ends in places[mark.pairs]:
                     pen.line(ends.ravel().tolist(), mark.stroke, math.ceil(mark.width_pt * self.pt))
-            case Polygons():
-                outlines, width = np.split(places, mark.starts[1:]), round(mark.width_pt * self.pt)
-                for outline, fill in zip(outlines, _each(mark.fill, len(outlines)), strict=True):
-                    closed = [*outline.ravel().tolist(), *outline[0].tolist()]
-                    pen.polygon(closed, fill)
-                    pen.line(closed, mark.stroke, width)
             case Wedges():
                 fills = _each(mark.fill, len(places))
                 for place, (radius, start, end), fill in zip(
