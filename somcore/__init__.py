@@ -21,6 +21,8 @@ from somcore.fast.training import Diverged
 from somcore.lattice import Graph
 from somcore.map import Map
 from somcore.measures.clustering import clusters, row_clusters
+from somcore.measures.means import unit_means
+from somcore.measures.outliers import outliers
 from somcore.parameters import Parameters
 from somcore.rule import Step
 from somcore.schedules import Constant, Exponential, InverseTime, Linear, PerEpoch
@@ -45,12 +47,14 @@ __all__ = [
     "hits",
     "labels_per_unit",
     "nearest_inputs",
+    "outliers",
     "quantization_error",
     "row_clusters",
     "topographic_error",
     "tour",
     "tour_length",
     "u_matrix",
+    "unit_means",
     "winner_distances",
     "winners",
 ]

@@ -2,6 +2,7 @@
 
 import zlib
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
@@ -26,6 +27,8 @@ class FileLayout:
     row_numbers: Indices  # as an editor or a spreadsheet counts them
     columns: tuple[str, ...] = ()  # all of them, in the file's order
     missing_codes: tuple[str, ...] = ()  # each CODE or COLUMN=CODE
+    #: The columns of labels that hold numbers, as the file's decimal mark and codes have them.
+    label_values: Mapping[str, Floats] | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,6 +62,9 @@ class Dataset:
                 raise Refusal(f"There are {rows:,} rows but {len(texts):,} labels in {column}.")
         if self.layout and self.layout.row_numbers.shape != (rows,):
             raise Refusal(f"There are {rows:,} rows, and each needs one row number.")
+        for column, numbers in ((self.layout and self.layout.label_values) or {}).items():
+            if numbers.shape != (rows,):
+                raise Refusal(f"There are {rows:,} rows, and each needs one number in {column}.")
         needed = {"colors": 3, "points": 2, "pictures": round(width**0.5) ** 2}
         if needed.get(checks.one_of("kind of data", self.kind, KINDS), width) != width:
             raise Refusal(f"Rows of {width} features cannot be {self.kind}.")
@@ -93,6 +99,19 @@ class Dataset:
     def row_numbers(self) -> Indices:
         """The number by which users know each row: its place in the file, or else from 1."""
         return self.layout.row_numbers if self.layout else np.arange(1, len(self) + 1)
+
+    @cached_property
+    def label_values(self) -> Mapping[str, Floats]:
+        """The columns of labels that hold numbers, with NaN for a missing one."""
+        if self.layout and (read := self.layout.label_values) is not None:
+            return {name: read[name] for name in self.labels if name in read}
+        found = {}
+        for name, texts in self.labels.items():
+            with suppress(ValueError):
+                values = np.fromiter((float(text or "nan") for text in texts), float)
+                if np.isfinite(values).any():
+                    found[name] = np.where(np.isfinite(values), values, np.nan)
+        return found
 
     def row_at(self, number: int) -> int | None:
         """The index of the row that has this number, if any has."""

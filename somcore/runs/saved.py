@@ -109,7 +109,12 @@ def _needs_format_3(run: Run) -> bool:
 def _layout_parts(data: Dataset) -> dict[str, Any]:
     if not data.layout:
         return {}
-    return {"layout": vars(data.layout) | {"row_numbers": data.row_numbers.tolist()}}
+    numbers = {
+        name: np.where(np.isnan(values), np.array(None), values).tolist()
+        for name, values in data.label_values.items()
+    }
+    parts = {"row_numbers": data.row_numbers.tolist(), "label_values": numbers}
+    return {"layout": vars(data.layout) | parts}
 
 
 def unpack(content: bytes) -> SavedRun:
@@ -147,7 +152,10 @@ def _layout(about: dict[str, Any]) -> FileLayout | None:
         return None
     numbers = [checks.whole("A row's number", it, 1, 2**31 - 1) for it in parts["row_numbers"]]
     columns, codes = (tuple(map(str, parts[name])) for name in ("columns", "missing_codes"))
-    return FileLayout(np.array(numbers), columns, codes)
+    values = parts.get("label_values")
+    if values is not None:
+        values = {str(name): np.array(it, float) for name, it in values.items()}
+    return FileLayout(np.array(numbers), columns, codes, values)
 
 
 def _saved_run(description: dict[str, Any], archive: zipfile.ZipFile) -> SavedRun:

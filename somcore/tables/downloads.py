@@ -13,6 +13,7 @@ from somcore.data import Dataset
 from somcore.lattice import Graph, Hexagonal
 from somcore.map import Map
 from somcore.measures import tours
+from somcore.measures.outliers import outliers
 from somcore.scoring import Confusion, Placement
 from somcore.tables.cells.numbers import written
 from somcore.tables.cells.raw_table import unique
@@ -25,7 +26,7 @@ _NEGATIVE_NUMBER = re.compile(r"-\d+(\.\d+)?")
 _OUR_COLUMNS = (
     *("row", "true label", "named by the map"),
     *("unit", "unit row", "unit column", "unit class", "distance", "cluster", "held out"),
-    *("stop on the tour", "distance to the next stop"),
+    *("stop on the tour", "distance to the next stop", "outlier"),
 )
 
 
@@ -36,17 +37,18 @@ def renamed_columns(data: Dataset) -> dict[str, str]:
 
 
 def rows_csv(data: Dataset, som: Map, groups: Indices | None) -> bytes:
-    """Each row with its own columns, its winner, the (scaled) distance to it and its cluster."""
+    """Each row with its own columns, winner, (scaled) distance and cluster; and why it is odd."""
     won = analysis.winners(som, data.inputs)
-    distances = analysis.winner_distances(som, data.inputs, won)
+    found = outliers(som, data, won)
     return _csv(
         [
             *_row_columns(data, np.arange(len(data))),
             *_places(som, won),
-            ("distance", written(distances)),
+            ("distance", written(found.distances)),
             *_clusters(groups, won),
             *_tour(data, som),
             *_held_out(data),
+            ("outlier", found.reasons),
         ]
     )
 

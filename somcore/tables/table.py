@@ -1,7 +1,7 @@
 """A file as it was understood: enough for a preview, and for a data set."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -75,6 +75,7 @@ class Table:
         labels = self.with_role("label")
         if labels:
             labels.insert(0, labels.pop(labels.index(max(labels, key=_how_well_it_names))))
+        numbers = {column.name: column.values for column in labels if column.values.size}
         return Dataset(
             title=self.name,
             values=np.column_stack([column.values for column in features]),
@@ -83,7 +84,7 @@ class Table:
             scaling=self.scaling,
             kind="points" if are_points else kind,
             tour_distance=self.tour_distance if are_points else "euclidean",
-            layout=self.layout,
+            layout=self.layout and replace(self.layout, label_values=numbers),
         )
 
 

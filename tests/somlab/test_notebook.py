@@ -36,7 +36,8 @@ def test_every_view_is_a_figure_with_a_tooltip_for_every_unit(lattice):
         rows = np.random.default_rng(0).random((9, width))
         if view in ("photo", "original"):
             rows = photos.dataset("", photos.as_bytes(rows).reshape(3, 3, 3))
-        plot = somlab.plot(som, rows, view, labels=[[it] for it in "aaabbbccc"], clusters=2)
+        choices = {"clusters": 2, "shade": range(9), "outliers": True}
+        plot = somlab.plot(som, rows, view, labels=[[it] for it in "aaabbbccc"], **choices)
         assert json_item(plot)
         names = plot.select_one({"name": "units"}).data_source.data["fact_0"]
         assert len(set(names)) == som.lattice.size

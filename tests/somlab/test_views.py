@@ -121,10 +121,11 @@ def test_only_views_that_suit_the_data_are_offered():
         "hits",
         "classes",
         "planes",
+        "profiles",
         "distance",
     }
     assert offered("photo") - offered("color") == {"photo", "original"}
-    assert offered("digits") - offered("iris") == {"pictures"}
+    assert offered("digits") - offered("iris") == {"pictures", "means"}
 
 
 def test_the_formula_shown_is_the_one_in_force():

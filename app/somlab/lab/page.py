@@ -39,7 +39,7 @@ from somlab.ui.folds import Folds
 from somlab.ui.html import Actions
 from somlab.ui.tab import Tab
 
-_OPENING_VIEWS = ("hits", "u-matrix")  # of a first visit: a new net in input space is a tangle
+_OPENING_VIEWS = ("hits", "profiles")  # of a first visit: a new net in input space is a tangle
 _HANDMADE = {links.PICKED: "Colors that you pick", links.DRAWN: "Points that you draw"}
 
 
@@ -256,6 +256,7 @@ class LabPage(BenchPage):
             "unit": self.overlays.selection.unit is None or explaining,
             "tasks": explaining,
             "watching": self.tasks.current != FIRST,
+            "data open": self.tasks.current != "data",
             "fitted": self.tasks.current == "grid",
             "grid picture": not bench.display.grid,
             "settings": self.store.waiting,
@@ -267,6 +268,8 @@ class LabPage(BenchPage):
             "second": len(bench.histories) > 1,
             "scaling": bench.data.kind == "colors"
             or (bench.data.kind != "table" and bench.source != links.OWN),
+            "shade": not bench.data.label_values,
+            "no shade": bench.data.label_values,
             "label": len(bench.data.labels) < 2,
             "class_column": len(bench.data.labels) < 2,
             "schedules": not any(map(bench.settings.matters, ("learning_law", "distance_law"))),

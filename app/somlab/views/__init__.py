@@ -3,7 +3,8 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from somlab.views import cells, heat, names, photo, space, tallies, vectors
+from somlab.views import cells, heat, means, names, photo, profiles, space, tallies, vectors
+from somlab.views.outliers import with_outliers
 from somlab.views.overlay import overlaid
 from somlab.views.scene import Scene
 from somlab.views.snapshot import WHOLE, Backdrop, Display, Snapshot, Zoom, side_by_side
@@ -29,6 +30,8 @@ VIEWS = {
     "hits": View("Hits", tallies.hits),
     "classes": View("Hit counts", tallies.counts),
     "planes": View("Component planes", heat.planes),
+    "profiles": View("Profiles", profiles.profiles),
+    "means": View("Mean of a column", means.means, lambda it: it.data.label_values),
     "distance": View("Distance to an input", heat.distance),
 }
 
@@ -73,7 +76,8 @@ def suited(display: Display, backdrops: Sequence[Backdrop], panes: int) -> Displ
         chosen = first_choice(first, *backdrops[1:])
     features = display.features if display.features in heat.plane_choices(first.data) else ""
     label = display.label if display.label in first.data.labels else ""
-    return replace(display, views=chosen[:panes], features=features, label=label)
+    shade = display.shade if display.shade in first.data.labels else ""
+    return replace(display, views=chosen[:panes], features=features, label=label, shade=shade)
 
 
 def draw(name: str, snapshot: Snapshot) -> Scene:
@@ -81,7 +85,8 @@ def draw(name: str, snapshot: Snapshot) -> Scene:
     scene.title = VIEWS[name].title
     if scene.units is snapshot.backdrop.board.xy and not snapshot.backdrop.has_lattice:
         scene.caption += " The units are in no order."
-    return overlaid(scene, snapshot)
+    scene = overlaid(scene, snapshot)
+    return with_outliers(scene, snapshot) if snapshot.backdrop.display.outliers else scene
 
 
 def draw_all(

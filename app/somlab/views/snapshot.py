@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from somcore import Map, Step, clusters, scoring
+from somcore import Map, Step, clusters, outliers, scoring
 from somcore.data import Dataset
 from somcore.fast import search
 from somcore.lattice import Lattice, Unconnected
@@ -34,6 +34,8 @@ class Display:
     turn: Turn = ()  # of input space
     grid: str = ""  # the grid of results, as `sweeps.Grid` spells it
     grid_of: str = ""  # the run that the grid was made from, as the keys of a link
+    shade: str = ""  # the column whose means are shown; the first of numbers if empty
+    outliers: bool = False  # whether they are marked
 
 
 @dataclass(frozen=True, eq=False)
@@ -206,6 +208,11 @@ class Snapshot:
         """Each unit's index into the classes' colors, if it has a class of the shown labels."""
         classes = self.som.parameters.classes
         return self.backdrop.remember(_class_indices, classes) if classes else None
+
+    @cached_property
+    def outliers(self) -> np.ndarray:
+        """Which of the drawn rows stand apart, by their place among those."""
+        return outliers(self.som, self.backdrop.rows, self.winners).rows
 
     @cached_property
     def groups(self) -> np.ndarray | None:

@@ -60,7 +60,7 @@ class Column:
     examples: tuple[str, ...]  # its first cells
     histogram: tuple[int, ...]  # from low to high, or for text the commonest first
     categories: tuple[str, ...]  # if it has a few. As a feature, its values are indices into these
-    values: Floats = field(repr=False)  # kept for a feature alone
+    values: Floats = field(repr=False)  # kept for a feature, and for a label that holds numbers
     texts: tuple[str, ...] = field(repr=False)  # kept for a label alone
 
     def is_missing(self, row: int) -> bool:
@@ -88,6 +88,8 @@ def finished(draft: ColumnDraft, rows: np.ndarray) -> Column:
     known = draft.known
     is_numeric = bool(known.size) and (is_feature or draft.kind != "text")
     has_range = is_numeric and not draft.categories
+    # A question about a label is never asked, so its numbers may be misread.
+    has_numbers = draft.role == "label" and is_numeric and not draft.questions
     return Column(
         name=draft.name,
         role=draft.role,
@@ -99,7 +101,7 @@ def finished(draft: ColumnDraft, rows: np.ndarray) -> Column:
         examples=tuple(map(tidy, cells[:PREVIEW_ROWS])),
         histogram=_histogram(known) if has_range else _commonest(cells),
         categories=draft.categories,
-        values=draft.values[rows] if is_feature else np.empty(0),
+        values=draft.values[rows] if is_feature or has_numbers else np.empty(0),
         texts=tuple(map(cache(tidy), cells)) if draft.role == "label" else (),
     )
 

@@ -44,6 +44,10 @@ def drafts_of(
         for position, (name, texts) in enumerate(data.labels.items())
     ]
     read_values(drafts, raw, choices)  # a label may be made a feature
+    for draft in drafts:
+        if draft.name in data.label_values:  # the texts no longer say how they were read
+            draft.values = data.label_values[draft.name][rows]
+            drop_codes(draft, codes_of(choices.missing_code, draft.name))
     raw.declared = dict.fromkeys(range(len(drafts)), "label")
     for name, values in zip(data.features, np.asarray(data.values)[rows].T, strict=True):
         written = values if choices.roles.get(name) == "label" else values[:PREVIEW_ROWS]

@@ -57,7 +57,7 @@ HIDEABLE = {
 _MOST_PROBLEMS_SHOWN = 6
 _DISPLAY_KEYS = tuple(asdict(Display()))
 _DATA_KEYS = ("net", "data", "colors", "scaling", "held_out")
-_OTHER_KEYS = (*_DATA_KEYS, "edits", "step", "speed", "hide", "compare")
+_OTHER_KEYS = (*_DATA_KEYS, "edits", "step", "speed", "hide", "task", "compare")
 
 
 @dataclass
@@ -173,6 +173,7 @@ def display_keys(display: Display) -> dict[str, str]:
     keys = asdict(display) | {
         "views": ",".join(display.views),
         "turn": ",".join(map(str, display.turn)),
+        "outliers": int(display.outliers),
     }
     return {key: str(value) for key, value in keys.items() if value}
 
@@ -301,6 +302,8 @@ class Reader:
             "label": lambda text: checks.one_of("label", text, data.labels),
             "features": lambda text: checks.one_of("features", text, plane_choices(data)),
             "clusters": lambda text: checks.whole("Clusters", _number(text), 0, MOST_CLUSTERS),
+            "shade": lambda text: checks.one_of("column of numbers", text, data.label_values),
+            "outliers": lambda text: checks.one_of("value", text, ("0", "1")) == "1",
             "turn": _turn,
             "grid": lambda text: Grid.parse(text).spell(),
             "grid_of": str,  # the grid reads it

@@ -3,7 +3,7 @@
 from somcore import checks
 from somlab import views
 from somlab.lab.tasks.task import Lab, Task
-from somlab.lab.view_menus import bring_up
+from somlab.lab.view_menus import bring_up, in_sight
 from somlab.ui.html import Actions
 from somlab.views.snapshot import MOST_CLUSTERS
 
@@ -35,8 +35,7 @@ class Clusters(Task):
     def _choose(self, count: str) -> None:
         bench = self.bench
         bench.show(clusters=checks.whole("Clusters", int(count), 0, MOST_CLUSTERS))
-        shown = bench.display.views[: 1 if len(bench.runs) > 1 else 2]
-        if bench.display.clusters and not _WITH_BORDERS & {*shown}:
+        if bench.display.clusters and not _WITH_BORDERS & {*in_sight(bench)}:
             bring_up(bench, "hits")
 
     def refresh(self, *_: object) -> None:

@@ -3,7 +3,7 @@
 from somlab.lab.tasks.task import Lab, Task
 from somlab.lab.view_menus import add_column_menus
 
-_MENUS = ("label", "features")
+_MENUS = ("label", "features", "shade")
 
 
 class Explore(Task):

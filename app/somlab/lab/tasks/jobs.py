@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from somcore import Map, scoring
+from somcore import Map, outliers, scoring
 from somcore.data import Dataset, photos
 from somcore.helpers import limits
 from somcore.measures import repainting
@@ -14,6 +14,7 @@ from somcore.runs import Replay, Run
 from somcore.scoring import Confusion, Placement
 
 _MOST_COLORS, _MOST_FEATURES = 1024, 12
+_MOST_LISTED, _RUNNERS_UP = 50, 3
 
 
 class Cluster(NamedTuple):
@@ -56,6 +57,33 @@ def _clusters(placed: Placement) -> list[Cluster]:
         means = np.ma.masked_invalid(placed.table.values[rows, :_MOST_FEATURES]).mean(axis=0)
         found.append(Cluster(name, len(rows), means.filled(np.nan).tolist()))
     return found
+
+
+class Outlier(NamedTuple):
+    row: int
+    reason: str
+    distance: float
+    height: float
+    feature: int  # the one in which it is most unusual
+
+
+class OutlierList(NamedTuple):
+    total: int
+    far: int  # the rest lie only on a ridge
+    lines: list[Outlier]  # the most extreme or, if there is none, those that come closest
+
+
+def outlier_list(som: Map, data: Dataset) -> OutlierList:
+    found = outliers(som, data)
+    total, reasons = len(found.rows), found.reasons
+    rows = found.rows[:_MOST_LISTED] if total else np.argsort(-found.excess)[:_RUNNERS_UP]
+    values = np.ma.masked_invalid(np.asarray(data.values))
+    scores = abs(values[rows] - values.mean(axis=0)) / values.std(axis=0)
+    lines = [
+        Outlier(row, reasons[row], found.distances[row], found.heights[row], feature)
+        for row, feature in zip(rows.tolist(), scores.argmax(axis=1).tolist(), strict=True)
+    ]
+    return OutlierList(total, int(found.is_far.sum()), lines)
 
 
 def repainted_png(som: Map, data: Dataset, photo: bytes | None) -> bytes:

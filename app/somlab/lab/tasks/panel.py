@@ -10,6 +10,7 @@ from somlab.lab.tasks.data import Data
 from somlab.lab.tasks.downloads import Download
 from somlab.lab.tasks.explore import Explore
 from somlab.lab.tasks.grid import GridOfResults
+from somlab.lab.tasks.outliers import Outliers
 from somlab.lab.tasks.score import Score
 from somlab.lab.tasks.task import File, Lab, Task
 from somlab.lab.tasks.watch import Watch
@@ -22,6 +23,7 @@ TASKS: dict[str, type[Task]] = {
     "data": Data,
     "explore": Explore,
     "clusters": Clusters,
+    "outliers": Outliers,
     "score": Score,
     "compare": Compare,
     "grid": GridOfResults,

@@ -19,6 +19,7 @@ from somcore.data import Dataset, Scaling
 from somcore.data.scaling import Scaled
 from somcore.helpers.containers import as_array, column_keys, column_names
 from somcore.helpers.pipelines import unwrap
+from somcore.measures.means import row_values
 from somlab import views
 from somlab.views import tooltips
 from somlab.views.drawing.palette import MUTED
@@ -31,6 +32,7 @@ _NEEDS = {
     "u-matrix": "a lattice",
     "nearest": "labels, and a lattice of up to 15 units a side",
     "labels": "labels",
+    "means": "a column of numbers that the map has not learned, as `shade`",
     "colors": "three features",
     "cells": "two features, and up to 625 units",
     "photo": "a photo's Dataset",
@@ -44,8 +46,9 @@ def plot(som: Model, data: Any, view: str | None = None, *, side: int = 480, **c
     `som` may be a fitted estimator or pipeline, and `data` an array, a DataFrame or a `Dataset`.
     `view` is one of the names that links use: by default the U-matrix, or else input space.
     The choices are `labels` (one per row, or a column's name), `features` (one feature's name
-    or number from 1, or a group such as "21-40"), `clusters`, `probe` (an input to mark) and
-    `turn` (of input space, in degrees to the right and forward).
+    or number from 1, or a group such as "21-40"), `clusters`, `probe` (an input to mark),
+    `turn` (of input space, in degrees to the right and forward), `outliers` (True marks them) and
+    `shade` (a number per row, or a column's name: the view "means" shows each unit's mean).
     """
     snapshot = _snapshot(som, data, view, **choices)
     scene = views.draw(snapshot.backdrop.display.views[0], snapshot)
@@ -85,16 +88,16 @@ def _snapshot(
     clusters: int = 0,
     probe: ArrayLike | None = None,
     turn: tuple[int, int] = (0, 0),
+    shade: ArrayLike | str | None = None,
+    outliers: bool = False,
 ) -> Snapshot:
     som, rows = analysis.map_and_rows(model, data)
+    if view is None and shade is not None:
+        view = "means"
     if view is None:
         view = "u-matrix" if som.parameters.learning_method.has_lattice else "space"
     if isinstance(labels, str) and not isinstance(data, Dataset):
-        if labels not in column_names(data):
-            raise Refusal(
-                f"The data has no column {checks.shown(labels)}. Give a label for each row."
-            )
-        labels = data[column_keys(data)[column_names(data).index(labels)]]
+        labels = _column(data, labels, "a label")
     dataset = _dataset(model, data, rows, checks.one_of("view", view, views.VIEWS), labels)
     label = (
         checks.one_of("column of labels", labels, dataset.labels) if isinstance(labels, str) else ""
@@ -105,6 +108,9 @@ def _snapshot(
         checks.one_of("feature", str(features), plane_choices(dataset))
     angles = tuple(round(angle) for angle in checks.shaped("turn", turn, (2,)))
     display = Display((view,), label, str(features), checks.whole("clusters", clusters), angles)
+    display = replace(display, outliers=bool(outliers))
+    if shade is not None:
+        display = replace(display, shade=_add_shade(dataset, data, shade))
     backdrop = Backdrop(dataset, som.lattice, np.arange(len(dataset)), display)
     if view not in views.offered(backdrop):
         raise Refusal(f"The view {view!r} needs {_NEEDS[view]}.")
@@ -114,6 +120,23 @@ def _snapshot(
         return Snapshot(backdrop, drawn)
     _, marked = analysis.map_and_rows(model, _one_row(probe, data))
     return Snapshot(backdrop, drawn, probe=Probe("the probe", marked[0]))
+
+
+def _column(data: Any, name: str, each: str) -> Any:
+    if name not in column_names(data):
+        raise Refusal(f"The data has no column {checks.shown(name)}. Give {each} for each row.")
+    return data[column_keys(data)[column_names(data).index(name)]]
+
+
+def _add_shade(dataset: Dataset, data: Any, shade: Any) -> str:
+    """Make these numbers the only ones that `dataset` offers to shade by, and give their name."""
+    name = shade if isinstance(shade, str) else str(getattr(shade, "name", None) or "value")
+    if isinstance(shade, str) and isinstance(data, Dataset):
+        shade = data.label_values[checks.one_of("column of numbers", name, data.label_values)]
+    elif isinstance(shade, str):
+        shade = _column(data, name, "a number")
+    vars(dataset).update(label_values={name: row_values(shade, len(dataset))})
+    return name
 
 
 def _one_row(probe: Any, data: Any) -> Any:
