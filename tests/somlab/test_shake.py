@@ -13,6 +13,7 @@ import numpy as np
 import pytest
 from panel.widgets import Button, CheckBoxGroup, Select, TextInput
 
+from somcore.methods import METHODS
 from somcore.runs import Run, Settings, map_at, saved
 from somlab.lab.tasks.panel import TASKS
 from somlab.report.entries import FIGURE, Entries
@@ -53,6 +54,8 @@ def use_the_map(tab, chance):
     place = [chance.random(), chance.random()]
     actions = [("seek", chance.randrange(40)), ("toggle",), ("step",), ("back",)]
     actions += [("point", target), ("pick", target, None), ("pick", None, place)]
+    if "drag" in tab.widget("screen").handlers:
+        actions += [("drag", target[0], "drop", target[2], place)]
     tab.tell("screen", *chance.choice(actions))
 
 
@@ -147,17 +150,40 @@ RUNS = {"settings", "edits", "steps"}
 # Each feature does one thing, and returns the parts of `parts_made` that this may change.
 
 
+def have_lattices(tab):
+    return all(run.settings.method == "som" for run in tab.bench.runs)
+
+
+def method(tab, chance):
+    tab.set("method", chance.choice(["som", *METHODS]))
+    tab.tell("screen", "seek", 3)
+    return RUNS | {"views"}
+
+
+def drag(tab, chance):
+    if len(tab.bench.data.features) != 2:
+        return set()
+    pane = chance.randrange(len(tab.bench.runs))
+    history, unit = tab.bench.histories[pane], chance.randrange(2)
+    before, place = history.map.w.copy(), [chance.random(), chance.random()]
+    for part, at in (("move", [0.5, 0.5]), ("drop", place)):
+        tab.tell("screen", "drag", pane, part, unit, at)
+    assert np.flatnonzero((tab.bench.histories[pane].map.w != before).any(axis=0)) == [unit]
+    return {"edits"}
+
+
 def compare(tab, chance):
     if len(tab.bench.runs) == 1:
         tab.set("compare", [True])
-        return RUNS
+        return RUNS | (set() if have_lattices(tab) else {"views"})
     if chance.random() < 0.5:
         tab.tell("size", "edit", str(1 - tab.bench.active))
         return set()
+    lacks_a_lattice = not have_lattices(tab)
     active, differ = tab.bench.active, tab.bench.runs[0] != tab.bench.runs[1]
     tab.set("compare", [])
     if not differ or chance.random() < 0.3:
-        return RUNS
+        return RUNS | ({"views"} if lacks_a_lattice else set())
     tab.set("compare", [True])
     tab.tell("size", "edit", str(active))
     return set()
@@ -180,17 +206,20 @@ def metric(tab, chance):
 
 
 def rule(tab, chance):
+    if tab.bench.settings.method != "som":
+        return set()
     tab.set("rule", "batch" if tab.bench.settings.rule == "online" else "online")
     return RUNS
 
 
 def view(tab, chance):
-    tab.set("first", chance.choice(["u-matrix", "u-matrix", "space", "hits"]))
+    tab.set("first", chance.choice(["u-matrix"] * 2 * have_lattices(tab) + ["space", "hits"]))
     return {"views"}
 
 
 def grid(tab, chance):
-    name, values = chance.choice([("metric", "euclidean, cosine"), ("distance_factor", "1, 2")])
+    other = ("distance_factor", "1, 2") if tab.bench.settings.method == "som" else ("units", "3, 5")
+    name, values = chance.choice([("metric", "euclidean, cosine"), other])
     tab.tell("grid form", "setting", name)
     for field in (("values", values), ("steps", "7")):
         tab.tell("grid form", "field", *field)
@@ -199,13 +228,18 @@ def grid(tab, chance):
     return {"grid"}
 
 
+def is_batch(run):
+    settings = run.settings
+    return settings.method == "k-means" or (settings.method, settings.rule) == ("som", "batch")
+
+
 def length(tab, chance):
     count, unit = chance.choice([("5", "steps"), ("30", "steps"), ("1", "epochs")])
     tab.tell("run length", "count", count)
     tab.tell("run length", "unit", unit)
     tab.tell("run length", how := chance.choice(["go", "anew"]))
-    epoch = {"online": len(tab.bench.data.training), "batch": 1}
-    per_count = [epoch[run.settings.rule] if unit == "epochs" else 1 for run in tab.bench.runs]
+    epochs = [1 if is_batch(run) else len(run.data.training) for run in tab.bench.runs]
+    per_count = [epoch if unit == "epochs" else 1 for epoch in epochs]
     assert tab.bench.steps == [int(count) * steps for steps in per_count]
     return RUNS if how == "anew" else {"steps"}
 
@@ -229,6 +263,7 @@ def look_elsewhere(tab, chance):
 
 
 FEATURES = [compare, hold_out, edit, metric, rule, view, grid, length, reset, probe, look_elsewhere]
+FEATURES += [method, drag]
 
 
 def parts_made(tab):
@@ -251,8 +286,8 @@ def download(tab, *action):
 
 def numbers_in(tab, file):
     content = download(tab, "downloads", "file", file)
-    _, *rows = csv.reader(io.StringIO(content.decode("utf-8-sig")))
-    return [[float(cell) for cell in row[-3:]] for row in rows]
+    header, *rows = csv.reader(io.StringIO(content.decode("utf-8-sig")))
+    return [[float(cell) for cell in row[header.index("step") :]] for row in rows]
 
 
 class Worked:
@@ -275,6 +310,14 @@ class Worked:
         # Rounding decides between units that are equally near a row.
         self.has_ties = np.diff(np.sort(self.distances)[:, :3]).min() < 1e-12
         self.errors = [step, self.quantization, self.topographic]
+        if run.settings.method != "som":
+            self.topographic, self.errors = None, self.errors[:2]
+        self.classes = som.parameters.classes
+        self.is_unfinished = step < 5 * run.settings.time_constant
+        if run.settings.method == "k-means":
+            rows, won = self.rows[data.training], best
+            means = [rows[won == unit].mean(axis=0) for unit in np.unique(won)]
+            self.is_unfinished = not np.allclose(means, self.w[np.unique(won)], atol=1e-9)
 
     def u_matrix(self, metric):
         are_neighbors = np.abs(self.seats[:, None] - self.seats).sum(axis=2) == 1
@@ -288,11 +331,15 @@ class Worked:
             votes.setdefault(self.distances[row].argmin(), Counter())[labels[row]] += 1
         units = sorted(votes)
         names = [max(sorted(votes[unit]), key=votes[unit].get) for unit in units]
+        if self.classes:
+            units, names = list(range(len(self.w))), self.classes
         rows = data.testing if data.held_out else data.training
         return np.mean([names[self.distances[row, units].argmin()] == labels[row] for row in rows])
 
 
 def numbers(texts):
+    """A dash stands for an error that the map does not have."""
+    texts = [text for text in texts if text != "–"]
     return [float(text.rstrip("%")) / (100 if text.endswith("%") else 1) for text in texts]
 
 
@@ -303,15 +350,17 @@ def check_numbers(tab):
     maps = [Worked(run, step, opened.runs) for run, step in pairs]
     slack = 0.05 if any(it.has_ties for it in maps) else 0
     quantization = pytest.approx([it.quantization for it in maps], rel=0.006)
-    topographic = pytest.approx([it.topographic for it in maps], abs=0.0051 + slack)
+    shares = [it.topographic for it in maps if it.topographic is not None]
+    topographic = pytest.approx(shares, abs=0.0051 + slack)
     reporter = tab.page.console.reporter
     summary = reporter.summary()
     assert numbers(summary["readouts"]["quantization"].split(" / ")) == quantization
     assert numbers(summary["readouts"]["topographic"].split(" / ")) == topographic
     for curve, worked in zip(summary["errors"], maps, strict=True):
-        assert curve[-1] == pytest.approx(worked.errors, abs=slack + 1e-9)
+        assert curve[-1, : len(worked.errors)] == pytest.approx(worked.errors, abs=slack + 1e-9)
     points = numbers_in(tab, "errors.csv")
-    assert np.array(points) == pytest.approx(summary["errors"][tab.bench.active], rel=1e-5)
+    shown = summary["errors"][tab.bench.active][:, : len(maps[tab.bench.active].errors)]
+    assert np.array(points) == pytest.approx(shown, rel=1e-5)
 
     if opened.display["views"].startswith("u-matrix"):
         metrics = {run.settings_at(step).metric for run, step in pairs}
@@ -323,13 +372,13 @@ def check_numbers(tab):
     scores = re.findall(r"Accuracy ([\d.]+%)(.*?)</p>", tab.widget("score").html, re.DOTALL)
     accuracy = pytest.approx([it.accuracy() for it in maps if opened.step], abs=0.00051)
     assert numbers(score for score, _ in scores) == accuracy
-    for (_, words), (run, step) in zip(scores, pairs, strict=False):
-        assert f"at step {step:,}" in words
-        assert ("unfinished" in words) == (step < 5 * run.settings.time_constant)
+    for (_, words), worked in zip(scores, maps, strict=False):
+        assert f"at step {worked.step:,}" in words
+        assert ("unfinished" in words) == worked.is_unfinished
 
     figure = dict(add_figure(tab)["rows"])
     assert numbers(figure["Quantization error"]) == quantization
-    assert numbers(figure["Topographic error"]) == topographic
+    assert numbers(figure.get("Topographic error", [])) == topographic
     assert numbers(next((figure[it] for it in figure if it.startswith("Accuracy")), [])) == accuracy
 
 
@@ -387,7 +436,7 @@ def test_where_features_meet_every_number_is_right_and_nothing_else_changes(
     secret = room.open().removeprefix("#teacher=")
     every_pair = list(itertools.permutations([*FEATURES, reload, bring], 2))
     random.Random(seed // 6).shuffle(every_pair)
-    net = chance.choice(["iris", "wine"])
+    net = chance.choice(["iris", "wine"]) if seed % 2 else "moons&scaling=standard"
     query = f"page=lab&net={net}&seed={seed}&lattice=grid&rows=3&columns=4&step=20&views=u-matrix"
     tab = reload(session, session(query + chance.choice(["", "&compare=1"])))
     before = parts_made(tab)

@@ -133,12 +133,16 @@ class Download(Task):
         """The points of the error chart. The file's name says how they were measured."""
         bench = self.bench
         curve = lockstep.error_curves(bench.histories, bench.result())[bench.active]
-        points = [[int(step), *(float(f"{it:.6g}") for it in errors)] for step, *errors in curve]
+        names = _ERRORS if bench.settings.learning_method.has_lattice else _ERRORS[:-1]
+        points = [
+            [int(step), *(float(f"{it:.6g}") for it in errors)]
+            for step, *errors in curve[:, : len(names)]
+        ]
         yardstick = bench.yardstick
         ending = "-euclidean" if yardstick.is_common else ""
         if len(yardstick.rows) < len(bench.data.training):
             ending += f"-sample-of-{len(yardstick.rows)}"
-        self.lab.exports.download(f"{ending}-errors.csv", downloads.table_csv, _ERRORS, points)
+        self.lab.exports.download(f"{ending}-errors.csv", downloads.table_csv, names, points)
 
 
 def _rows(data: Dataset, som: Map, clusters: int) -> bytes:
