@@ -21,17 +21,17 @@ class Outliers(NamedTuple):
     is_high: np.ndarray  # on the U-matrix: its winner is unlike that unit's neighbors
     distances: Floats
     heights: Floats  # NaN without a lattice
-    excess: Floats  # the greater of the two, as a multiple of its limit: above 1 for an outlier
+
+    @property
+    def remoteness(self) -> Floats:
+        """The way from a row to its winner, and on to that unit's neighbors."""
+        return self.distances + np.nan_to_num(self.heights)
 
     @property
     def rows(self) -> Indices:
-        """The outliers' indices, the most extreme first.
-
-        The far ones come before the others, since a ridge also holds the rims of clusters.
-        """
+        """The outliers' indices, the most remote first."""
         found = np.flatnonzero(self.is_far | self.is_high)
-        how_far = np.where(self.is_far, self.distances, 0)
-        return found[np.lexsort((-self.excess[found], -how_far[found]))]
+        return found[np.argsort(-self.remoteness[found], kind="stable")]
 
     @property
     def reasons(self) -> list[str]:
@@ -50,19 +50,19 @@ def outliers(som: analysis.Model, data: Data, won: Indices | None = None) -> Out
     won = analysis.winners(som, data) if won is None else won
     distances = analysis.winner_distances(som, data, won)
     least = _NEGLIGIBLE * _width(analysis.map_of(som))
-    far = distances / _limit(distances[usual], least)
-    heights, high = np.full(len(won), np.nan), np.zeros(len(won))
+    is_far = distances > _limit(distances[usual], least)
+    heights, is_high = np.full(len(won), np.nan), np.zeros(len(won), bool)
     if analysis.map_of(som).parameters.learning_method.has_lattice:
         heights = analysis.u_matrix(som).ravel()[won]
-        high = heights / _limit(heights[usual], least)
-    return Outliers(far > 1, high > 1, distances, heights, np.fmax(far, high))
+        is_high = heights > _limit(heights[usual], least)
+    return Outliers(is_far, is_high, distances, heights)
 
 
 def _limit(values: Floats, least: float) -> float:
     """Where most rows are alike, the fence alone would count the slightest difference."""
     ordered, last = np.sort(values), len(values) - 1
     lower, upper = np.interp([last / 4, 3 * last / 4], np.arange(last + 1), ordered)
-    return max(upper + _FENCE * (upper - lower), 1.5 * upper, least, np.finfo(float).tiny)
+    return max(upper + _FENCE * (upper - lower), 1.5 * upper, least)
 
 
 def _width(som: Map) -> float:

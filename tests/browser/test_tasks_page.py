@@ -78,3 +78,42 @@ def test_a_phone_is_shown_what_its_buttons_did(bench):
     tab.page.get_by_text("More settings").click()
     tab.press("Run to there")
     expect(tab.maps.first).to_be_in_viewport()
+
+
+@pytest.mark.parametrize("window", [(1280, 720), (1024, 768)])
+def test_each_result_is_in_sight_of_the_map_without_scrolling(bench, window):
+    tab = bench("page=lab&net=iris&seed=1&step=5000&clusters=3&held_out=0.2")
+    tab.page.set_viewport_size(dict(zip(("width", "height"), window, strict=True)))
+    always = [tab.maps.first, tab.maps.last, tab.button("Stop"), tab.button("Download")]
+    always += [tab.page.get_by_label(name) for name in ("Rows", "Time constant")]
+    for task, result in (
+        ("Watch", "Now move a slider"),
+        ("Clusters", "V-measure 0."),
+        ("Outliers", "among 150 rows"),
+        ("Score", "Accuracy"),
+        ("Download", "The rows (CSV)"),
+    ):
+        tab.task(task)
+        for part in (tab.page.get_by_text(result), *always):
+            expect(part.locator("visible=true").first).to_be_in_viewport(ratio=0.99)
+        assert tab.page.evaluate("scrollY") == 0
+    tab.until(lambda: "task=download" in tab.page.url)
+    tab.page.reload()
+    expect(tab.button("The rows (CSV)")).to_be_visible()
+
+
+def test_a_short_phone_shows_the_map_start_the_tasks_and_a_slider(bench):
+    tab = bench("page=lab", phone=True)
+    tab.page.set_viewport_size({"width": 390, "height": 664})
+    slider = tab.page.get_by_role("slider", name="Learning factor")
+    for part in (tab.maps.first, tab.button("Start"), tab.button("Clusters"), slider):
+        expect(part).to_be_in_viewport(ratio=0.99)
+
+
+def test_profiles_and_the_rings_of_outliers_are_drawn(bench):
+    tab = bench("page=lab&net=iris&seed=1&step=5000&views=profiles,space&task=outliers&outliers=1")
+    tab.says("among 150 rows")
+    listed = tab.page.get_by_role("button", name="on the map").count()
+    fans = next(it["data"] for it in tab.glyphs(0) if it["type"] == "Wedge")
+    assert len(fans["radius"]) == 10 * 9 * 4
+    assert len(tab.glyphs(1)[-1]["data"]["x"]) == listed > 0

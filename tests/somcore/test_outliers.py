@@ -20,7 +20,7 @@ def test_a_row_is_far_from_its_unit_or_has_drawn_one_away():
     som = chain(*range(10), 30)
     rows = np.array([*np.arange(9) + 0.1, *np.arange(9) - 0.2, -4, 30])[:, None]
     found = somcore.outliers(som, rows)
-    assert found.rows.tolist() == [18, 19]
+    assert found.rows.tolist() == [19, 18]
     assert found.reasons == [""] * 18 + ["far", "high"]
     assert (found.distances[18], found.heights[19]) == (4, 21)
 
@@ -49,8 +49,9 @@ def test_even_data_has_none(name):
 def test_held_out_rows_do_not_move_the_limits():
     data = CATALOG["iris"].load(0).holding_out(0.5)
     som = map_at(Run(data, CATALOG["iris"].settings), 2000)
-    alone = somcore.outliers(som, data.training_inputs).excess
-    assert somcore.outliers(som, data).excess[data.training] == pytest.approx(alone)
+    among_all, alone = (somcore.outliers(som, it) for it in (data, data.training_inputs))
+    assert among_all.is_far[data.training].tolist() == alone.is_far.tolist()
+    assert among_all.is_far.sum() > somcore.outliers(som, data.inputs).is_far.sum()
 
 
 def test_unit_means_are_those_of_pandas():

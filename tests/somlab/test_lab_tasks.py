@@ -37,6 +37,7 @@ def with_homes(session):
     tab = session("page=lab")
     tab.tell("own", "file", "homes.csv", homes().to_csv(index=False, sep=";", decimal=",").encode())
     tab.tell("own", "role", "3", "label")
+    tab.set("seed", "1")
     tab.tell("advice", "finish")
     return tab
 

@@ -76,7 +76,7 @@ class OutlierList(NamedTuple):
 def outlier_list(som: Map, data: Dataset) -> OutlierList:
     found = outliers(som, data)
     total, reasons = len(found.rows), found.reasons
-    rows = found.rows[:_MOST_LISTED] if total else np.argsort(-found.excess)[:_RUNNERS_UP]
+    rows = found.rows[:_MOST_LISTED] if total else np.argsort(-found.remoteness)[:_RUNNERS_UP]
     values = np.ma.masked_invalid(np.asarray(data.values))
     scores = abs(values[rows] - values.mean(axis=0)) / values.std(axis=0)
     lines = [
