@@ -68,7 +68,10 @@ def use_a_panel(tab, chance):
     elif tab.shell.current == "learn":
         actions += [("nets", "data", chance.choice(tab.page.sources))]
     else:
+        step = tab.bench.step
         tab.open_task(chance.choice([*TASKS]))
+        if tab.bench.step != step:  # a running map has moved, which has to be noted first
+            return
         actions += [("own", "file", "T.csv", chance.choice(FILES)), ("own", "role", "0", "label")]
         actions += [("probe", "find", "1"), ("screen", "draw", [[0.2, 0.3], [0.6, 0.1]])]
         actions += [("score", "hold out", "0.2"), ("score", "type", "1, 2")]
