@@ -72,6 +72,9 @@ def test_a_finger_places_k_means_and_still_scrolls_over_a_dense_net(bench):
     tab.until(lambda: tab.page.evaluate("scrollY") > 30)
     assert drags(tab) == 0
     tab.page.evaluate("scrollTo(0, 0)")
+    swipe(tab, tab.spot(*units(tab)[55]), (-90, 0))  # to the second view
+    tab.until(lambda: tab.maps.first.bounding_box()["x"] < 0)
+    tab.page.locator(".panes").evaluate("row => row.scrollTo(0, 0)")
     swipe(tab, tab.spot(*units(tab)[55]), (0, -90), hold_ms=500)
     tab.until(lambda: drags(tab) == 1)
     assert tab.page.evaluate("scrollY") == 0

@@ -1,13 +1,15 @@
 // Dragging a unit across input space. It hears of the pointer before zooming and panning do.
 
-import {element} from "../../runtime/dom.js"
+import {element, setText} from "../../runtime/dom.js"
 import {WHOLE} from "../../views/output/figure.js"
 
 const [MOUSE, FINGER] = [{reach: 10, slack: 4}, {reach: 22, slack: 8}] // in pixels
 const HOLD_MS = 350
+const HAS_ONLY_FINGERS = matchMedia("(pointer: coarse)")
 const KEY_STEP = 0.03
-// Where units cover more of the picture than this, a finger on one may well be scrolling.
-const SPARSE_SHARE = 0.25
+// A finger takes a unit at once only in so much of the picture. The rest is left for scrolling.
+const SURE_SHARE = 0.12
+const SMALLEST_SURE_REACH = 10 // pixels; a finger could not hit less
 
 export class Drag {
   dragged = false // whether the last press moved a unit, and so was no click
@@ -19,7 +21,7 @@ export class Drag {
   // `ask(what, unit, place)` says "move", "drop" or "cancel", and resolves once that is answered.
   constructor(pane, ask, began) {
     Object.assign(this, {pane, ask, began})
-    this.el = element("small", {className: "dragging", hidden: true, title: "Or walk to a unit with the arrow keys, and hold Shift."}, "Drag a unit")
+    this.el = element("small", {className: "dragging", hidden: true, title: "Or walk to a unit with the arrow keys, and hold Shift."})
     const listen = (type, listener) => pane.surface.addEventListener(type, listener, {passive: false})
     listen("pointerdown", (event) => this.#begin(event))
     listen("pointermove", (event) => this.#move(event))
@@ -37,6 +39,7 @@ export class Drag {
   shown(isAllowed) {
     this.applies = isAllowed && this.pane.scene.drags
     this.el.hidden = !this.applies
+    setText(this.el, HAS_ONLY_FINGERS.matches ? "Hold a unit to drag it" : "Drag a unit")
     this.pane.surface.classList.toggle("drags", this.applies)
     if (!this.applies) this.cancel()
   }
@@ -58,16 +61,23 @@ export class Drag {
     const {reach, slack} = isTouch ? FINGER : MOUSE
     const {unit, pixels} = this.pane.nearestUnit(event)
     if (pixels > reach) return
-    const isSure = !isTouch || this.#coveredShare(reach) < SPARSE_SHARE
+    const isSure = !isTouch || pixels < this.#sureReach
     const timer = isSure ? null : setTimeout(() => this.#takeHold(), HOLD_MS)
     const {x, y} = this.pane.scene.units
     this.#press = {unit, from: [x[unit], y[unit]], pixel: [event.clientX, event.clientY], slack, isSure, timer}
     this.pane.surface.setPointerCapture(event.pointerId)
   }
 
-  #coveredShare(reach) {
+  get #sureReach() {
     const {scene: {units}, placement: {scale}} = this.pane
-    return (units.x.length * Math.PI * reach ** 2) / scale ** 2
+    const reach = scale * Math.sqrt(SURE_SHARE / Math.PI / units.x.length)
+    return reach < SMALLEST_SURE_REACH ? 0 : reach
+  }
+
+  // A swipe pans a map that is zoomed in, and on a phone it may bring in the second view.
+  get #isSidewaysFree() {
+    const {zoom, el: {parentElement: row}} = this.pane
+    return (zoom?.state ?? WHOLE) === WHOLE && row.scrollWidth <= row.clientWidth + 2
   }
 
   #takeHold() {
@@ -86,9 +96,8 @@ export class Drag {
     const moved = [event.clientX - press.pixel[0], event.clientY - press.pixel[1]]
     if (!this.dragged) {
       if (Math.hypot(...moved) <= press.slack) return
-      // A finger that sets off up or down is scrolling. On a map that is zoomed in, it pans.
-      const isWhole = (this.pane.zoom?.state ?? WHOLE) === WHOLE
-      press.isSure ||= isWhole && Math.abs(moved[0]) > Math.abs(moved[1])
+      // A finger that sets off up or down is scrolling.
+      press.isSure ||= this.#isSidewaysFree && Math.abs(moved[0]) > Math.abs(moved[1])
       if (!press.isSure) return this.cancel()
       clearTimeout(press.timer)
       this.dragged = true

@@ -1,6 +1,7 @@
 // The outlines of a `Cells` mark. Finding them in Python would double the server's cost of a frame.
 
 const NOBODY = -1
+const NEAR = 4 // a squared distance, in shares of the square for each unit
 const SQUARE = [[0, 0], [1, 0], [1, 1], [0, 1]].map(([x, y]) => ({x, y, across: NOBODY}))
 
 // What is left of a cell once a rival has taken its side. `across` is the unit beyond the side that
@@ -23,9 +24,19 @@ function cut(corners, {x, y}, unit, rival) {
   return kept
 }
 
+// Near rivals go first. The cell is then so small that most others cannot reach it.
 function cellOf(units, unit) {
-  let corners = SQUARE
-  for (let rival = 0; rival < units.x.length; rival++) corners = cut(corners, units, unit, rival)
+  const {x, y} = units
+  const squared = (atX, atY) => (atX - x[unit]) ** 2 + (atY - y[unit]) ** 2
+  let [corners, reach] = [SQUARE, Infinity]
+  for (const wantsNear of [true, false]) {
+    for (let rival = 0; rival < x.length; rival++) {
+      const apart = squared(x[rival], y[rival])
+      if (apart > reach || apart < NEAR / x.length !== wantsNear) continue
+      corners = cut(corners, units, unit, rival)
+      reach = 4 * Math.max(0, ...corners.map((corner) => squared(corner.x, corner.y)))
+    }
+  }
   return corners
 }
 
