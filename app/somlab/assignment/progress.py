@@ -27,6 +27,8 @@ def progress(task: Task, answer: Answer, number: str) -> Progress:
         left.append(_left_in_map(task, answer, number))
     if task.ask and not answer.words.strip():
         left.append("Write your answer.")
+    elif task.ask and answer.answers_another_ask(task):
+        left.append("The question has changed. Look at your answer again.")
     is_begun = bool(answer.words.strip() or answer.cells or answer.trial or answer.map)
     return Progress(is_begun, list(filter(None, left)))
 

@@ -97,7 +97,7 @@ class Record:
     def _update(self, key: str, **fields: Any) -> None:
         chosen = (self._kept().get(key, {}) | fields).get("map")
         files = [chosen["picture"]] if chosen and chosen["picture"] else []
-        about = f"Assignment {self.assignment.title}: the answers of {self.student.number}"
+        about = f"Assignment {self.assignment.title}: answers"
         self._work.update(f"{self._prefix}answer {key}", fields, about, files)
 
     # What was typed while no server answered
@@ -117,7 +117,7 @@ class Record:
     # A hand-in from another browser
 
     def take_in(self, answers: dict[str, Answer], pictures: dict[str, bytes]) -> None:
-        """No writing is lost. Of two entries for one box, or two maps, the later stands."""
+        """No writing is lost. Entries and maps for the present numbers stand, or else the later."""
         asks = {key: answer.ask for key, answer in answers.items()}
         tasks = {key: task for task, key in matched(self.assignment, asks).items()}
         for given_key, theirs in answers.items():
@@ -128,25 +128,27 @@ class Record:
                 words = both_texts(own.words, theirs.words)
                 self._update(key, words=words, ask=own.ask if own.words else theirs.ask)
             if theirs.cells or theirs.map:
-                self._take_entries(key, own, theirs, pictures)
+                self._take_entries(key, task, theirs, pictures)
             if theirs.trial and isinstance(task, ExperimentTask) and theirs.edition == task.edition:
                 self._take_trial(task, theirs.trial)
 
     def _take_entries(
-        self, key: str, own: Answer, theirs: Answer, pictures: dict[str, bytes]
+        self, key: str, task: Task | None, theirs: Answer, pictures: dict[str, bytes]
     ) -> None:
-        if theirs.changed > own.changed:
-            cells = theirs.cells
+        def rank(answer: Answer) -> tuple[bool, float]:
+            return bool(task and answer.is_for(task, self.student.number)), answer.changed
+
+        own = self._answer(key)
+        if rank(theirs) > rank(own):
+            cells = _joined_cells(own, theirs)
             self._update(key, number=theirs.number, edition=theirs.edition, changed=theirs.changed)
             if theirs.map:
                 png = pictures.get(theirs.map.picture)
                 picture = self._work.keep_file(png) if png else ""
                 self._update(key, map=asdict(replace(theirs.map, picture=picture)))
-        elif (own.number, own.edition) == (theirs.number, theirs.edition):
-            cells = theirs.cells | own.cells
         else:
-            return
-        self._update(key, **{_CELL + place: text for place, text in cells.items()})
+            cells = _joined_cells(theirs, own)
+        self._update(key, **{_CELL + place: cells.get(place, "") for place in own.cells | cells})
 
     def _take_trial(self, task: ExperimentTask, trial: Trial) -> None:
         record, options = self._experiment(task), task.experiment.options
@@ -159,3 +161,15 @@ class Record:
         has_own = record.outcome and record.outcome.seed == seed
         if trial.outcome and trial.outcome.steps == task.experiment.steps and not has_own:
             record.keep_outcome(trial.outcome)
+
+
+def _joined_cells(weaker: Answer, stronger: Answer) -> dict[str, str]:
+    """A blank says that a node stays put, so one step's new weights are taken or left together."""
+    if (weaker.number, weaker.edition) != (stronger.number, stronger.edition):
+        return stronger.cells
+    filled = {place.partition(" weights ")[0] for place in stronger.cells}
+    return {
+        place: text
+        for place, text in weaker.cells.items()
+        if place.partition(" weights ")[0] not in filled
+    } | stronger.cells

@@ -3,7 +3,7 @@
 import re
 import secrets
 import unicodedata
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from somcore import Refusal
 from somlab.work.work import Work
@@ -46,7 +46,9 @@ class Students:
         return next((student for student in known if student.number == number), None)
 
     def change(self, student: Student, **fields: str) -> None:
-        self._work.update(_STUDENT + student.id, fields)
+        changed = replace(self._student(student.id), **fields)
+        about = f"Assignments of {changed.number} {changed.name}".strip() if changed.number else ""
+        self._work.update(_STUDENT + student.id, fields, about)
 
     def turn_to(self, student: Student | None) -> None:
         """With None, to one who has nothing here yet."""

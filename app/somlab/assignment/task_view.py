@@ -22,7 +22,7 @@ class TaskView:
         self._known_words = ""
         self.writing = Html(
             tab,
-            actions={"write": partial(self._write, task)},
+            actions={"write": partial(self._write, task), "confirm": partial(self._reaffirm, task)},
             stylesheets=paper.STYLESHEETS,
             journal=record.journal(task),
         )
@@ -36,6 +36,10 @@ class TaskView:
     def _write(self, task: Task, words: str) -> None:
         self._known_words = words
         self._record.write(task, words)
+
+    def _reaffirm(self, task: Task) -> None:
+        self._write(task, self._answer().words)
+        self._draw_writing()
 
     def _draw_writing(self) -> None:
         answer = self._answer()

@@ -151,13 +151,17 @@ def test_a_changed_assignment_keeps_every_answer_with_its_task(student, change):
     ada = student(storage=ada.tab.storage)
     assert ada.left == [
         *("Write your answer.", "Done.", "Done.", "Done."),
-        *("The task has changed. Hand in a map again.", "Done."),
+        "The task has changed. Hand in a map again.",
+        "The question has changed. Look at your answer again.",
     ]
     assert "My answer to 3." in ada.view.tasks.html
     assert "shrink during training" in ada.go(6).writing.html
     assert "My answer to 5." in ada.view.writing.html
     content = ada.download()
     assert all(b"My answer to %d." % task in content for task in (3, 4, 5))
+    ada.tab.send(ada.go(6).writing, "confirm")
+    assert "has changed" not in ada.view.writing.html
+    assert ada.left[5] == "Done."
 
 
 @pytest.mark.parametrize("page", ["assignment", "report"])
@@ -226,3 +230,40 @@ def test_a_second_tab_follows_entries_and_leaves_a_task_whose_numbers_changed(st
 def test_a_bad_link_says_so(course, session):
     assert "no assignment “week_9”" in session("page=assignment&assignment=week_9").warnings[0]
     assert "no task '6'" in session("page=assignment&assignment=week_3&task=6").warnings[0]
+
+
+def test_weights_that_were_emptied_on_one_device_stay_empty_on_both(student):
+    school = student("7")
+    school.go(1)
+    school.type("weights 0", "(1, 1)")
+    school.type("weights 2", "(9, 9)")
+    older, home = school.download(), student()
+    home.tab.send(home.view.files, "open", "mine.html", older)
+    home.go(1)
+    home.type("weights 2", "")
+    for device, content in ((school, home.download()), (home, older)):
+        device.tab.send(device.go().files, "open", "mine.html", content)
+        exercise, *_ = carried(device.download()).answers.values()
+        assert exercise.cells == {"1 weights 0": "(1, 1)"}
+
+
+def test_entries_for_a_mistyped_number_neither_replace_nor_join_the_right_ones(student):
+    right, mistyped = student("7"), student("1")
+    right.go(1)
+    right.type("distances 0", "7")
+    mistyped.go(1)
+    mistyped.type("distances 0", "1")
+    mistyped.type("distances 1", "1")
+    mistyped.sign("7")
+    for device, content in ((right, mistyped.download()), (mistyped, right.download())):
+        device.tab.send(device.go().files, "open", "mine.html", content)
+        exercise, *_ = carried(device.download()).answers.values()
+        assert (exercise.number, exercise.cells) == ("7", {"1 distances 0": "7"})
+
+
+def test_clearing_names_each_student_by_their_present_number(student):
+    ada = student("1243")
+    ada.write(5, "Words")
+    ada.sign("1234")
+    listed = {part["about"] for part in ada.work.parts().values()} - {""}
+    assert listed == {"Assignments of 1234 Ada", "Assignment Week 3: answers"}
