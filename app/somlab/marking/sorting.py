@@ -50,6 +50,7 @@ def sort(files: Iterable[Found], assignments: Mapping[str, Assignment], name: st
             left_out.append((script.file, why))
     latest = [_latest(by_student[student], left_out) for student in sorted(by_student)]
     _note_shared_numbers(latest)
+    _note_shared_names(latest)
     return Pile(assignments[name], latest, sorted(left_out))
 
 
@@ -75,3 +76,11 @@ def _note_shared_numbers(scripts: list[Script]) -> None:
     for script in scripts:
         if counts[script.hand_in.number] > 1:
             script.notes.append("Another hand-in has this student number, with another name.")
+
+
+def _note_shared_names(scripts: list[Script]) -> None:
+    """Each is marked, since two students may have one name."""
+    counts = Counter(script.hand_in.name.casefold() for script in scripts)
+    for script in scripts:
+        if counts[script.hand_in.name.casefold()] > 1:
+            script.notes.append("Another hand-in has this name, so one number may be mistyped.")

@@ -285,3 +285,10 @@ def test_nothing_to_mark_is_said(course, tmp_path, capsys):
         assert cli.main(["mark", str(source), "--out", str(tmp_path / "out")]) == 1
         assert words in capsys.readouterr().err
     assert not (tmp_path / "out").exists()
+
+
+def test_a_student_who_handed_in_before_and_after_correcting_their_number_is_named(student, mark):
+    ada = student("1243")
+    files = {"a.html": ada.download(), "b.html": ada.sign("1234").download()}
+    marked = mark(files | {"c.html": student("9", "Ben").download()})
+    assert ["may be mistyped" in row["Notes"] for row in marked.rows] == [True, True, False]
