@@ -404,6 +404,7 @@ def test_a_class_is_brought_to_an_assignment_and_what_they_type_there_is_kept(
     act(ours, "bring")
     hear(student)
     assert "999" not in student.page.view.signing.html
+    assert "is your own work, and is kept" in bar(student)
     student.send(student.page.view.signing, "number", "7")
     act(student, "back")
     assert 'value="7"' in session("page=assignment", student.storage).page.view.signing.html

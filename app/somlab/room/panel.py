@@ -145,6 +145,7 @@ class RoomPanel:
             is_offered=room.place and room.place.id != passed and not (poll and poll.place),
             is_elsewhere=self._is_elsewhere,
             is_visiting=is_visiting,
+            is_own=is_visiting and self._shell.page in self._shell.pages.values(),
             can_keep=self._can_keep,
         )
 
