@@ -242,6 +242,16 @@ def test_the_report_says_when_the_working_came_before_the_answer(session, look):
     assert [step["looked"] for step in visitor.noted.values()] == [False, True]
 
 
+def test_the_report_says_when_a_later_step_gave_the_weights_away(session):
+    exercise, visitor = generate("medium", 12), Visitor(session, MEDIUM)
+    for t in (2, 1):
+        visitor.do("practice buttons", "go", str(t))
+        visitor.answers(exercise, t)
+    visitor.tab.show_page("report")
+    first, second = visitor.tab.page.panel.html.split('<th scope="row">')[1:]
+    assert ["I had seen a later step" in row for row in (first, second)] == [True, False]
+
+
 def test_a_corrected_exercise_shows_as_changed_and_the_entry_keeps_its_numbers(
     session, monkeypatch
 ):

@@ -43,6 +43,7 @@ class PracticePanel:
         self._solution, self._record = solution, record
         step = self._desk.steps.setdefault(self._desk.current, record.step)
         self._t = min(step, solution.exercise.steps)
+        record.saw_form(self._t)
         self._form.journal = f"practice:{record.edition} {self._t}"
         self._tab.work.catch_up(self._form, self._form.journal)
         self._draw_working("")

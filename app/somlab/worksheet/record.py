@@ -17,7 +17,7 @@ from somlab.work.work import Work
 from somlab.worksheet import answer_form, links
 
 ANSWERS = "worksheet answers "
-PROGRESS = "worksheet progress "  # the last step, the example's name, and "seen 2" for a step
+PROGRESS = "worksheet progress "  # "step", "furthest", the example's "name", and "seen 2"
 _SEEN = "worksheet working seen"  # has a field for each edition
 _LINE_LENGTH = 400
 
@@ -84,6 +84,11 @@ class Record:
         if not self._noted(t)["right"]:
             self._note(t, looked=True)
 
+    def saw_form(self, t: int) -> None:
+        """It starts from the right weights, and so gives the earlier steps' results away."""
+        if t > self._progress.get("furthest", 1):
+            self._note_progress({"furthest": t})
+
     def note_check(self, t: int, answers: dict[str, str], verdict: Verdict) -> None:
         """A try counts once it could be marked, and only if it differs from the last."""
         noted, is_right = self._noted(t), verdict.outcome == "right"
@@ -102,6 +107,7 @@ class Record:
             right=is_right,
             follows=verdict.follows,
             looked=bool(noted["looked"] or has_seen),
+            looked_ahead=bool(noted.get("looked_ahead") or self._progress.get("furthest", 1) > t),
             answer=answer,
             cells={place: answers[place] for place in places if answers.get(place)},
         )
