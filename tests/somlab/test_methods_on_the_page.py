@@ -273,3 +273,31 @@ def test_the_room_guesses_any_methods_winner_and_cannot_drag_meanwhile(
     assert np.array_equal(student.bench.history.map.w, teacher.bench.history.map.w)
     student.tell("screen", "pick", [0, "unit", 3], None)
     assert room.poll.tally(teacher.bench.settings.units)[3] == 1
+
+
+def test_lvq_learns_anew_when_its_labels_change_and_refuses_to_lose_them(session):
+    tab = session("page=lab&net=moons&method=lvq")
+    tab.tell("own", "file", "T.csv", LABELED + b"3,,,S\n,2,y,\n")
+    tab.tell("size", "set", "units", "6")
+    tab.tell("screen", "seek", 200)
+    tab.tell("own", "role", "2", "ignore")
+    history = tab.bench.history
+    assert (history.step, set(history.map.parameters.classes)) == (200, {"S", "M", "L"})
+    assert np.array_equal(history.map.w, map_at(history.run, 200).w)
+    tab.tell("own", "role", "3", "ignore")
+    assert "LVQ learns from rows" in " ".join([*tab.warnings, tab.widget("own").html])
+    assert tab.bench.history is history
+
+
+@pytest.mark.parametrize("method", OTHERS)
+def test_a_row_with_missing_cells_is_explained(session, method):
+    tab = session(f"page=lab&net=moons&method={method}")
+    tab.tell("own", "file", "T.csv", LABELED.replace(b"0,0,x,S", b"0,,,S"))
+    tab.press("Explain this step")
+    if tab.bench.has_one_input:
+        tab.tell("explanation", "input", "2")
+    for stage in range(len(METHODS[method].stages)):
+        tab.tell("explanation", "stage", str(stage))
+        assert "nan" not in words(tab.widget("explanation").html).lower()
+    tab.tell("explanation", "take")
+    assert (tab.bench.settings.method, tab.bench.step, tab.warnings) == (method, 1, [])
