@@ -21,6 +21,8 @@ FIXED = [
     ("page=lab&net=digits", 30),
     ("page=lab&net=penguins", 100),
     ("page=lab&net=moons&method=lvq", 100),
+    ("page=lab&net=iris&views=profiles,u-matrix&outliers=1", 30),
+    ("page=lab&net=digits&views=profiles,means&outliers=1", 30),
     ("net=color", 200),
     ("net=color", 300),
 ]

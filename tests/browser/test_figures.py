@@ -101,8 +101,9 @@ def test_the_picture_is_what_the_screen_shows_under_a_line_about_the_run(bench):
         fillText.apply(this, all)
       }
     }""")
-    tab.button("Zoom in").last.click()
+    tab.page.set_viewport_size({"width": 1600, "height": 1000})  # for a large map over the task
     tab.task("Download")
+    tab.button("Zoom in").last.click()
     picture = Image.open(io.BytesIO(tab.download("Picture (PNG)"))).convert("RGB")
     written = " ".join(tab.page.evaluate("written"))
     for fact in ("Six colors", "40 × 40", "Seed 4", "Step 900", "B: Colors Distance factor 2 "):

@@ -116,4 +116,5 @@ def test_profiles_and_the_rings_of_outliers_are_drawn(bench):
     listed = tab.page.get_by_role("button", name="on the map").count()
     fans = next(it["data"] for it in tab.glyphs(0) if it["type"] == "Wedge")
     assert len(fans["radius"]) == 10 * 9 * 4
-    assert len(tab.glyphs(1)[-1]["data"]["x"]) == listed > 0
+    dots = [len(it["data"]["x"]) for it in tab.glyphs(1) if it["type"] == "Scatter"]
+    assert [count for count in dots if count] == [150, 90, listed, listed]  # a ring has a halo

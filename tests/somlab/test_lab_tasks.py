@@ -88,7 +88,7 @@ def test_a_link_that_hides_controls_hides_their_tasks(session, hide, left):
 
 def test_one_click_compares_two_radii(session):
     tab = session("page=lab&net=iris&seed=1&task=compare")
-    tab.tell("comparison", "try", "distance_factor")
+    tab.tell("comparison", "try")
     first, second = (run.settings for run in tab.bench.runs)
     assert (second.differences(first), tab.bench.steps) == ({"distance_factor": 0.5}, [5000] * 2)
 
@@ -174,3 +174,11 @@ def test_a_fan_spans_each_features_range(session):
 def test_profiles_of_a_large_map_stay_few_enough_to_draw(session, size):
     (scene,) = scenes(session(f"page=lab&net=digits&{size}&views=profiles"))
     assert 64 <= len(scene.marks[-1].xy) <= 4000
+
+
+@pytest.mark.parametrize("text", ["5.1, , 1.4, 0.2", "5.1 ? 1.4 0.2", "5,1; NA; 1,4; 0,2"])
+def test_a_typed_row_may_lack_a_value(session, text):
+    tab = session(f"{IRIS}&task=score")
+    tab.tell("score", "type", text)
+    assert 'value="5.1, ?, 1.4, 0.2"' in tab.widget("score").html
+    assert "names it <b>setosa" in tab.widget("score").html

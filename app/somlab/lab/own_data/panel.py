@@ -308,6 +308,7 @@ class OwnData(param.Parameterized):
     def _show(self) -> None:
         self._tab.memory.held = sum(it.memory for it in (self._usable, self._attempt) if it)
         self.has_preview = bool(self._attempt or (self._in_use and self._in_use.table))
+        self.panel.hidden_parts = ["formats"] if self.has_preview and not self._error else []
         if not self._shown or not self.has_preview:
             self._preview.clear()
             return

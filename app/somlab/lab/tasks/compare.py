@@ -2,14 +2,13 @@
 
 from somcore import checks, scoring
 from somcore.methods import METHODS
-from somcore.runs import SETTINGS
 from somlab.bench.screen.charts import Chart
 from somlab.lab import length
 from somlab.lab.tasks.task import Lab, Task
 from somlab.views import wording
 
-#: How much smaller map B's setting is, in a comparison that one click begins.
-_QUICK_FACTORS = {"distance_factor": 10, "learning_factor": 10, "time_constant": 10}
+#: One click compares the first of these that applies with a tenth of it.
+_QUICK = ("distance_factor", "learning_factor")
 
 
 class Compare(Task):
@@ -37,17 +36,17 @@ class Compare(Task):
         self.bench.param.watch(self.refresh, ["histories", "changed", "settings", "goal"])
 
     def _suggested(self) -> dict[str, float]:
+        """The change that makes map B, if any applies."""
         settings, hidden = self.bench.settings, self.lab.store.hidden
-        return {
-            name: SETTINGS[name].kind(round(getattr(settings, name) / factor, 6))
-            for name, factor in _QUICK_FACTORS.items()
-            if settings.matters(name) and name not in hidden and getattr(settings, name) > 0
-        }
+        for name in _QUICK:
+            if settings.matters(name) and name not in hidden and getattr(settings, name) > 0:
+                return {name: round(getattr(settings, name) / 10, 6)}
+        return {}
 
-    def _try(self, name: str) -> None:
-        value = SETTINGS[name].check(self._suggested()[name])
+    def _try(self) -> None:
+        change = self._suggested()
         self.lab.comparing.turn(True)
-        self.bench.restart(None, **{name: value})
+        self.bench.restart(None, **change)
         length.train_to_the_end(self.bench)
 
     def _other_methods(self) -> dict[str, str]:
@@ -70,7 +69,7 @@ class Compare(Task):
         suggested = self._suggested().items()
         self._choices.html = self.render(
             "comparison.html",
-            suggested={name: wording.setting(name, value) for name, value in suggested if value},
+            suggested={name: wording.setting(name, value) for name, value in suggested},
             methods=self._other_methods(),
             differ=runs[0] != runs[-1],
         )

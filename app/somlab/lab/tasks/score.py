@@ -1,13 +1,15 @@
 """How well a map names rows: held-out ones, those of a second file, or one that is typed."""
 
 import math
+import re
 from dataclasses import replace
 from functools import partial
 
 from somcore import Refusal, checks, scoring
-from somcore.notation.reading import read_list
+from somcore.notation.reading import read_list, read_number
 from somcore.runs import Run
 from somcore.runs.edits import INPUT
+from somcore.tables.cells.numbers import is_missing
 from somlab.bench.sharing import links
 from somlab.bench.state import Bench
 from somlab.lab import length
@@ -112,7 +114,7 @@ class Score(Task):
         if not text.strip():
             self._probing.place(None)
             return
-        values = [float(it) for it in read_list(text, len(data.features))]
+        values = _typed_values(text, len(data.features))
         if len(values) != len(data.features):
             given, needed = checks.counted(len(values), "value"), len(data.features)
             raise Refusal(f"That is {given}. A row needs {needed}, one for each feature.")
@@ -125,4 +127,12 @@ class Score(Task):
         text = ", ".join(f"{it:.10g}" for it in bench.data.scale.undo(probe.vector).round(12))
         labels = self._scores.active.placed.unit_labels if self._scores.active else []
         given = scoring.predict(bench.history.map, labels, probe.vector[None])
-        return {"text": text, "label": "".join(given)}
+        return {"text": text.replace("nan", "?"), "label": "".join(given)}
+
+
+def _typed_values(text: str, count: int) -> list[float]:
+    """A gap, a question mark or NA stands for a missing value."""
+    cells = [cell.strip() for cell in re.split(";" if ";" in text else r",\s*|\s+", text.strip())]
+    if len(cells) == count and any(map(is_missing, cells)):
+        return [math.nan if is_missing(cell) else float(read_number(cell)) for cell in cells]
+    return [float(it) for it in read_list(text, count)]
