@@ -109,10 +109,14 @@ def test_two_tabs_see_each_others_work_and_clearing_it_asks_first(bench, reader)
 
 def test_what_the_release_kept_comes_along_once(reader):
     tab = reader("page=report")
-    tab.page.evaluate(KEEP_AS_RELEASED, json.loads(RELEASED.read_text("utf-8")))
+    kept = json.loads(RELEASED.read_text("utf-8"))
+    first = next(it for it in kept["documents"] if "Too narrow." in json.dumps(it["parts"]))
+    unheard = {"action": "write", "args": ["experiment twist", "Too narrow!"], "isFile": False}
+    first["journal"].append({"id": "1", "from": "outcome", **unheard})
+    tab.page.evaluate(KEEP_AS_RELEASED, kept)
     tab.page.reload()
     answer = tab.page.get_by_label("My answer")
-    expect(answer).to_have_value("Too narrow.\n\nIt froze early.")
+    expect(answer).to_have_value("Too narrow!\n\nIt froze early.")
     tab.until(lambda: tab.page.get_by_role("img").last.evaluate("image => image.naturalWidth"))
     answer.fill("Too narrow.")
     tab.page.get_by_role("link", name="Lab", exact=True).click()

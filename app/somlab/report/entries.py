@@ -24,8 +24,7 @@ class Entries:
 
     def catch_up(self) -> None:
         """Take in what was typed for the report, on whichever page, and no server answered."""
-        for journal in ("outcome", JOURNAL):  # release 0.2 had the first on Experiments
-            self._work.replay(journal, {"name": self.set_name, "write": self.write})
+        self._work.replay(JOURNAL, {"name": self.set_name, "write": self.write})
 
     @property
     def name(self) -> str:

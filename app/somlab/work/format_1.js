@@ -13,6 +13,18 @@ function openIfThere() {
   return resultOf(request).catch((error) => (error.name === "AbortError" ? null : Promise.reject(error)))
 }
 
+// What was typed for the report and no server answered goes into its own document. Acted on after
+// the merge, it would replace the other documents' texts too.
+function takeInWriting(document) {
+  const {parts, journal} = document
+  const isWriting = ({from, action}) => ["outcome", "report"].includes(from) && ["name", "write"].includes(action)
+  for (const {action, args} of journal.filter(isWriting)) {
+    if (action === "name") parts["report name"] = {value: args[0], about: "", files: []}
+    else if (parts[`report ${args[0]}`]) parts[`report ${args[0]}`].value.words = args[1]
+  }
+  document.journal = journal.filter((entry) => !isWriting(entry))
+}
+
 async function copyBelongings({parts, journal, typed}, oldStore) {
   const files = [...Object.values(parts).flatMap((part) => part.files), ...journal.filter((it) => it.isFile).map((it) => it.id)]
   for (const id of files) {
@@ -39,6 +51,7 @@ export async function unmergedDocuments() {
     const copied = new Set(all.map((it) => String(it.copied))) // the copy has gone on from there
     const documents = all.filter(({id, saved}) => merged[id] !== saved && !copied.has(String([id, saved])))
     documents.sort((a, b) => a.saved - b.saved)
+    documents.forEach(takeInWriting)
     for (const document of documents) await copyBelongings(document, oldStore)
     return documents.map(({id, saved, parts}) => ({id, saved, parts}))
   } finally {
