@@ -2,6 +2,7 @@ import base64
 import io
 import json
 import re
+from functools import partial
 
 import pytest
 from PIL import Image
@@ -155,3 +156,39 @@ def test_words_that_no_server_heard_reach_the_report_on_any_page(session):
     again = session("page=learn", tab.storage)
     assert Entries(again.tab.work).get(EXPERIMENT, "a")["words"] == "Typed offline"
     assert not tab.storage.journal
+
+
+def test_whatever_is_changed_in_a_report_it_is_refused_or_leaves_the_pages_working(session):
+    def student(experiment):
+        tab = session(f"page=experiments&experiment={experiment}&prediction=1&step=5000")
+        tab.navigate("page=worksheet&mode=practice")
+        entries = Entries(tab.tab.work)
+        entries.set_name("Ann")
+        entries.note_practice("p", {"title": "T", "steps": 1, "name": "six-nodes"}, 1, cells={})
+        entries.add_figure(png(), title="T", rows=[], settings="")
+        tab.show_page("report")
+        return tab
+
+    content, tab = download(student("twist")), student("fast-cooling")
+    parts = json.dumps(tab.storage.parts)
+
+    def places(data):
+        entries = [entry for kind in data["entries"].values() for entry in kind.values()]
+        holders = [*entries, data["entries"][PRACTICE]["p"]["noted"]["1"]]
+        return [(holder, name) for holder in holders for name in holder]
+
+    def spoil(data, at, value):
+        holder, name = places(data)[at]
+        holder[name] = value
+        if value is None:
+            del holder[name]
+
+    for at in range(len(places(json.loads(base64.b64decode(DATA.search(content)[0]))))):
+        for value in (None, [[1]], float("nan")):
+            tab.storage.parts = json.loads(parts)
+            tab = session("page=report", tab.storage)
+            restore(tab, edited(content, partial(spoil, at=at, value=value)))
+            assert all("is damaged" in it for it in tab.warnings)
+            if not tab.warnings:
+                json.dumps(tab.storage.parts, allow_nan=False)
+                assert download(session("page=report", tab.storage))

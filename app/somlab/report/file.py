@@ -23,6 +23,11 @@ MOST_BYTES = limits.SAVED_RUN_BYTES
 KINDS = (EXPERIMENT, PRACTICE, FIGURE)
 _MOST_DATA_BYTES = 4_000_000
 _MOST_TYPESET = 100_000  # characters; Markdown and formulas are slow to typeset
+#: The values that are sorted, looked up or counted on with, once they are among a student's own.
+_TYPES: dict[str, type] = {
+    **dict.fromkeys(("name", "words", "file"), str),
+    **dict.fromkeys(("number", "seed", "steps", "tries", "right"), int),
+}
 
 _DATA = re.compile(rb'<meta name="somlab-report" content="([A-Za-z0-9+/=]*)"')
 _PICTURE = re.compile(rb'<img id="figure-(\w{1,40})" src="data:image/png;base64,([A-Za-z0-9+/=]*)"')
@@ -112,15 +117,16 @@ def read(name: str, file: bytes) -> Report:
 
 def _check(report: Report) -> None:
     """An entry that cannot be shown would keep the report's page from opening ever again."""
-    texts = [report.name]
-    for entries in report.entries.values():
-        texts += [entry["words"] for entry in entries.values()]
+    json.dumps([report.entries, report.assignment], allow_nan=False)  # no browser could store it
+    entries = [entry for of_kind in report.entries.values() for entry in of_kind.values()]
+    steps = [step for entry in entries for step in entry.get("noted", {}).values()]
+    for fields in [{"name": report.name}, *entries, *steps]:
+        if not all(isinstance(value, _TYPES.get(name, object)) for name, value in fields.items()):
+            raise TypeError("A value is of another kind.")
     typeset = [
         entry.get(name, "")
         for entry in report.entries[EXPERIMENT].values()
         for name in ("question", "prediction", "outcome")
     ]
-    if not all(isinstance(text, str) for text in texts + typeset):
-        raise TypeError("A text is none.")
     limits.check("characters of questions", sum(map(len, typeset)), _MOST_TYPESET)
     render("report/sections.html", editing=True, changed=(), **sections(report))
