@@ -120,18 +120,9 @@ class Overview:
         record = self._record
         if not record.student.number or not record.student.name.strip():
             raise Refusal(f"Type your {'name' if record.student.number else 'number'} first.")
-        made, pictures = HandIn.of(record), dict[str, bytes | None]()
-        files = {it.map.picture for it in made.answers.values() if it.map and it.map.picture}
-
-        def collect(file: str, png: bytes | None) -> None:
-            pictures[file] = png
-            if len(pictures) == len(files):
-                self._hand_over(made, {file: png for file, png in pictures.items() if png})
-
-        if not files:
-            self._hand_over(made, {})
-        for file in files:
-            self._tab.work.fetch_file(file, partial(collect, file))
+        made = HandIn.of(record)
+        files = [it.map.picture for it in made.answers.values() if it.map and it.map.picture]
+        self._tab.work.fetch_files(files, partial(self._hand_over, made))
 
     def _hand_over(self, made: HandIn, pictures: dict[str, bytes]) -> None:
         self._tab.download(made.file_name, hand_in.write(self._assignment, made, pictures))

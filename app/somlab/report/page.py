@@ -89,28 +89,20 @@ class ReportPage(Page):
             )
         if not report.name.strip():
             raise Refusal("Type your name first.")
-        figures, pictures = report.entries[FIGURE], dict[str, bytes | None]()
+        files = [entry["file"] for entry in report.entries[FIGURE].values()]
+        self._tab.work.fetch_files(files, partial(self._hand_over, report))
 
-        def collect(key: str, png: bytes | None) -> None:
-            pictures[key] = png
-            if len(pictures) == len(figures):
-                hand_over()
-
-        def hand_over() -> None:
-            found = {key: png for key, png in pictures.items() if png}
-            name = "-".join(["som-report", *re.findall(r"\w+", report.name[:40])])
-            content = file.write(replace(report, pictures=found), self._changed())
-            self._tab.download(f"{name}.html", content)
-            if lacking := len(figures) - len(found):
-                self._tab.warn(
-                    f"{name}.html lacks {counted(lacking, 'picture')} that the browser did not "
-                    f"send. {self._tab.memory.refusal}"
-                )
-
-        if not figures:
-            hand_over()
-        for key, entry in figures.items():
-            self._tab.work.fetch_file(entry["file"], partial(collect, key))
+    def _hand_over(self, report: Report, files: dict[str, bytes]) -> None:
+        figures = report.entries[FIGURE]
+        pictures = {key: files[it["file"]] for key, it in figures.items() if it["file"] in files}
+        name = "-".join(["som-report", *re.findall(r"\w+", report.name[:40])])
+        content = file.write(replace(report, pictures=pictures), self._changed())
+        self._tab.download(f"{name}.html", content)
+        if lacking := len(figures) - len(pictures):
+            self._tab.warn(
+                f"{name}.html lacks {counted(lacking, 'picture')} that the browser did not send. "
+                f"{self._tab.memory.refusal}"
+            )
 
     def _open(self, name: str, content: bytes) -> None:
         self._tab.jobs.run(file.read, name, content, then=self._restore, title=f"Reading {name}")

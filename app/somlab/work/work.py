@@ -163,6 +163,22 @@ class Work(Script):
             self.send("fetchFile", id=file)
         self._awaited.setdefault(file, []).append(self._guarded(then))
 
+    def fetch_files(self, files: Iterable[str], then: Callable[[dict[str, bytes]], object]) -> None:
+        """`then` gets those that the browser still has, by id."""
+        awaited, found = set(files), {}
+
+        def collect(file: str, content: bytes | None) -> None:
+            awaited.remove(file)
+            if content:
+                found[file] = content
+            if not awaited:
+                then(found)
+
+        if not awaited:
+            then(found)
+        for file in sorted(awaited):
+            self.fetch_file(file, partial(collect, file))
+
     def _file_arrived(self, file: str, content: bytes | None) -> None:
         for then in self._awaited.pop(file, []):
             then(content)
