@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from somcore import Map, Step, clusters, outliers, scoring
+from somcore import Map, Step, clusters, scoring
 from somcore.data import Dataset
 from somcore.fast import search
 from somcore.lattice import Lattice, Unconnected
@@ -208,11 +208,6 @@ class Snapshot:
         """Each unit's index into the classes' colors, if it has a class of the shown labels."""
         classes = self.som.parameters.classes
         return self.backdrop.remember(_class_indices, classes) if classes else None
-
-    @cached_property
-    def outliers(self) -> np.ndarray:
-        """Which of the drawn rows stand apart, by their place among those."""
-        return outliers(self.som, self.backdrop.rows, self.winners).rows
 
     @cached_property
     def groups(self) -> np.ndarray | None:

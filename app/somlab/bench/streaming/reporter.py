@@ -98,7 +98,7 @@ class Reporter:
     def _pane_of_tally(self) -> int | None:
         """Of one map's two views, the one that counts hits."""
         shown = self._bench.display.views if len(self._bench.histories) == 1 else ()
-        counting = [pane for pane, view in enumerate(shown) if view in ("hits", "classes")]
+        counting = [pane for pane, view in enumerate(shown) if view in ("hits", "classes", "means")]
         return counting[-1] if counting and len(shown) == 2 else None
 
     def draw(self) -> list[Scene]:
