@@ -6,7 +6,6 @@ python benchmarks/class_load.py [frames] [heavy] [keys] [uploads] [crowd] [memor
 
 import asyncio
 import contextlib
-import os
 import random
 import re
 import socket
@@ -26,11 +25,19 @@ from students import LightTab, RealTab, in_pieces
 
 SECONDS = 10
 NETS = ("color", "space", "animals")
+OWN_DATA = "page=lab&task=data"
 HEAVY = {
     "10,000 units at top speed": "net=iris&rows=100&columns=100&speed=5000&views=space,planes",
     "250,000 weights at top speed": "page=lab&net=digits&rows=62&columns=63&speed=5000",
     "replaying a million steps": "net=color&step=1000000",
 }
+ON_LOOPBACK = """
+from somlab import cli
+from somlab.commands import serve
+
+serve.CLASSROOM_ADDRESS = "127.0.0.1"
+cli.main()
+"""
 
 
 @dataclass
@@ -43,8 +50,9 @@ class Server:
         self.output.seek(0)
         return re.findall(r"#teacher=(\S+)", self.output.read())[0]
 
-    def cpu_seconds(self) -> float:
-        return sum(self.process.cpu_times()[:2])
+    def cpu_seconds(self, with_workers: bool = False) -> float:
+        workers = self.process.children() if with_workers else []
+        return sum(sum(it.cpu_times()[:4]) for it in (self.process, *workers))
 
     def megabytes(self) -> float:
         return self.process.memory_info().rss / 1e6
@@ -59,11 +67,10 @@ def listens(port: int) -> bool:
 async def serving(*command: str) -> AsyncIterator[Server]:
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
-    arguments = [sys.executable, "-m", *command, "--port", str(port)]
-    environment = {"SOMCORE_NUMBA": "0"} | dict(os.environ)  # as a plain install has it
+    arguments = [sys.executable, *command, "--port", str(port)]
     with (
         tempfile.TemporaryFile("a+") as output,
-        subprocess.Popen(arguments, stdout=output, env=environment) as process,
+        subprocess.Popen(arguments, stdout=output) as process,
     ):
         try:
             while not listens(port):
@@ -74,8 +81,15 @@ async def serving(*command: str) -> AsyncIterator[Server]:
             process.kill()
 
 
-def som_lab() -> contextlib.AbstractAsyncContextManager[Server]:
-    return serving("somlab", "serve", "--classroom", "--no-browser")
+@contextlib.asynccontextmanager
+async def som_lab() -> AsyncIterator[Server]:
+    """With the room and compression, once it has loaded Numba and its workers are idle."""
+    async with serving("-c", ON_LOOPBACK, "serve", "--classroom", "--no-browser") as server:
+        spent = -1.0
+        while server.cpu_seconds(with_workers=True) - spent > 0.03:
+            spent = server.cpu_seconds(with_workers=True)
+            await asyncio.sleep(0.3)
+        yield server
 
 
 async def join(server: Server, count: int, query: str, path: str = "app") -> list[LightTab]:
@@ -120,7 +134,7 @@ async def time_stops(tabs: Sequence[LightTab]) -> float:
 async def baseline() -> float:
     app = str(Path(__file__).with_name("plain_app.py"))
     async with serving(
-        "panel", "serve", app, "--address", "127.0.0.1", "--log-level", "error"
+        "-m", "panel", "serve", app, "--address", "127.0.0.1", "--log-level", "error"
     ) as server:
         costs = []
         for count in (1, 30):
@@ -244,7 +258,7 @@ async def uploads() -> None:
     large, small = table(97_000), table(150)
     async with som_lab() as server:
         others = await join(server, 3, "net=color")
-        tabs, latecomers = await join(server, 30, "page=lab"), await join(server, 3, "page=lab")
+        tabs, latecomers = await join(server, 30, OWN_DATA), await join(server, 3, OWN_DATA)
         await start(others)
         idle, began, pieces = server.megabytes(), time.perf_counter(), in_pieces(large)
         opened = asyncio.gather(*(tab.upload("large.csv", pieces, len(large)) for tab in tabs))

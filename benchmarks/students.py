@@ -2,6 +2,7 @@
 
 import asyncio
 import base64
+import bisect
 import contextlib
 import json
 import random
@@ -9,7 +10,7 @@ import re
 import shutil
 import time
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from playwright.async_api import Playwright
@@ -39,8 +40,10 @@ class LightTab:
     def __init__(self, port: int, path: str, query: str = "") -> None:
         self._base, self._query = f"localhost:{port}/{path}", query
         self._origin = f"http://localhost:{port}"
-        self.frames, self._played_until = 0, 0.0
-        self._step = 0
+        self.shown_at: list[float] = []  # when each frame is played, by `time.perf_counter`
+        self.step, self._played_until = 0, 0.0
+        self._ids: dict[str, str] = {}  # by a component's class, label or journal
+        self._data_ids: dict[str, str] = {}  # files go to a component's data model
         self._answers: dict[int, asyncio.Future[bool]] = {}
         self._has_own_data = asyncio.Event()
         self._cut, self._document = asyncio.Event(), asyncio.Future[dict]()
@@ -57,30 +60,33 @@ class LightTab:
             compression_options={},
         )
         self._reader = asyncio.create_task(self._read())
-        models = [*_models((await self._document)["doc"]["roots"])]
-        named = {it["attributes"].get("label") or it["attributes"].get("class_name"): it["id"]
-                 for it in models if "attributes" in it}  # fmt: skip
-        for it in models:  # files go to a component's data model
-            if kind := it.get("attributes", {}).get("class_name"):
-                data = it["attributes"]["data"]
-                named[f"files for {data.get('attributes', {}).get('journal') or kind}"] = data["id"]
-        self._ids = named
+        self._note_models((await self._document)["doc"]["roots"])
         self._event("document_ready")
-        if "Channel" in named:
+        if "Channel" in self._ids:
             self._tell("Tab", "ready")
             nothing = b'{"parts": {}, "journal": []}'
-            self._tell(
-                "Tab",
-                "piece",
-                named["files for Work"],
-                "open",
-                "",
-                len(nothing),
-                *in_pieces(nothing),
-            )
+            work = self._data_ids["Work"]
+            await self._ask("Tab", "piece", work, "open", "", len(nothing), *in_pieces(nothing))
             self._tell("Channel", "hello")
             await self._cut.wait()
         return self
+
+    def _note_models(self, node: Any) -> None:
+        for model in _models(node):
+            values = model.get("attributes", {})
+            if "class_name" in values:
+                own = values["data"].get("attributes", {})
+                for name in (values["class_name"], own.get("label"), own.get("journal")):
+                    self._ids[name], self._data_ids[name] = model["id"], values["data"]["id"]
+                if 'data-do="finish"' in own.get("edition", [""])[0]:
+                    self._ids["finish"] = model["id"]
+            elif model["name"].endswith("Button"):
+                self._ids[values["label"]] = model["id"]
+
+    @property
+    def frames(self) -> int:
+        """How many have been played by now."""
+        return bisect.bisect(self.shown_at, time.perf_counter())
 
     @property
     def received_bytes(self) -> int:
@@ -89,11 +95,20 @@ class LightTab:
     def press(self, label: str) -> None:
         self._event("button_click", model={"id": self._ids[label]})
 
+    def train_to_the_end(self) -> None:
+        self._tell("finish", "finish")
+
     async def stop(self) -> float:
         """Press Stop, and return the seconds until the final picture has arrived."""
+        return await self._time_press("Stop")
+
+    async def take_step(self) -> float:
+        return await self._time_press("Step")
+
+    async def _time_press(self, label: str) -> float:
         self._cut.clear()
         start = time.perf_counter()
-        self.press("Stop")
+        self.press(label)
         await self._cut.wait()
         return time.perf_counter() - start
 
@@ -102,19 +117,20 @@ class LightTab:
         while True:
             await asyncio.gather(self._ask("Channel", "step"), asyncio.sleep(1 / 30))
 
+    async def drag(self, slider: str, values: Sequence[float]) -> None:
+        """Pass 30 values a second. As in slider.js, one is in flight and the newest follows it."""
+        began, sent = time.perf_counter(), -1
+        while sent < len(values) - 1:
+            await asyncio.sleep(began + (sent + 1) / 30 - time.perf_counter())
+            sent = min(max(int(30 * (time.perf_counter() - began)), sent + 1), len(values) - 1)
+            await self._ask(slider, "move", values[sent])
+
     async def upload(self, name: str, pieces: list[str], size: int) -> bool:
         """Send a table as script.js does. Says whether it opened, once its run has been stored."""
         entry = {"id": "1", "from": "own data", "action": "file", "args": [name], "isFile": True}
-        first = (
-            "Tab",
-            "piece",
-            self._ids["files for own data"],
-            "journaled file",
-            json.dumps(entry),
-            size,
-        )
+        first = ("piece", self._data_ids["own data"], "journaled file", json.dumps(entry), size)
         for index, piece in enumerate(pieces):
-            if not await self._ask(*(("Tab", "more") if index else first), piece):
+            if not await self._ask("Tab", *(["more"] if index else first), piece):
                 return False
         await self._has_own_data.wait()
         return True
@@ -123,10 +139,10 @@ class LightTab:
         self._tell("RoomHtml", "teacher", secret)
         self._tell("RoomHtml", "bring")
 
-    async def follow(self, step: int) -> None:
-        """Until the picture of the teacher's step has arrived."""
-        while self._step != step:
-            await asyncio.sleep(0.05)
+    async def reach(self, step: int) -> None:
+        """Until the picture of this step has arrived."""
+        while self.step != step:
+            await asyncio.sleep(0.02)
 
     def close(self) -> None:
         self._reader.cancel()
@@ -167,18 +183,17 @@ class LightTab:
                 self._send("PULL-DOC-REQ", {})
             elif header["msgtype"] == "PULL-DOC-REPLY":
                 self._document.set_result(json.loads(parts[1]))
-            elif '"Channel"' in parts[1]:  # another page has come
-                for it in _models(json.loads(parts[1])["events"]):
-                    if it.get("attributes", {}).get("class_name") == "Channel":
-                        self._ids["Channel"] = it["id"]
-                self._tell("Channel", "hello")
+            elif '"class_name"' in parts[1]:  # new components have come
+                self._note_models(json.loads(parts[1])["events"])
+                if '"Channel"' in parts[1]:
+                    self._tell("Channel", "hello")
             elif '"esm_event"' in parts[1]:
                 for event in json.loads(parts[1])["events"]:
                     if event.get("msg_type") == "bokeh_event":
                         values = dict(event["msg_data"]["values"]["entries"])
                         self._receive(dict(values["data"]["entries"]), parts)
             elif "ColumnDataChanged" in parts[1]:  # a frame of the baseline
-                self.frames += 1
+                self.shown_at.append(time.perf_counter())
 
     def _receive(self, message: dict[str, Any], parts: list[Any]) -> None:
         if message["do"] == "frames":
@@ -193,12 +208,14 @@ class LightTab:
             self._has_own_data.set()
 
     def _play(self, message: dict[str, Any], frames: bytes) -> None:
-        changes = json.loads(zlib.decompress(frames).partition(b"\n")[0])
-        count, now = len(changes), time.perf_counter()
-        (self._step,) = changes[-1].get("step", [self._step])
-        self.frames += count
+        head = zlib.decompress(frames).partition(b"\n")[0]
+        changes, now, gap = json.loads(head), time.perf_counter(), message["gap"] / 1000
+        (self.step,) = changes[-1].get("step", [self.step])
+        if message["cut"]:
+            del self.shown_at[self.frames :]
         begins = now if message["cut"] else max(now, self._played_until)
-        self._played_until = begins + count * message["gap"] / 1000
+        self.shown_at += [begins + at * gap for at in range(len(changes))]
+        self._played_until = begins + len(changes) * gap
         loop = asyncio.get_running_loop()
         loop.call_later(begins - now, self._tell, "Channel", "played", message["number"])
         if message["cut"]:
@@ -269,6 +286,14 @@ class RealTab:
     async def drag(self, label: str, seconds: int) -> float:
         """Keep moving a slider, and return the pictures a second."""
         return await self._page.get_by_role("slider", name=label).evaluate(_DRAG, seconds)
+
+    async def open_photo(self, jpeg: bytes) -> float:
+        """The seconds from choosing the file until its map is shown."""
+        file = {"name": "mine.jpg", "mimeType": "image/jpeg", "buffer": jpeg}
+        began = time.perf_counter()
+        await self._page.get_by_label("Upload a table or a photo").set_input_files(file)
+        await self._page.get_by_text("PSNR").first.wait_for()
+        return time.perf_counter() - began
 
     async def painted(self) -> list[float]:
         """The time of each frame since the last call, in milliseconds."""

@@ -28,6 +28,7 @@ from somlab.shell.on_server import open_session
 from somlab.templating import render
 
 _LOOPBACK = "127.0.0.1"
+CLASSROOM_ADDRESS = "0.0.0.0"  # every network. The benchmarks put the loopback here
 # Linux and macOS name an adapter by a prefix, and Windows by its maker's description.
 _VIRTUAL_ADAPTER = re.compile(
     r"^(u?tun|tap|wg|ppp|ipsec|zt|feth|gpd|cscotun|docker|br-|veth|virbr|lx[cd]br|vmnet|vnic|vbox)"
@@ -104,7 +105,7 @@ def run(options: Namespace) -> None:
         urls = [f"http://{address}:{port}/app" for address in addresses or ["localhost"]]
         hosts += [*addresses, name, name.split(".")[0] + ".local"]
         settings = {
-            "address": "0.0.0.0",
+            "address": CLASSROOM_ADDRESS,
             "compress_response": True,  # frames are deflated already
             "extra_patterns": [("/join", _JoinPage, {"urls": urls})],
         }
