@@ -18,7 +18,7 @@ from somlab.lab.page import LabPage
 from somlab.lab.tasks.panel import TASKS
 from somlab.runtime.host import Host, Ticket
 from somlab.runtime.messaging.script import Script
-from somlab.runtime.rationing.pacing import Account
+from somlab.runtime.rationing.pacing import FrameBudget
 from somlab.shell.session import Shell
 from somlab.ui.tab import Tab
 from somlab.worksheet.links import examples
@@ -209,11 +209,9 @@ class Session:
         while True:
             bench, tuner = getattr(self.page, "bench", None), getattr(self.page, "tuner", None)
             replaying = (bench and bench.goal is not None) or (tuner and tuner.replaying)
+            if replaying and not self.page.console.channel.listening:  # it has just been opened
+                self.page.console.channel.handlers["hello"]()
             due, self.host.due = self.host.due, []
-            if replaying:
-                if not self.page.console.channel.listening:  # a page that has just been opened
-                    self.page.console.channel.handlers["hello"]()
-                due += self.timers
             if not (due or self.host.due or self.messages):
                 return
             for callback in due:
@@ -274,7 +272,7 @@ def table():
 def session(monkeypatch, caplog):
     """`session("net=space")` opens a tab, or with `storage` reloads one. A logged fault fails."""
     inbox_of = {}
-    monkeypatch.setattr(Account, "available", lambda *_: 0.03)
+    monkeypatch.setattr(FrameBudget, "seconds", lambda *_: 0.03)
     original = Script.__init__
 
     def remember_inbox(script, **params):

@@ -167,12 +167,12 @@ def test_a_click_is_answered_before_the_turns_of_a_waiting_class(
     monkeypatch, tells_if_idle, latest
 ):
     done = []
-    monkeypatch.setattr(server, "_queue", asyncio.Lock())
+    monkeypatch.setattr(server, "_next_turn", asyncio.Lock())
     if not tells_if_idle:
         monkeypatch.setattr(asyncio, "get_running_loop", SecretiveLoop)
 
     async def turn(tab):
-        await server.wait_for_turn()
+        await server.wait_for_turn("frames")
         done.append(tab)
 
     async def click():
@@ -189,23 +189,18 @@ def test_a_click_is_answered_before_the_turns_of_a_waiting_class(
     assert [it for it in done if it != "click"] == list(range(50))
 
 
-def test_tabs_of_much_the_same_cost_get_the_same_frames_and_a_heavy_one_fewer():
-    pacer = pacing.Pacer()
-    light = [pacing.Account(pacer) for _ in range(70)]
-    heavy = pacing.Account(pacer)
-    pacer.working |= {*light, heavy}
-    for _ in range(3):
-        heavy.note_message(10, 0.2, 0)
-        for at, account in enumerate(light):
-            account.note_message(10, 0.03 + 0.001 * (at % 10), 0)
-    (frames,) = {account.affordable_frames() for account in light}
-    assert 1 == heavy.affordable_frames() < frames < pacer.frames_per_message
+def test_frames_wait_for_no_class_that_drags_or_arrives(monkeypatch):
+    done = []
+    monkeypatch.setattr(server, "_next_turn", asyncio.Lock())
+    monkeypatch.setattr(server, "_lines", {"action": asyncio.Lock(), "page": asyncio.Lock()})
 
+    async def turn(kind):
+        await server.wait_for_turn(kind)
+        done.append(kind)
 
-def test_a_greedy_tab_sits_out_until_it_has_repaid_its_time():
-    account, turns = pacing.Account(pacing.Pacer()), 0
-    for now in np.arange(100, 110, 0.01):
-        if account.available(now) > 0:
-            account.charge(now - 0.1, now)
-            turns += 1
-    assert 20 <= turns <= 85  # of 0.1 s each, in 10 s
+    async def lesson():
+        await asyncio.gather(*map(turn, ["page"] * 50 + ["action"] * 50 + ["frames"]))
+
+    with ThreadPoolExecutor() as thread:
+        thread.submit(asyncio.run, lesson()).result()
+    assert done[:5] == ["frames", "page", "action", "page", "action"]

@@ -16,7 +16,6 @@ from somcore.runs.sweeps import Grid
 from somlab import views
 from somlab.cli import main
 from somlab.lab.tasks import grid_figure
-from somlab.runtime.rationing.pacing import Account
 from somlab.views.snapshot import Display
 
 IRIS = "page=lab&net=iris&seed=1"
@@ -174,22 +173,20 @@ def test_a_length_in_epochs_fits_both_maps(session):
 
 
 @pytest.mark.parametrize("action", ["Run again", "link", "file", "other data", "other map"])
-def test_a_sliders_value_counts_while_it_is_being_replayed(session, monkeypatch, action):
+def test_a_sliders_value_counts_while_it_is_being_replayed(session, action):
     tab = session("page=lab&net=space&seed=1&time_constant=100&compare=1&step=600")
-    with monkeypatch.context() as patch:
-        patch.setattr(Account, "available", lambda *_: 0)
-        tab.widget("distance_factor").value = 1
-        assert tab.bench.settings.distance_factor == 5  # the replay has not begun
-        if action == "link":
-            (address,) = (values["query"] for _, do, values in tab.messages if do == "address")
-        elif action == "file":
-            tab.widget("exports").handlers["save"]()
-        elif action == "other data":
-            tab.widget("source").value = "iris"
-        elif action == "other map":
-            tab.widget("size").handlers["edit"]("1")
-        else:
-            tab.widget("run_again").clicks += 1
+    tab.widget("distance_factor").value = 1
+    assert tab.bench.settings.distance_factor == 5  # the replay has not begun
+    if action == "link":
+        (address,) = (values["query"] for _, do, values in tab.messages if do == "address")
+    elif action == "file":
+        tab.widget("exports").handlers["save"]()
+    elif action == "other data":
+        tab.widget("source").value = "iris"
+    elif action == "other map":
+        tab.widget("size").handlers["edit"]("1")
+    else:
+        tab.widget("run_again").clicks += 1
     tab.settle()
     if action == "other data":
         tab.set("source", "space")

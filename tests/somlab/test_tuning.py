@@ -7,7 +7,7 @@ import pytest
 from somcore.catalog import CATALOG
 from somcore.runs import Edit, map_at
 from somlab.bench import tuning
-from somlab.runtime.rationing.pacing import Account
+from somlab.bench.streaming import replaying
 
 
 def begun_with(net, step, **settings):
@@ -79,17 +79,14 @@ def test_a_fast_drag_ends_on_its_last_value_and_defaults_answer_too(session):
     assert np.array_equal(weights(tab), begun_with("space", 5000))
 
 
-def test_a_replay_waits_for_the_allowance_and_a_slow_one_can_be_canceled(session, monkeypatch):
+def test_a_replay_waits_for_its_turn_and_a_slow_one_can_be_canceled(session, monkeypatch):
     tab = session("net=space&seed=1&step=5000")
     before = weights(tab)
     monkeypatch.setattr(tuning, "PATIENCE_SECONDS", 0)
-    monkeypatch.setattr(Account, "available", lambda *_: 0)
+    monkeypatch.setattr(replaying, "TURN_SECONDS", 0)
     tab.widget("distance_factor").value = 1
-    one_turn(tab)
-    (turn,) = tab.timers
     assert tab.page.tuner.percent is None
-    monkeypatch.setattr(Account, "available", lambda *_: 1e-9)
-    turn()
+    one_turn(tab)
     assert "Replaying, 0%" in tab.widget("tuning").html
     tab.tell("tuning", "cancel")
     assert weights(tab) is before
@@ -100,7 +97,7 @@ def test_a_drag_in_a_crowded_class_still_gets_pictures(session, monkeypatch):
     tab = session("net=space&seed=1&step=5000")
     monkeypatch.setattr(tuning, "PATIENCE_SECONDS", 0)
     monkeypatch.setattr(tuning, "perf_counter", itertools.count(step=1e-4).__next__)
-    monkeypatch.setattr(Account, "available", lambda *_: 1e-9)  # 100 steps a turn
+    monkeypatch.setattr(replaying, "TURN_SECONDS", 0)  # 100 steps a turn
     for value in (1, 2) * 30:
         tab.widget("distance_factor").value = value
         one_turn(tab)

@@ -1,7 +1,7 @@
 """The half of the bench that moves its runs through time. state.py has the half that edits them."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
@@ -161,12 +161,12 @@ class Clock(param.Parameterized):
             self.param.update(goal=step, running=False)
             self._note_settings()
 
-    def approach_goal(self, deadline: float) -> None:
-        """Work on a rewind or a replay until the `time.perf_counter` deadline."""
+    def approach_goal(self, move: Callable[[History, int], bool], deadline: float) -> None:
+        """Work on a rewind or a replay. `move` does a piece of one, and says if that was all."""
         if self._ends_on_convergence:
             has_arrived = lockstep.converge(self.histories, self.destination, deadline)
         else:
-            moves = [it.move(it.run.step_at(self.goal), deadline) for it in self.histories]
+            moves = [move(it, it.run.step_at(self.goal)) for it in self.histories]
             has_arrived = all(moves)
         if has_arrived:
             self.param.update(goal=None, changed=True)

@@ -1,5 +1,6 @@
 """Where a slider's change takes hold: at the next step, or as if the run had begun with it."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from time import perf_counter
 from typing import Any
@@ -116,15 +117,15 @@ class Tuner(param.Parameterized):
         edits = tuple(edit for edit in original.edits if edit.name not in moved)
         return replace(original, settings=replace(original.settings, **moved), edits=edits)
 
-    def work(self, deadline: float) -> None:
-        """Go on with the replay until the `time.perf_counter` deadline."""
+    def work(self, move: Callable[[History, int], bool]) -> None:
+        """Go on with the replay. `move` does a piece of it, and says if that was all."""
         bench = self._bench
         self._announce(bench.coming)
         if self._replay is None:
             self._replay, self._began = self._new_history(), perf_counter()
             self._being_replayed = dict(self._wanted)
         try:
-            arrived = self._replay.move(bench.history.step, deadline)
+            arrived = move(self._replay, bench.history.step)
         except Exception:
             self.cancel()
             raise

@@ -57,7 +57,7 @@ class RoomPanel:
             "teacher": self._become_teacher,
             "vote": lambda option: self._predict(int(option) + 1),
             "follow": self._follow,
-            "typing ended": self._visit,
+            "typing ended": lambda: tab.host.call_in_turn(tab.guarded(self._visit), "page"),
             "decline": self._decline,
             "back": shell.go_home,
             "keep": self._keep_visit,

@@ -4,9 +4,11 @@ import zlib
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from concurrent.futures import Future
-from typing import Any
+from typing import Any, Literal
 
 Callback = Callable[[], object]
+#: What a turn is for. Running maps' frames go first, and the other two kinds alternate.
+Turn = Literal["frames", "action", "page"]
 
 
 class Ticket:
@@ -32,16 +34,22 @@ class Host(ABC):
     def warm_up(self, module: str) -> None:  # noqa: B027
         """A job from this module is likely soon. A server's workers are ready anyway."""
 
+    def try_replay(
+        self, job: Callable[..., Any], arguments: tuple[Any, ...], done: Callable[[Future], object]
+    ) -> bool:
+        """As `submit`, for a brief job that the tab can also do itself. Says if it was taken on."""
+        return False
+
     @abstractmethod
     def call_later(self, callback: Callback, seconds: float = 0) -> None: ...
 
     @abstractmethod
-    def call_in_turn(self, callback: Callback) -> None:
-        """For long work: after every click that waits, and after other tabs' earlier turns."""
+    def call_in_turn(self, callback: Callback, turn: Turn = "action") -> None:
+        """For long work: after every click that waits, and after earlier turns of its kind."""
 
     @abstractmethod
     def repeat(self, callback: Callback, seconds: float) -> Callback:
-        """Call in turn at this interval, until the returned function is called."""
+        """Give it a turn for frames at this interval, until the returned function is called."""
 
     @abstractmethod
     def submit(

@@ -27,11 +27,11 @@ class Jobs:
     def __init__(
         self,
         host: Host,
-        spend: Callable[[Callback], object],
+        act: Callable[[Callback], object],
         warn: Callable[[str], object],
         show: Callable[[list[dict[str, Any]]], object],
     ) -> None:
-        self._host, self._spend, self._warn, self._show = host, spend, warn, show
+        self._host, self._act, self._warn, self._show = host, act, warn, show
         self._working: dict[Callable[..., Any], _Job] = {}
         self._next: dict[Callable[..., Any], _Job] = {}
         self._shown: list[dict[str, Any]] = []
@@ -80,7 +80,7 @@ class Jobs:
         job.ticket = self._host.submit(
             function,
             job.arguments,
-            lambda future: self._spend(partial(self._finish, job, future)),
+            lambda future: self._act(partial(self._finish, job, future)),
             job.lengthy,
         )
         if not self._reporting:

@@ -7,12 +7,13 @@ from typing import Any
 from somlab.bench import lockstep
 from somlab.bench.speeds import all_converge
 from somlab.bench.state import Bench
+from somlab.bench.streaming import replaying
 from somlab.bench.streaming.channel import Channel
 from somlab.bench.streaming.reporter import Reporter
 from somlab.bench.tuning import Tuner
 from somlab.runtime.failures import explain
 from somlab.runtime.host import Callback
-from somlab.runtime.rationing.pacing import FRAME_SECONDS, PACER
+from somlab.runtime.rationing.pacing import FRAME_SECONDS, PACER, FrameBudget
 from somlab.ui.tab import Tab
 
 _MOST_IN_FLIGHT = 2  # messages; a tab that has stopped answering gets no more
@@ -27,7 +28,8 @@ class Player:
     ) -> None:
         self._tuner = tuner
         self._tab, self._bench, self._channel, self._reporter = tab, bench, channel, reporter
-        self._account = tab.allowance.account
+        self._budget = FrameBudget(PACER)
+        self._replayer = replaying.Replayer(tab.host, self._turn)
         self._interval: float | None = None
         self._stop_timer: Callback = lambda: None
         self._stale = self._woken = False
@@ -40,6 +42,10 @@ class Player:
     @property
     def _is_tuning(self) -> bool:
         return bool(self._tuner and self._tuner.replaying)
+
+    @property
+    def _is_replaying(self) -> bool:
+        return self._bench.goal is not None or self._is_tuning
 
     def redraw(self, *_: Any) -> None:
         """Show the present state soon, once, however many things change until then."""
@@ -66,24 +72,28 @@ class Player:
         if self._woken or not self._channel.listening:
             return
         self._woken = True
-        if self._bench.moving or self._is_tuning:
-            self._tab.host.call_in_turn(self._turn)
+        if self._is_replaying:
+            self._tab.host.call_in_turn(self._wake_up)
+        elif self._bench.running:
+            self._tab.host.call_in_turn(self._wake_up, "frames")
         else:  # a still picture goes first
-            self._tab.host.call_later(self._tab.guarded(self._turn))
+            self._tab.host.call_later(self._tab.guarded(self._wake_up))
+
+    def _wake_up(self) -> None:
+        self._woken = False
+        self._turn()
 
     def _turn(self) -> None:
-        bench, start, self._woken = self._bench, perf_counter(), False
+        bench = self._bench
         if not self._channel.listening:
             return
-        allowed = self._account.available(start)
         try:
             if bench.goal is not None:
-                self._replay(start + allowed if allowed > 0 else None)
+                self._replay()
             elif self._tuner and self._is_tuning:
-                if allowed > 0:
-                    self._tuner.work(start + allowed)
+                self._tuner.work(self._replayer.move)
             elif bench.running:
-                self._run(start, allowed)
+                self._run()
             if self._stale and self._channel.in_flight <= _MOST_IN_FLIGHT + 1:
                 self._send([self._reporter.frame()], 0)
         except Exception as error:  # this run stops; no other tab notices
@@ -91,15 +101,13 @@ class Player:
             self._stale = False
             if bench.moving:  # at rest, stopping would ask for the failed picture again
                 bench.stop()
-        self._account.charge(start, perf_counter())
         self._set_timer(self._period())
+        if self._is_replaying and not self._replayer.is_waiting:
+            self._wake()
 
     def _period(self) -> float | None:
-        if self._bench.goal is not None or self._is_tuning:
-            return FRAME_SECONDS
-        if self._bench.running and (self._channel.in_flight < _MOST_IN_FLIGHT or self._just_sent):
-            return PACER.period
-        return None
+        is_heard = self._channel.in_flight < _MOST_IN_FLIGHT or self._just_sent
+        return PACER.period if self._bench.running and is_heard and not self._is_replaying else None
 
     @property
     def _just_sent(self) -> bool:
@@ -110,24 +118,24 @@ class Player:
             return
         if self._interval:
             self._stop_timer()
-            PACER.working.discard(self._account)
+            PACER.running.discard(self._budget)
         self._interval = seconds
         if seconds:
             self._stop_timer = self._tab.host.repeat(self._turn, seconds)
-            PACER.working.add(self._account)
+            PACER.running.add(self._budget)
 
-    def _replay(self, deadline: float | None) -> None:
-        if deadline:
-            self._bench.approach_goal(deadline)
+    def _replay(self) -> None:
+        self._bench.approach_goal(self._replayer.move, perf_counter() + replaying.TURN_SECONDS)
         due = perf_counter() - self._last_picture > _REPLAY_PICTURE_SECONDS
-        self._stale |= bool(deadline) and due and not self._channel.in_flight
+        self._stale |= due and not self._channel.in_flight
 
-    def _run(self, start: float, allowed: float) -> None:
+    def _run(self) -> None:
         """Send the next period's frames. Short of time: fewer frames, and then fewer steps."""
-        bench, period = self._bench, PACER.period
+        bench, period, start = self._bench, PACER.period, perf_counter()
+        allowed = self._budget.seconds(start)
         if allowed <= 0 or self._channel.in_flight >= _MOST_IN_FLIGHT:
             return
-        count = self._account.affordable_frames()
+        count = self._budget.frames(allowed)
         seconds = min(start - self._last_turn, 1.5 * period) if self._interval else period
         self._last_turn = start
         end = min(bench.last_step, bench.pause_at if bench.step < bench.pause_at else math.inf)
@@ -152,7 +160,7 @@ class Player:
                     frames.append(self._reporter.frame(frames[-1] if frames else None))
         if frames:
             self._send(frames, period)
-            self._account.note_message(len(frames), perf_counter() - start, training)
+            self._budget.note_message(len(frames), start, perf_counter(), training)
         if bench.step == end:
             bench.stop()
             if end == bench.last_step:

@@ -7,20 +7,18 @@ from functools import partial
 from typing import Any
 
 from somlab.runtime.browser.workers import Worker, load
-from somlab.runtime.host import Callback, Host, Ticket
-from somlab.runtime.rationing.pacing import PACER
+from somlab.runtime.host import Callback, Host, Ticket, Turn
 
 
 class BrowserHost(Host):
     def __init__(self, start_worker: Callable[..., Any]) -> None:
         self._loop = asyncio.get_event_loop()
         self._workers = {lengthy: Worker(start_worker) for lengthy in (False, True)}
-        PACER.cpu_clock = lambda: 0.0  # browsers have none; the time spent on runs still counts
 
     def call_later(self, callback: Callback, seconds: float = 0) -> None:
         self._loop.call_later(seconds, callback)
 
-    def call_in_turn(self, callback: Callback) -> None:
+    def call_in_turn(self, callback: Callback, turn: Turn = "action") -> None:
         self.call_later(callback)  # there is no other tab to wait for
 
     def repeat(self, callback: Callback, seconds: float) -> Callback:

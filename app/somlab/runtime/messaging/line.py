@@ -11,7 +11,7 @@ from somlab.runtime.host import Callback, Host
 from somlab.runtime.jobs import Jobs
 from somlab.runtime.messaging.script import Script
 from somlab.runtime.messaging.uploads import Upload
-from somlab.runtime.rationing.allowance import Allowance
+from somlab.runtime.rationing.actions import ActionQueue
 from somlab.runtime.rationing.memory import Memory
 
 
@@ -19,7 +19,6 @@ class Line(Script):
     """A subclass's module calls `watchConnection`."""
 
     module = "runtime/messaging/line.js"
-    frequent = ("more",)
     shared = param.Boolean(doc="As the host's.")
 
     def __init__(self, host: Host, warn: Callable[[str], object]) -> None:
@@ -27,8 +26,8 @@ class Line(Script):
         self.line, self.host, self._warn = self, host, warn
         #: By the id of each model that they have had, for a file may outlast its page.
         self.scripts: WeakValueDictionary[str, Script] = WeakValueDictionary()
-        self.allowance = Allowance(host)
-        self.jobs = Jobs(host, self.allowance.spend, warn, lambda it: self.send("waits", waits=it))
+        self._actions = ActionQueue(host)
+        self.jobs = Jobs(host, self._actions.do_now, warn, lambda it: self.send("waits", waits=it))
         self._upload: Upload | None = None
         self.memory = Memory(is_arriving=lambda: bool(self._upload) or self.jobs.busy)
         self.handlers |= {
@@ -39,15 +38,13 @@ class Line(Script):
         }
 
     def guarded(self, action: Callable[..., object]) -> Callable[..., None]:
-        """`action`, paid from the tab's allowance, with a failure told to the user."""
-        return lambda *arguments: self.allowance.spend(partial(self._attempt, action, *arguments))
+        """`action`, in order with the tab's others, and with a failure told to the user."""
+        return lambda *arguments: self._actions.do_now(partial(self._attempt, action, *arguments))
 
     def answer(self, question: int, action: Callback) -> None:
         """The browser waits for the answer before it asks the like again."""
-        outcome: list[bool] = []
-        self.allowance.spend_paced(
-            lambda: outcome.append(self._attempt(action)),
-            lambda: self.send("answer", question=question, done=outcome[0]),
+        self._actions.do_in_turn(
+            lambda: self.send("answer", question=question, done=self._attempt(action))
         )
 
     def _attempt(self, action: Callable[..., object], *arguments: object) -> bool:
@@ -78,7 +75,6 @@ class Line(Script):
 
     def close(self) -> None:
         self.host.close()
-        self.allowance.close()
         self.memory.release()
         self._drop_upload()
 

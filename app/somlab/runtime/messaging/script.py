@@ -70,7 +70,7 @@ class Script(Component):
         return [model for model, _ in self._models.values() if model.document]
 
     def _server_event(self, doc: Document, event: Any) -> None:
-        if event.data["do"] in self.frequent:
+        if "question" in event.data or event.data["do"] in self.frequent:  # it only gets in line
             with set_curdoc(doc):
                 self._handle_msg(event.data)
         else:

@@ -2,12 +2,14 @@
 
 import asyncio
 import contextlib
+import json
 from typing import Any
 
 from bokeh.protocol.message import Message
 from bokeh.protocol.messages.patch_doc import patch_doc
 from panel.io.server import WSHandler
-from tornado.ioloop import IOLoop, PeriodicCallback
+from tornado.ioloop import PeriodicCallback
+from tornado.iostream import IOStream
 from tornado.websocket import WebSocketClosedError
 
 from somlab.runtime.server.sockets import SEATS
@@ -25,7 +27,7 @@ class WatchedSocket(WSHandler):
 
     def open(self, *arguments: Any, **options: Any) -> None:
         SEATS.take(self)
-        self._in_order = asyncio.Lock()
+        _gather_writes(self.ws_connection.stream)
         self._long_messages = 0
         self._sent_frames = self._heard = False  # since the last check
         # Counted down by beats and not by the clock: a pause of the server's is no tab's fault.
@@ -55,12 +57,24 @@ class WatchedSocket(WSHandler):
     async def send_message(self, message: Message) -> None:
         self._sent_frames |= bool(message.buffers)
         size = len(message.content_json) + sum(len(buffer.data) for buffer in message.buffers)
-        async with self._in_order:
-            if size > _SLOWEST_LINK * _PATIENCE_SECONDS:  # beats and pings will wait behind it
-                self._patience = _PATIENCE_SECONDS + size / _SLOWEST_LINK
-                await super().send_message(_beat(self._patience))
-                self._long_messages += 1
-            await super().send_message(message)
+        if size > _SLOWEST_LINK * _PATIENCE_SECONDS:  # beats and pings will wait behind it
+            self._patience = _PATIENCE_SECONDS + size / _SLOWEST_LINK
+            self._write(_beat(self._patience))
+            self._long_messages += 1
+        self._write(message)
+
+    def _write(self, message: Message) -> None:
+        """As `Message.send`, which would wait for each part to leave before it writes the next."""
+        parts: list[str | bytes] = [
+            message.header_json,
+            message.metadata_json,
+            message.content_json,
+        ]
+        for buffer in message.buffers:
+            parts += [json.dumps(buffer.ref), buffer.to_bytes()]
+        if self.ws_connection and not self.ws_connection.is_closing():
+            for part in parts:
+                self.ws_connection.write_message(part, binary=isinstance(part, bytes))
 
     def _check(self) -> None:
         flowing = self._sent_frames and self._heard
@@ -74,7 +88,27 @@ class WatchedSocket(WSHandler):
         elif self.connection:
             with contextlib.suppress(WebSocketClosedError):
                 self.ping(self._ping_data)
-            IOLoop.current().add_callback(self.send_message, _beat(_PATIENCE_SECONDS))
+            self._write(_beat(_PATIENCE_SECONDS))
+
+
+def _gather_writes(stream: IOStream) -> None:
+    """All that one round of the loop writes leaves together. A message has three parts or more."""
+    loop, write, pieces = asyncio.get_running_loop(), stream.write, list[bytes]()
+    taken: asyncio.Future[None] = loop.create_future()
+    taken.set_result(None)
+
+    def flush() -> None:
+        if not stream.closed():
+            write(b"".join(pieces))
+        pieces.clear()
+
+    def gather(piece: bytes) -> asyncio.Future[None]:
+        if not pieces:
+            loop.call_soon(flush)
+        pieces.append(piece)
+        return taken
+
+    stream.write = gather  # type: ignore[assignment]
 
 
 def _beat(patience: float) -> Message:

@@ -12,22 +12,38 @@ from bokeh.document import Document, without_document_lock
 from panel.io.resources import LOCAL_DIST
 from panel.io.state import set_curdoc
 
-from somlab.runtime.host import Callback, Host, Ticket
+from somlab.runtime.host import Callback, Host, Ticket, Turn
+from somlab.runtime.rationing.pacing import PACER
 from somlab.runtime.server import workers
 
 _MOST_ROUNDS = 200  # of the event loop, between two turns
 _BLIND_ROUNDS = 20  # as many as to wait on a loop that does not tell whether it is idle
-_queue = asyncio.Lock()
+_next_turn = asyncio.Lock()
+_lines = {"action": asyncio.Lock(), "page": asyncio.Lock()}
 
 
-async def wait_for_turn() -> None:
+async def wait_for_turn(turn: Turn) -> None:
+    """Only the first in each line competes with frames, so those never wait for a whole class."""
+    if turn == "frames":
+        await _wait_until_idle()
+        return
+    PACER.waiting += 1
+    try:
+        async with _lines[turn]:
+            await _wait_until_idle()  # meanwhile, frames that fell due in the last turn get in line
+            await _wait_until_idle()
+    finally:
+        PACER.waiting -= 1
+
+
+async def _wait_until_idle() -> None:
     """Long work goes one piece at a time, in order, when the loop has nothing else to do.
 
     Answering a click takes dozens of rounds of the event loop. If each round ran every timer
     that is due, Stop would wait for the whole class.
     """
     due = getattr(asyncio.get_running_loop(), "_ready", None)  # private, and absent in uvloop
-    async with _queue:
+    async with _next_turn:
         for _ in range(_BLIND_ROUNDS if due is None else _MOST_ROUNDS):
             await asyncio.sleep(0)
             if due is not None and not due:
@@ -60,17 +76,18 @@ class ServerHost(Host):
         else:
             self._document.add_next_tick_callback(callback)
 
-    def call_in_turn(self, callback: Callback) -> None:
-        self.call_later(self._queued(callback))
+    def call_in_turn(self, callback: Callback, turn: Turn = "action") -> None:
+        self.call_later(self._queued(callback, turn))
 
     def repeat(self, callback: Callback, seconds: float) -> Callback:
-        timer = self._document.add_periodic_callback(self._queued(callback), round(1000 * seconds))
+        queued = self._queued(callback, "frames")
+        timer = self._document.add_periodic_callback(queued, round(1000 * seconds))
         return partial(self._document.remove_periodic_callback, timer)
 
-    def _queued(self, callback: Callback) -> Callback:
+    def _queued(self, callback: Callback, turn: Turn) -> Callback:
         @without_document_lock
         async def queue_up() -> None:
-            await wait_for_turn()
+            await wait_for_turn(turn)
             self.call_later(callback)
 
         return queue_up
@@ -82,16 +99,23 @@ class ServerHost(Host):
         done: Callable[[Future], object],
         lengthy: bool,
     ) -> Ticket:
-        def finish(future: Future) -> None:
+        ticket = workers.submit(job, arguments, partial(self._hand_back, done), lengthy)
+        self._tickets.add(ticket)
+        return ticket
+
+    def try_replay(
+        self, job: Callable[..., Any], arguments: tuple[Any, ...], done: Callable[[Future], object]
+    ) -> bool:
+        return workers.try_replay(job, arguments, partial(self._hand_back, done))
+
+    def _hand_back(self, done: Callable[[Future], object], future: Future) -> None:
+        """Called in the worker's thread."""
+
+        def finish() -> None:
             with set_curdoc(self._document):
                 done(future)
 
-        def hand_back(future: Future) -> None:  # called in the worker's thread
-            self.call_in_turn(partial(finish, future))
-
-        ticket = workers.submit(job, arguments, hand_back, lengthy)
-        self._tickets.add(ticket)
-        return ticket
+        self.call_in_turn(finish)
 
     def close(self) -> None:
         self._open = False

@@ -1,6 +1,5 @@
 """The request for a page: visitors come in one at a time, while there is a seat."""
 
-import asyncio
 import random
 from http import HTTPStatus
 from typing import Any
@@ -13,7 +12,6 @@ from somlab.runtime.server.host import wait_for_turn
 from somlab.runtime.server.sockets import SEATS
 from somlab.templating import render
 
-_queue = asyncio.Lock()
 _bundles: dict[str, Bundle] = {}
 
 
@@ -33,7 +31,5 @@ class PageHandler(DocHandler):
             self.write(render("runtime/server/full.html", seats=SEATS.count, seconds=seconds))
             return
         # Building a page holds the event loop. When a class joins, running maps move in between.
-        async with _queue:
-            await wait_for_turn()  # timers that fell due during the last page get in line
-            await wait_for_turn()
+        await wait_for_turn("page")
         await super().get(*arguments, **options)  # type: ignore[misc]

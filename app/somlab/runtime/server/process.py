@@ -2,9 +2,7 @@
 
 import ctypes
 import gc
-import logging
 import platform
-import threading
 from functools import cache
 
 import panel.io.document
@@ -12,7 +10,6 @@ from bokeh.settings import settings
 from threadpoolctl import threadpool_limits
 from tornado.ioloop import IOLoop
 
-from somcore.fast import compiled
 from somlab.runtime.server import workers
 
 _COLLECTING_SECONDS = 10  # the least between two full collections
@@ -22,21 +19,11 @@ _COLLECTING_SECONDS = 10  # the least between two full collections
 def prepare() -> None:
     threadpool_limits(1)  # our matrices are small, and idle BLAS threads spin
     settings.perform_document_validation = False  # the same page would be checked at each visit
-    # A tab that closes while its frames are on their way is no cause for a warning.
-    logging.getLogger("bokeh.server.views.ws").addFilter(
-        lambda record: "as connection was closed" not in str(record.msg)
-    )
     # A full collection stops every tab. Leave the libraries' objects out of it, and make it rare.
     gc.freeze()
     gc.set_threshold(20_000, 10, 30)
     panel.io.document._garbage_collect = collect_soon  # Panel's runs soon after any visit ends
     workers.warm_up()
-    # Numba's first compiling would stall every tab for seconds. A worker does it, into the cache.
-    workers.submit(compiled.load, (), lambda _: _load_from_cache(), lengthy=True)
-
-
-def _load_from_cache() -> None:
-    threading.Thread(target=compiled.load, daemon=True).start()
 
 
 @cache  # until it has happened, further calls add nothing

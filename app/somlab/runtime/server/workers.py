@@ -8,6 +8,7 @@ from concurrent.futures import Future
 from typing import Any
 
 from somcore import Refusal
+from somcore.fast import compiled
 from somlab.runtime.host import Ticket
 from somlab.runtime.server.worker import Worker, load
 
@@ -22,19 +23,19 @@ _Done = Callable[[Future], object]
 
 class Job(Ticket):
     def __init__(
-        self, function: Callable[..., Any], arguments: tuple[Any, ...], done: _Done
+        self, function: Callable[..., Any], arguments: tuple[Any, ...], done: _Done, size: int = 0
     ) -> None:
         self.function, self.arguments, self._done = function, arguments, done
-        self.size = _size(arguments)
+        self.size = size  # smaller jobs go first
         self.canceled = False
-        self.lane: _Lane | None = None
+        self.queue: _Queue | None = None
 
     @property
     def ahead(self) -> int:  # type: ignore[override]
-        waiting = list(self.lane.waiting) if self.lane else []
-        if not self.lane or self not in waiting:
+        waiting = list(self.queue.waiting) if self.queue else []
+        if not self.queue or self not in waiting:
             return 0
-        return waiting.index(self) + self.lane.busy
+        return waiting.index(self) + self.queue.busy
 
     def finish(self, result: Any, error: Exception | None) -> None:
         future: Future = Future()
@@ -47,15 +48,15 @@ class Job(Ticket):
 
     def cancel(self) -> None:
         self.canceled = True
-        if self.lane:
-            self.lane.remove(self)
+        if self.queue:
+            self.queue.remove(self)
 
 
-class _Lane:
-    """A queue with workers of its own, which start when needed and end when idle."""
+class _Queue:
+    """It has workers of its own, which start when needed and end when idle."""
 
     def __init__(
-        self, width: int, niceness: int, idle_seconds: float, overdue: "_Lane | None" = None
+        self, width: int, niceness: int, idle_seconds: float | None, overdue: "_Queue | None" = None
     ) -> None:
         self._width, self._niceness, self._idle_seconds = width, niceness, idle_seconds
         self._overdue = overdue
@@ -65,7 +66,7 @@ class _Lane:
 
     def add(self, job: Job) -> None:
         with self._changed:
-            job.lane, job.share = self, None
+            job.queue, job.share = self, None
             self.waiting = sorted([*self.waiting, job], key=lambda it: it.size)
             if len(self.waiting) > self.workers - self.busy and self.workers < self._width:
                 self.workers += 1
@@ -116,25 +117,41 @@ class _Lane:
         job.finish(*worker.outcome())
 
 
-_OVERDUE = _Lane(width=1, niceness=15, idle_seconds=5)
-_LARGE = _Lane(width=2, niceness=10, idle_seconds=20)
-_LENGTHY = _Lane(width=2, niceness=10, idle_seconds=60, overdue=_OVERDUE)
-_SMALL = _Lane(width=3, niceness=1, idle_seconds=3 * 3600, overdue=_OVERDUE)
+_OVERDUE = _Queue(width=1, niceness=15, idle_seconds=5)
+_LARGE = _Queue(width=2, niceness=10, idle_seconds=20)
+_LENGTHY = _Queue(width=2, niceness=10, idle_seconds=60, overdue=_OVERDUE)
+_SMALL = _Queue(width=3, niceness=1, idle_seconds=3 * 3600, overdue=_OVERDUE)
+_REPLAYS = _Queue(width=1, niceness=0, idle_seconds=None)  # its worker keeps Numba loaded
+_has_compiled = threading.Event()
 
 
 def submit(
     function: Callable[..., Any], arguments: tuple[Any, ...], done: _Done, lengthy: bool
 ) -> Job:
     """`done` is called in another thread."""
-    job = Job(function, arguments, done)
-    lane = _LENGTHY if lengthy else _LARGE if job.size > _SMALL_BYTES else _SMALL
-    lane.add(job)
+    job = Job(function, arguments, done, _size(arguments))
+    queue = _LENGTHY if lengthy else _LARGE if job.size > _SMALL_BYTES else _SMALL
+    queue.add(job)
     return job
 
 
+def try_replay(function: Callable[..., Any], arguments: tuple[Any, ...], done: _Done) -> bool:
+    """As `submit`, unless the worker for replays is still getting ready."""
+    if is_ready := _has_compiled.is_set():
+        _REPLAYS.add(Job(function, arguments, done))
+    return is_ready
+
+
 def warm_up() -> None:
-    """Have a worker ready for the first small file: on a busy server a new one takes seconds."""
+    """Have workers ready for the first small file and replay: a new one can take seconds."""
+
+    def load_here_too(_: Future) -> None:
+        compiled.load()
+        _has_compiled.set()
+
     _SMALL.add(Job(load, ("somcore.tables",), lambda _: None))
+    # Numba's first compiling would stall every tab for seconds. The worker does it, into the cache.
+    _REPLAYS.add(Job(compiled.load, (), load_here_too))
 
 
 class _ByteCounter:

@@ -1,0 +1,68 @@
+"""Taking a history to a far step: a piece at a time, and in a worker where that pays."""
+
+from collections.abc import Callable
+from concurrent.futures import Future
+from functools import partial
+from time import perf_counter
+
+from somcore.fast import compiled
+from somcore.runs import Run
+from somcore.runs.history import History, Trail
+from somcore.runs.yardstick import Yardstick
+from somlab.runtime.host import Host
+
+TURN_SECONDS = 0.02  # of a piece on the event loop
+_WORKER_SECONDS = 0.1  # of a piece in the worker, which other tabs wait for
+_MOST_CELLS_SENT = 250_000  # the data travels with every piece
+# In weights visited, of which the compiled loop does a few million in a millisecond:
+_STEP_OVERHEAD, _JOB_OVERHEAD, _CELL_OVERHEAD = 1000, 10_000_000, 100
+
+
+class Replayer:
+    def __init__(self, host: Host, resume: Callable[[], object]) -> None:
+        """`resume` is called in the tab's turn, once the worker has done its piece."""
+        self._host, self._resume = host, resume
+        self.is_waiting = False  # for the worker
+        self._failed: Run | None = None
+
+    def move(self, history: History, goal: int) -> bool:
+        """Do the next piece, or have it done, and say whether the goal has been reached."""
+        deadline = perf_counter() + TURN_SECONDS
+        if self._suits_a_worker(history, goal):
+            if not history.move(history.furthest, deadline):
+                return False
+            if self.is_waiting or self._hand_over(history, goal):
+                return False
+        return history.move(goal, deadline)
+
+    def _suits_a_worker(self, history: History, goal: int) -> bool:
+        run, cells = history.run, history.run.data.values.size
+        work = (goal - history.furthest) * (run.step_cost + _STEP_OVERHEAD)
+        pays = work > _JOB_OVERHEAD + cells * _CELL_OVERHEAD
+        return pays and cells <= _MOST_CELLS_SENT and run is not self._failed
+
+    def _hand_over(self, history: History, goal: int) -> bool:
+        arguments = (history.run, history.yardstick, history.trail(), goal)
+        done = partial(self._take_back, history, history.run)
+        self.is_waiting = self._host.try_replay(extended, arguments, done)
+        return self.is_waiting
+
+    def _take_back(self, history: History, run: Run, outcome: Future) -> None:
+        self.is_waiting = False
+        if outcome.exception():
+            self._failed = run  # on the loop it either works, or fails with the map at that step
+        elif history.run is run and history.furthest < outcome.result().step:
+            history.borrow(outcome.result())
+        self._resume()
+
+
+def extended(run: Run, yardstick: Yardstick, trail: Trail, goal: int) -> Trail:
+    """The worker's job: the trail, carried on toward the goal."""
+    compiled.load()
+    history = History(run)
+    history.yardstick = yardstick
+    history.borrow(trail)
+    history.move(goal, perf_counter() + _WORKER_SECONDS)
+    if trail.step:  # or the end of every piece would stay, past the limit on checkpoints
+        history.checkpoints.pop(trail.step, None)
+    return history.trail()

@@ -1,0 +1,74 @@
+"""Long replays go to a worker a piece at a time, and give what one history would have."""
+
+import pickle
+from concurrent.futures import Future
+
+import numpy as np
+import pytest
+
+from somcore.catalog import CATALOG
+from somcore.runs import map_at
+from somcore.runs.history import History
+from somlab.bench.streaming import replaying
+
+
+@pytest.fixture
+def tab(session, monkeypatch):
+    """Its worker is a copy by pickle, which stops after a stretch and answers when it is told."""
+    monkeypatch.setattr(replaying, "_WORKER_SECONDS", 0)
+    made = session("net=color&seed=4")
+    made.pieces, made.answers = [], []
+
+    def try_replay(job, arguments, done):
+        future = Future()
+        future.set_result(pickle.loads(pickle.dumps(job(*pickle.loads(pickle.dumps(arguments))))))
+        made.pieces.append(future)
+        made.answers.append(lambda: done(future))
+        return True
+
+    made.host.try_replay = try_replay
+    return made
+
+
+def answer_all(tab):
+    tab.settle()
+    while tab.answers:
+        tab.answers.pop(0)()
+        tab.settle()
+
+
+def test_a_replay_in_pieces_has_the_weights_and_errors_of_one_history(tab):
+    tab.bench.seek(3000)
+    answer_all(tab)
+    whole = History(CATALOG["color"].run(4))
+    whole.move(3000)
+    assert len(tab.pieces) > 5
+    assert np.array_equal(tab.bench.history.map.w, whole.map.w)
+    assert np.array_equal(tab.bench.history.errors, whole.errors)
+    assert len(tab.bench.history.checkpoints) <= len(whole.checkpoints) + 1
+    tab.bench.seek(777)
+    tab.settle()
+    assert np.array_equal(tab.bench.history.map.w, map_at(whole.run, 777).w)
+
+
+def test_a_piece_of_a_run_that_was_edited_meanwhile_is_dropped(tab):
+    tab.bench.seek(3000)
+    tab.settle()
+    tab.press("Stop")
+    tab.bench.change(learning_factor=0.02)
+    tab.bench.seek(3000)
+    answer_all(tab)
+    assert np.array_equal(tab.bench.history.map.w, map_at(tab.bench.runs[0], 3000).w)
+
+
+def test_the_tab_replays_by_itself_once_the_worker_has_failed(tab):
+    def fail(job, arguments, done):
+        future = Future()
+        future.set_exception(EOFError())
+        tab.answers.append(lambda: done(future))
+        return True
+
+    tab.host.try_replay = fail
+    tab.bench.seek(3000)
+    answer_all(tab)
+    assert np.array_equal(tab.bench.history.map.w, map_at(tab.bench.runs[0], 3000).w)
