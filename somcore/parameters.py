@@ -3,6 +3,7 @@
 import math
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 import numpy as np
 
@@ -109,6 +110,12 @@ def _checked_classes(method: Method, classes: Sequence[Hashable], units: int) ->
     return tuple(found)
 
 
+@lru_cache(maxsize=16)
+def _regular(topology: str, shape: tuple[int, ...], wrap: bool) -> Lattice:
+    """A lattice never changes, so maps share it and what it has worked out."""
+    return TOPOLOGIES[topology](shape, wrap)
+
+
 def _lattice(method: Method, shape: tuple[int, ...], topology: str | Graph, wrap: bool) -> Lattice:
     if not method.has_lattice:
         if len(shape) > 1 or wrap or topology != "rectangular":
@@ -118,7 +125,7 @@ def _lattice(method: Method, shape: tuple[int, ...], topology: str | Graph, wrap
             )
         return Unconnected(shape[0])
     if not isinstance(topology, Graph):
-        return TOPOLOGIES[checks.one_of("topology", topology, TOPOLOGIES)](shape, wrap)
+        return _regular(checks.one_of("topology", topology, TOPOLOGIES), shape, wrap)
     if wrap or shape != topology.shape:
         raise Refusal(f"This graph needs shape={topology.shape} and wrap=False.")
     return topology

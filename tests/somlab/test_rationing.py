@@ -73,7 +73,8 @@ def running(pacer, *frame_seconds):
 def test_light_tabs_get_all_their_frames_and_heavy_ones_what_is_left():
     pacer = Pacer()
     costs = [0.0001] * 50 + [0.002] * 50
-    frames = np.array([it.frames(it.seconds(100)) for it in running(pacer, *costs)])
+    tabs = running(pacer, *costs)
+    frames = np.array([it.frames(it.seconds(100)) for it in tabs])
     assert set(frames[:50]) == {24}
     assert set(frames[50:]) == {5}
     assert 0.7 < (frames + 3) @ costs / pacer.period < 0.85

@@ -55,7 +55,7 @@ def test_a_closed_tabs_jobs_end(submit):
     until(lambda: tickets[2].ahead == 2)
     host.close()
     assert submit(pow, 2, 10, lengthy=True)[1]() == 1024
-    until(lambda: not tickets[0].lane.busy)
+    until(lambda: not tickets[0].queue.busy)
 
 
 def test_a_job_that_only_looked_small_makes_way(submit, monkeypatch):

@@ -66,7 +66,7 @@ class Controls:
         self.slots[slot] = button = widgets.button(self._tab, label, action, *classes)
         if enabled:
             button.disabled = not enabled()
-            self._refreshers.append(lambda: setattr(button, "disabled", not enabled()))
+            self._refreshers.append(lambda: widgets.show(button, disabled=not enabled()))
 
     def bind(
         self,
@@ -216,4 +216,4 @@ class Controls:
             lambda: tuner.value(name),
             lambda value: tuner.change(**{name: setting.check(value)}),
         )
-        self._refreshers.append(lambda: setattr(slider, "live", tuner.from_start))
+        self._refreshers.append(lambda: widgets.show(slider, live=tuner.from_start))

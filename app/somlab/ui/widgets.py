@@ -50,6 +50,12 @@ def holder(*objects: Any) -> pn.Column:
     return pn.Column(*objects, margin=0, sizing_mode="stretch_width")
 
 
+def show(widget: Any, **values: Any) -> None:
+    """Set these parameters. Most are as they were, and comparing is ten times quicker."""
+    if any(getattr(widget, name) != value for name, value in values.items()):
+        widget.param.update(**values)
+
+
 class Slider(Script):
     """A range input that stops at `stops`, and at `value` if that lies elsewhere.
 
@@ -86,7 +92,7 @@ class Binding:
     def refresh(self, **also: Any) -> None:
         self._showing = True
         try:
-            self.widget.param.update(value=self._read(), **also)
+            show(self.widget, value=self._read(), **also)
         finally:
             self._showing = False
 

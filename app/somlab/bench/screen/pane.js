@@ -53,7 +53,7 @@ export class Pane {
     this.drag = new Drag(this, drag, () => point(null))
     this.turn = new Turn(this, (right, forward) => {
       point(null)
-      turn(right, forward)
+      return turn(right, forward)
     }, () => turn())
     heading.append(this.turn.el, this.drag.el)
     if (zoomed) {

@@ -25,7 +25,7 @@ class Screen {
     this.ask = (...message) => ask(model, ...message)
     this.sendPointer = paced(model, "point")
     this.row = element("div", {className: "panes"})
-    this.timeline = new Timeline({seek: (step) => this.act("seek", step), back: () => this.act("back")})
+    this.timeline = new Timeline({seek: paced(model, "seek"), back: () => this.act("back")})
     this.status = element("p", {role: "status"})
     this.progress = element("progress", {max: 1, ariaLabel: "Replay"})
     const cancel = element("button", {className: "button quiet", onclick: () => this.act("stop")}, "Cancel")
@@ -82,7 +82,7 @@ class Screen {
       draw: (places) => sendKept(this.model, "draw", places),
       drag: (...message) => this.ask("drag", at, ...message),
       zoomed: this.model.zooms && ((factor, window) => sendZoom(at, factor, window)),
-      turn: (...degrees) => this.act("turn", ...degrees),
+      turn: (...degrees) => this.ask("turn", ...degrees),
     }, this.look)
     this.panes.push(pane)
     this.row.append(pane.el)

@@ -2,12 +2,11 @@
 
 import {element} from "../../runtime/dom.js"
 
-const SEEK_GAP_MS = 60
-
 export class Timeline {
   #held = false
-  #timer = null
+  #unanswered = 0
 
+  // `seek(step)` is paced.
   constructor({seek, back}) {
     this.range = element("input", {type: "range", min: 0, ariaLabel: "Timeline", title: "Drag to any step of this run."})
     this.marks = element("div", {className: "edits"})
@@ -15,12 +14,11 @@ export class Timeline {
     this.el = element("div", {className: "timeline"}, this.back, element("div", {}, this.range, this.marks))
     this.range.onpointerdown = () => (this.#held = true)
     this.range.onpointerup = this.range.onpointercancel = () => (this.#held = false)
-    this.range.oninput = () => {
+    this.range.oninput = async () => {
       this.#fill()
-      this.#timer ??= setTimeout(() => {
-        this.#timer = null
-        seek(this.range.valueAsNumber)
-      }, SEEK_GAP_MS)
+      this.#unanswered++
+      await seek(this.range.valueAsNumber)
+      this.#unanswered--
     }
   }
 
@@ -30,7 +28,7 @@ export class Timeline {
 
   show(step, {horizon, edits, goal}) {
     this.back.disabled = step === 0
-    if (this.#held || this.#timer) return
+    if (this.#held || this.#unanswered) return
     this.range.max = horizon
     this.range.value = goal ?? step
     this.#fill()

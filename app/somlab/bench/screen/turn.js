@@ -1,4 +1,4 @@
-// Turning input space by dragging. Python projects it anew, so a turn waits for the last one's picture.
+// Turning input space by dragging. Python projects it anew, so a turn waits for the last one's answer.
 
 import {element} from "../../runtime/dom.js"
 import {WHOLE} from "../../views/output/figure.js"
@@ -7,15 +7,14 @@ const DEGREES_ACROSS = 180 // for a drag from one side of the pane to the other
 const DEGREES_A_KEY = 15
 const CLICK_SLACK_PX = 4
 const TOUCH_SLACK_PX = 10
-const PATIENCE_MS = 500
 
 export class Turn {
   dragged = false // whether the last press turned the space, and so was no click
   #held = null // where the pointer was last
   #owed = [0, 0]
-  #sentAt = -Infinity
+  #isSending = false
 
-  // `turned(right, forward)` gets whole degrees.
+  // `turned(right, forward)` gets whole degrees, and resolves once that is answered.
   constructor(pane, turned, turnBack) {
     Object.assign(this, {pane, turned})
     this.hint = element("small", {hidden: true, title: "Or press Shift and an arrow key."}, "Drag to turn")
@@ -44,8 +43,6 @@ export class Turn {
     this.back.hidden = !(isTurned && this.pane.scene.turns)
     this.hint.hidden = !this.#applies || isTurned
     this.pane.surface.classList.toggle("turns", this.#applies)
-    this.#sentAt = -Infinity
-    this.#add(0, 0)
   }
 
   #press({pointerId, isPrimary, clientX, clientY}) {
@@ -69,12 +66,14 @@ export class Turn {
     this.#add(...moved.map((pixels) => (pixels * DEGREES_ACROSS) / this.pane.size[0]))
   }
 
-  #add(right, forward) {
+  async #add(right, forward) {
     this.#owed = [this.#owed[0] + right, this.#owed[1] + forward]
     const whole = this.#owed.map(Math.trunc)
-    if (!whole.some(Boolean) || performance.now() - this.#sentAt < PATIENCE_MS) return
+    if (!whole.some(Boolean) || this.#isSending) return
     this.#owed = this.#owed.map((degrees, axis) => degrees - whole[axis])
-    this.#sentAt = performance.now()
-    this.turned(...whole)
+    this.#isSending = true
+    await this.turned(...whole)
+    this.#isSending = false
+    this.#add(0, 0)
   }
 }
