@@ -146,6 +146,9 @@ def labels_per_unit(som: Model, data: Data, labels: Iterable[Any]) -> dict[Coord
 def nearest_inputs(som: Model, data: Data) -> Indices:
     """The row nearest to each unit, lattice-shaped."""
     som, rows = map_and_rows(som, data)
+    if som.parameters.metric == "euclidean" and checks.is_ordinary(rows):
+        # The search for winners, with the roles of rows and units swapped.
+        return search.best_units("euclidean", rows.T, som.w.T)[:, 0].reshape(som.shape)
     measure = metrics.resolve(som.parameters.metric)
     parts = search.blocks(som.lattice.size, rows.size)
     found = [measure(rows.T[:, :, None], som.w[:, None, part]).argmin(0) for part in parts]

@@ -3,6 +3,7 @@
 import math
 import struct
 import zlib
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -38,18 +39,40 @@ def _chunk(kind: bytes, body: bytes) -> bytes:
     return struct.pack(">I", len(body)) + kind + body + struct.pack(">I", zlib.crc32(kind + body))
 
 
-def repaint(som: Map, data: Dataset, pixels: np.ndarray) -> Repainted:
-    """Give each pixel its winner's color. `data` is the photo as the map learned it."""
-    palette = photos.as_bytes(data.scale.undo(som.w.T))
+@dataclass(frozen=True, eq=False)
+class Block:
+    """A run of a photo's pixels, ready to be repainted."""
+
+    place: slice
+    colors: np.ndarray  # each once
+    inputs: np.ndarray  # those colors, scaled as the map takes them
+    counts: np.ndarray  # how many pixels have each
+    which: np.ndarray  # which of them each pixel has
+
+
+def in_blocks(data: Dataset, pixels: np.ndarray) -> Iterator[Block]:
     flat = pixels.reshape(-1, 3)
-    winners, squares = np.empty(len(flat), np.int32), 0.0
-    for block in search.blocks(len(flat), 1):
-        colors, which = _distinct(flat[block])
-        inputs = data.scale.apply(colors / 255)
-        best = search.best_units(som.parameters.metric, som.w, inputs)[:, 0]
-        winners[block] = best[which]
-        squares += np.square(palette[best] - colors.astype(float)).sum(axis=1)[which].sum()
-    psnr = 10 * math.log10(255**2 * flat.size / squares) if squares else math.inf
+    for place in search.blocks(len(flat), 1):
+        colors, which = _distinct(flat[place])
+        inputs, counts = data.scale.apply(colors / 255), np.bincount(which).astype(float)
+        yield Block(place, colors.astype(float), inputs, counts, which)
+
+
+def repaint(
+    som: Map, data: Dataset, pixels: np.ndarray, blocks: Iterable[Block] | None = None
+) -> Repainted:
+    """Give each pixel its winner's color. `data` is the photo as the map learned it.
+
+    To repaint the same pixels many times, keep what `in_blocks` gives, and pass it as `blocks`.
+    """
+    palette = photos.as_bytes(data.scale.undo(som.w.T))
+    winners, squares = np.empty(pixels.size // 3, np.int32), 0.0
+    for block in blocks or in_blocks(data, pixels):
+        best = search.best_units(som.parameters.metric, som.w, block.inputs)[:, 0]
+        winners[block.place] = best.take(block.which)
+        gaps = palette.astype(float).take(best, axis=0) - block.colors
+        squares += (block.counts @ np.square(gaps, out=gaps)).sum()
+    psnr = 10 * math.log10(255**2 * pixels.size / squares) if squares else math.inf
     return Repainted(palette, winners.reshape(pixels.shape[:2]), psnr)
 
 

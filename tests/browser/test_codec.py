@@ -26,6 +26,7 @@ def random_value(chance, depth, earlier):
         lambda: numbers.normal(size=shape).astype(np.float32),
         lambda: numbers.integers(-(2**31), 2**31, shape),
         lambda: numbers.integers(2**32, size=shape, dtype=np.uint32),
+        lambda: numbers.integers(256, size=shape, dtype=np.uint8),
         lambda: chance.choice(earlier),  # marks share arrays
     ]
     if depth:
@@ -49,7 +50,8 @@ def changed(value, chance, earlier):
 def plain(value):
     if isinstance(value, np.ndarray):
         numbers = value.ravel().tolist()
-        return {"type": TYPES[value.dtype.kind], "shape": list(value.shape), "numbers": numbers}
+        kind = "Uint8Array" if value.dtype == np.uint8 else TYPES[value.dtype.kind]
+        return {"type": kind, "shape": list(value.shape), "numbers": numbers}
     if isinstance(value, dict):
         return {key: plain(part) for key, part in value.items()}
     return [*map(plain, value)] if isinstance(value, list | tuple) else value

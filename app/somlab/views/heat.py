@@ -1,7 +1,7 @@
 """Views that give each unit one number, as a color."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
@@ -36,14 +36,15 @@ def heat_map(
 def _on_one_scale(
     snapshot: Snapshot, values_of: Callable[[Snapshot], np.ndarray]
 ) -> tuple[np.ndarray, tuple[float, float]]:
-    """This map's values, and the span of those of all maps that are shown side by side.
-
-    One that flies apart is left out of the span, or it would leave the others all one color.
-    """
+    """This map's values, and the span of those of all maps that are shown side by side."""
     values = {it: values_of(it) for it in snapshot.on_one_scale}
-    sound = [it for it in values if not it.flies_apart] or values
-    every = np.concatenate([values[it].ravel() for it in sound])
+    every = np.concatenate([values[it].ravel() for it in _sound(snapshot)])
     return values[snapshot], (every.min(), every.max())
+
+
+def _sound(snapshot: Snapshot) -> Sequence[Snapshot]:
+    """The maps that set the span. One that flies apart would leave the others all one color."""
+    return [it for it in snapshot.on_one_scale if not it.flies_apart] or snapshot.on_one_scale
 
 
 def _distance_map(
@@ -87,12 +88,9 @@ def planes(snapshot: Snapshot) -> Scene:
     shown = range(len(data.features))[int(ends[0]) - 1 : int(ends[-1])]
     weights = {it: it.backdrop.data.scale.undo(it.som.w.T).T for it in snapshot.on_one_scale}
 
-    def plane(feature: int) -> tuple[np.ndarray, tuple[float, float]]:
-        return _on_one_scale(snapshot, lambda it: weights[it][feature])
-
     if len(shown) == 1:
         caption = f"Each unit's {data.features[shown[0]]}, in the data's own units."
-        values, span = plane(shown[0])
+        values, span = _on_one_scale(snapshot, lambda it: weights[it][shown[0]])
         return heat_map(backdrop, values, caption, span)
 
     left, top, right, bottom = board.box
@@ -105,9 +103,11 @@ def planes(snapshot: Snapshot) -> Scene:
     height = bottom - top + 2.2 * size
     shifts = [(rank % across * width, rank // across * height) for rank in range(len(shown))]
     marks: list[Mark] = []
-    for feature, shift in zip(shown, shifts, strict=True):
-        values, span = plane(feature)
-        marks += board.paint(palette.heat(values, *span), shift)
+    every = np.hstack([weights[it][shown.start : shown.stop] for it in _sound(snapshot)])
+    low, high = every.min(axis=1, keepdims=True), every.max(axis=1, keepdims=True)
+    colors = palette.heat(weights[snapshot][shown.start : shown.stop], low, high)
+    for rgb, shift in zip(colors.reshape(len(shown), -1, 3), shifts, strict=True):
+        marks += board.paint(rgb, shift)
     letters = max(int(width / size / 0.6), 4)
     titles = tuple(
         shortened(data.features[feature], letters, tail=letters // 3) for feature in shown
@@ -117,7 +117,7 @@ def planes(snapshot: Snapshot) -> Scene:
     return Scene(
         (left, top - 1.6 * size, right + (across - 1) * width, bottom + shifts[-1][1]),
         tuple(marks),
-        np.concatenate([board.xy + shift for shift in shifts]),
+        (np.array(shifts)[:, None] + board.xy).reshape(-1, 2),
         "One small map per feature, each on its own scale.",
         text=", ".join(data.features[feature] for feature in shown),
         ramp=("low", "high"),

@@ -154,6 +154,7 @@ class Snapshot:
     spotlight: Spotlight | None = None
     passing_row: int | None = None  # an input to mark, without the rest of its step
     fleeting: bool = False  # whether the picture will be gone in a twentieth of a second
+    detail: float = 1  # the share of a photo's pixels that there is time to repaint
     zoom: Zoom = WHOLE
     sketching: bool = False  # whether the inputs are being drawn, and matter more than the net
     #: The maps shown side by side, this one among them. Only `side_by_side` sets it.

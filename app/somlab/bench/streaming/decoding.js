@@ -1,16 +1,17 @@
 // Reads what encoding.py writes.
 
-const TYPES = {f: Float32Array, i: Int32Array, u: Uint32Array}
+const TYPES = {f: Float32Array, i: Int32Array, u: Uint32Array, byte: Uint8Array}
 
 function array(old, [type, start, shape], differences) {
-  const count = shape.reduce((product, side) => product * side, 1)
+  const length = shape.reduce((product, side) => product * side, 1)
+  const count = Math.ceil((length * TYPES[type].BYTES_PER_ELEMENT) / 4) // of words
   const bytes = new Uint8Array(4 * count)
   if (ArrayBuffer.isView(old)) bytes.set(new Uint8Array(old.buffer).subarray(0, bytes.length))
   for (let byte = 0; byte < 4; byte++) {
     const from = (byte * differences.length) / 4 + start
     for (let at = 0; at < count; at++) bytes[4 * at + byte] += differences[from + at]
   }
-  return Object.assign(new TYPES[type](bytes.buffer), {shape})
+  return Object.assign(new TYPES[type](bytes.buffer, 0, length), {shape})
 }
 
 function patched(old, change, differences) {

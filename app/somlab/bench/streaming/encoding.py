@@ -2,8 +2,8 @@
 
 A change is `[value]` for a plain value, `{"$": [type, start, shape]}` for an array, or an object of
 its parts' changes, with "!" set where it does not build on the old one. The numbers of all arrays
-follow the JSON, each byte as its difference from the array that it replaces. They have four bytes
-each, and go as all first bytes, then all second bytes and so on, which deflates far better.
+follow the JSON, each byte as its difference from the array that it replaces. They go in words
+of four bytes, as all first bytes, then all second bytes and so on, which deflates far better.
 """
 
 import json
@@ -13,7 +13,7 @@ from typing import Any
 
 import numpy as np
 
-_TYPES = {"f": np.float32, "i": np.int32, "u": np.uint32}
+_TYPES = {"f": np.float32, "i": np.int32, "u": np.uint32, "byte": np.uint8}
 _LARGE_FRAME_BYTES = 20_000  # past this the Wi-Fi is scarcer than the time to pack tighter
 _SAME = object()
 _Known = tuple[Any, Any]  # a value that was sent, and its bytes or its parts
@@ -75,8 +75,9 @@ class _Message:
         return (new, kept), changes or _SAME
 
     def _compare_array(self, known: _Known, new: np.ndarray) -> tuple[_Known, Any]:
-        kind = new.dtype.kind
+        kind = "byte" if new.dtype.char == "B" else new.dtype.kind
         raw = new.astype(_TYPES[kind], copy=False).tobytes()
+        raw += bytes(-len(raw) % 4)
         old, before = known if isinstance(known[0], np.ndarray) else (None, b"")
         if old is not None and raw == before and (old.shape, old.dtype) == (new.shape, new.dtype):
             return (new, raw), _SAME

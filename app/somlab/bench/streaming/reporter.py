@@ -17,16 +17,20 @@ from somlab.bench.overlays import Overlays
 from somlab.bench.screen import pointing, status
 from somlab.bench.speeds import all_converge
 from somlab.bench.state import Bench
+from somlab.runtime.rationing.pacing import PACER
 from somlab.templating import number
 from somlab.views import wording
 from somlab.views.scene import Scene
-from somlab.views.snapshot import WHOLE, Zoom
+from somlab.views.snapshot import WHOLE, Snapshot, Zoom
 from somlab.views.space import empty_scenes
 
 _DASHES = "Solid lines are map A, dashed ones map B."
 _CURVE_POINTS = 100
 _STEPS_TO_CONVERGE = 10  # usually; the timeline grows if it takes more
 _RUNNING_STATUS_SECONDS = 2
+_COUNTING_VIEWS: tuple[str, ...] = ("hits", "classes", "means")
+_NAMING_VIEWS = ("labels", "nearest")  # they count too, in a crowd and on large data
+_LONG_SEARCH = 1_000_000  # rows times weights
 
 
 class Reporter:
@@ -63,7 +67,7 @@ class Reporter:
         elif earlier and not bench.marked and (tally := self._pane_of_tally()) is not None:
             # Finding every row's winner can cost ten frames, so it is done once a message.
             other, zoom = bench.display.views[1 - tally], self.zooms.get(1 - tally, WHOLE)
-            scenes = views.draw_all([other], self._overlays.snapshots(), {0: zoom})
+            scenes = views.draw_all([other], self._snapshots(), {0: zoom})
         else:
             scenes = self.draw()
             if bench.marked:
@@ -96,13 +100,22 @@ class Reporter:
         return row, draw_stage(view, snapshot, record, stage, self.zooms.get(0, WHOLE))
 
     def _pane_of_tally(self) -> int | None:
-        """Of one map's two views, the one that counts hits."""
-        shown = self._bench.display.views if len(self._bench.histories) == 1 else ()
-        counting = [pane for pane, view in enumerate(shown) if view in ("hits", "classes", "means")]
+        """Of one map's two views, the one that has to search all rows for the nearest."""
+        bench, searching = self._bench, _COUNTING_VIEWS
+        shown = bench.display.views if len(bench.histories) == 1 else ()
+        if PACER.detail < 1 and len(bench.history.sample) * bench.history.map.w.size > _LONG_SEARCH:
+            searching += _NAMING_VIEWS
+        counting = [pane for pane, view in enumerate(shown) if view in searching]
         return counting[-1] if counting and len(shown) == 2 else None
 
     def draw(self) -> list[Scene]:
-        return views.draw_all(self._bench.display.views, self._overlays.snapshots(), self.zooms)
+        return views.draw_all(self._bench.display.views, self._snapshots(), self.zooms)
+
+    def _snapshots(self) -> list[Snapshot]:
+        snapshots = self._overlays.snapshots()
+        for snapshot in snapshots:
+            snapshot.detail = PACER.detail if snapshot.fleeting else 1
+        return snapshots
 
     def summary(self) -> dict[str, Any]:
         bench = self._bench

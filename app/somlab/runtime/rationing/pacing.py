@@ -11,6 +11,7 @@ _MOST_TIME = 0.8  # the share of the loop's time for running maps; the rest carr
 _LEAST_TIME = 0.25  # the share that they keep, however many other tabs wait for a turn
 _SENDING = 3  # handing a message over takes about as long as this many frames
 _LARGE_CROWD = 120  # past this, messages of 24 frames would alone take much of the time
+_FULL_DETAIL = 13  # the most running maps that a photo can be repainted for, pixel by pixel
 _LEEWAY = 1.5  # a turn that overruns by less than this factor is not made up for
 
 
@@ -33,6 +34,11 @@ class Pacer:
     def period(self) -> float:
         """The seconds from one of a tab's messages to its next."""
         return self.frames_per_message * FRAME_SECONDS
+
+    @property
+    def detail(self) -> float:
+        """For costly pictures of a running map. It halves as the crowd doubles."""
+        return 0.5 ** (max(len(self.running) - 1, 0) // _FULL_DETAIL).bit_length()
 
     def share(self) -> float:
         """The seconds a tab may work each second. What light tabs leave goes to the heavy ones."""

@@ -25,6 +25,7 @@ _CELL_LINES = {
     name: {"line_color": color, "line_width": width}
     for name, (color, width) in (("side", CELL_SIDE), ("border", _GROUP_BORDER))
 }
+_INKS = np.arange(256, dtype="<u4") << 24  # black, of each opacity
 
 
 @dataclass(frozen=True)
@@ -32,11 +33,19 @@ class Raster:
     box: Box
     columns: int
     rgb: np.ndarray  # row by row; or, with one byte a pixel, how much black ink it has
+    picks: np.ndarray | None = None  # if `rgb` is a palette: each pixel's place in it
 
     @cached_property
     def properties(self) -> Properties:
+        """Ink and picks stay folded as values and picks: a quarter of the bytes."""
         left, top, right, bottom = self.box
-        image = _pixels(self.rgb).reshape(-1, self.columns)
+        image: Any
+        if self.rgb.ndim == 1:
+            image = {"values": _INKS, "picks": self.rgb.reshape(-1, self.columns)}
+        elif self.picks is not None:
+            image = {"values": _pixels(self.rgb), "picks": self.picks.reshape(-1, self.columns)}
+        else:
+            image = _pixels(self.rgb).reshape(-1, self.columns)
         place = {"x": left, "y": top, "dw": right - left, "dh": bottom - top}
         return {"kind": "raster", "image": image, **place}
 
@@ -183,8 +192,6 @@ def _colors(paint: Paint) -> Any:
 
 def _pixels(rgb: np.ndarray) -> np.ndarray:
     """Each color as one number, whose four bytes lie in memory as red, green, blue and alpha."""
-    if rgb.ndim == 1:  # as black of that opacity, only one byte of the four ever changes
-        return rgb.astype("<u4") << 24
     rgba = np.full((len(rgb), 4), 255, np.uint8)
     rgba[:, 0], rgba[:, 1], rgba[:, 2] = rgb.T  # by columns is three times as fast
     return rgba.view(np.uint32).ravel()

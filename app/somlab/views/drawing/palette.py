@@ -54,9 +54,10 @@ def _color_range(low: np.ndarray, high: np.ndarray) -> tuple[Any, Any]:
     return low, np.where(high > low, high, low + 1)
 
 
-def heat(values: np.ndarray, low: float, high: float) -> np.ndarray:
-    span = high - low if high - low > 1e-12 * max(abs(low), abs(high)) else np.inf
-    return HEAT[shares((values.ravel() - low) / span)]
+def heat(values: np.ndarray, low: Any, high: Any) -> np.ndarray:
+    """`low` and `high` are numbers, or columns with one for each row of `values`."""
+    span = np.where(high - low > 1e-12 * np.maximum(abs(low), abs(high)), high - low, np.inf)
+    return HEAT.take(shares((values - low) / span).ravel(), axis=0)
 
 
 def tinted(colors: np.ndarray, share: float) -> np.ndarray:

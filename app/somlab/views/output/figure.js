@@ -24,6 +24,12 @@ export function fit([left, top, right, bottom], [width, height], zoom = WHOLE) {
 const isColumn = (given) => typeof given === "object" && given !== null
 
 function column(given) {
+  if (given.picks) {
+    const {values, picks} = given
+    const image = new Uint32Array(picks.length)
+    for (let at = 0; at < picks.length; at++) image[at] = values[picks[at]]
+    return column(Object.assign(image, {shape: picks.shape}))
+  }
   if (given.pairs) {
     const {values, pairs} = given // the two ends of each line, and then a gap
     const path = new Float32Array(1.5 * pairs.length).fill(NaN)

@@ -117,6 +117,8 @@ def _filled_renderers(properties: Properties, pt: float, scale: float) -> list[G
 
 
 def _column(given: Any) -> Any:
+    if isinstance(given, dict) and "picks" in given:
+        return [given["values"][given["picks"]]]
     if isinstance(given, dict):  # the two ends of each line, and then a gap
         ends = given["values"][given["pairs"]]
         return np.column_stack([ends, np.full(len(ends), np.nan)]).ravel()

@@ -87,6 +87,7 @@ class _Painter:
         if isinstance(mark, Raster):
             corner, far = np.rint(self._pixels(np.reshape(mark.box, (2, 2)))).astype(int)
             rgb = mark.rgb if mark.rgb.ndim == 2 else (255 - mark.rgb).repeat(3)
+            rgb = rgb if mark.picks is None else rgb[mark.picks]
             cells = Image.fromarray(np.ascontiguousarray(rgb).reshape(-1, mark.columns, 3))
             sides = tuple(np.maximum(far - corner, 1))
             self.image.paste(cells.resize(sides, Image.Resampling.NEAREST), tuple(corner))
