@@ -23,7 +23,7 @@ import psutil
 from playwright.async_api import async_playwright
 from students import LightTab, RealTab, in_pieces
 
-SECONDS = 10
+SECONDS = 6
 NETS = ("color", "space", "animals")
 OWN_DATA = "page=lab&task=data"
 HEAVY = {

@@ -135,8 +135,10 @@ class LightTab:
         await self._has_own_data.wait()
         return True
 
-    def bring_everyone(self, secret: str) -> None:
+    def become_teacher(self, secret: str) -> None:
         self._tell("RoomHtml", "teacher", secret)
+
+    def bring_everyone(self) -> None:
         self._tell("RoomHtml", "bring")
 
     async def reach(self, step: int) -> None:

@@ -1,7 +1,8 @@
 """A whole class does the same thing at once, while three others watch. On loopback.
 
-python benchmarks/targets.py [drag] [browser] [train] [tour] [run] [bring] [photo] [memory] --seed 0
+python benchmarks/targets.py [CASE ...] --seed 0
 
+The cases are drag, browser, train, tour, run, bring, photo, memory and hall.
 The seed draws the runs' seeds, the sliders and their paths, and the pages, methods and views.
 """
 
@@ -38,6 +39,8 @@ TOUR_SLIDERS = {"Distance factor σ": np.arange(31) / 10, "Learning factor α": 
 async def watched(server: Server) -> AsyncIterator[None]:
     """Three watch Color meanwhile, and a fourth keeps pressing Stop and Start."""
     *watchers, restless = await join(server, 4, "net=color")
+    for tab in (*watchers, restless):
+        tab.become_teacher(server.secret())  # or they would be brought along with the class
     await start([*watchers, restless])
     stops = []
 
@@ -166,11 +169,12 @@ async def bring(chance: random.Random) -> None:
         step = chance.randrange(100, 2000)
         query = f"{drawn_page(chance)}&step={step}"
         (teacher,) = await join(server, 1, query)
+        teacher.become_teacher(server.secret())
         await teacher.reach(step)
         async with watched(server):
             began, waits = time.perf_counter(), []
             arrivals = asyncio.gather(*(tab.reach(step) for tab in students))
-            teacher.bring_everyone(server.secret())
+            teacher.bring_everyone()
             while not arrivals.done():
                 waits.append(await teacher.take_step())
                 await asyncio.wait([arrivals], timeout=0.2)
@@ -178,6 +182,12 @@ async def bring(chance: random.Random) -> None:
                 f"  All are there after {time.perf_counter() - began:.1f} s;",
                 f"the teacher's slowest Step took {max(waits):.2f} s: {query}",
             )
+
+
+async def hall(_: random.Random) -> None:
+    """More tabs than one process is meant for"""
+    for count in (200, 300):
+        await run_together("net=color", count)
 
 
 def phone_photo(chance: random.Random) -> bytes:
@@ -228,7 +238,9 @@ async def memory(chance: random.Random) -> None:
 
 
 if __name__ == "__main__":
-    cases = {it.__name__: it for it in (drag, browser, train, tour, run, bring, photo, memory)}
+    cases = {
+        it.__name__: it for it in (drag, browser, train, tour, run, bring, photo, memory, hall)
+    }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("cases", nargs="*", default=cases)
     parser.add_argument("--seed", type=int, default=0)
