@@ -408,3 +408,20 @@ def test_a_class_is_brought_to_an_assignment_and_what_they_type_there_is_kept(
     student.send(student.page.view.signing, "number", "7")
     act(student, "back")
     assert 'value="7"' in session("page=assignment", student.storage).page.view.signing.html
+
+
+def test_back_from_another_assignment_leads_to_the_students_task(course, session, teacher):
+    (course / "b.assignment.toml").write_text('format = 1\ntitle = "B"\n[[tasks]]\nask = "Why?"')
+    ours, student = teacher("page=assignment&assignment=b"), session("page=assignment")
+    student.page.enter()  # the address that it first gave has been delivered
+    (the_list,) = (it["query"] for _, do, it in student.messages if do == "address")
+    student.navigate("page=assignment&assignment=week_3")
+    student.send(student.page.view.signing, "number", "7")
+    student.navigate("page=assignment&assignment=week_3&task=2")
+    act(ours, "bring")
+    hear(student)
+    assert student.page.assignment.title == "B"
+    act(student, "back")
+    assert (student.page.assignment.title, student.page.task.position) == ("Week 3", 2)
+    student.navigate(the_list)
+    assert student.page.assignment is None

@@ -31,6 +31,7 @@ class AssignmentPage(Page):
         self.view: Overview | TaskView | None = None
         self._student = ("", "")  # the id and the number that the view was made for
         self._is_shown = False
+        self._before_visit: tuple[Assignment | None, Task | None] | None = None
         self._follow(query)
         tab.work.watch(PREFIX, self._follow_work)
 
@@ -41,8 +42,11 @@ class AssignmentPage(Page):
     def leave(self) -> None:
         self._is_shown = False
         self._drop_view()
+        if self._before_visit:
+            (self.assignment, self.task), self._before_visit = self._before_visit, None
 
     def navigate(self, query: Mapping[str, str]) -> None:
+        self._before_visit = None
         before = (self.assignment, self.task)
         self._follow(query)
         if (self.assignment, self.task) != before:
@@ -54,7 +58,9 @@ class AssignmentPage(Page):
     def go_to(self, place: str) -> None:
         """A student who is in one of its tasks stays there."""
         if place and not (self.assignment and self.assignment.name == place):
+            own = self._before_visit or (self.assignment, self.task)
             self.navigate({"assignment": place})
+            self._before_visit = own
 
     def way_back(self) -> str:
         """HTML for other pages, where a student looks something up."""
@@ -86,7 +92,8 @@ class AssignmentPage(Page):
         if not assignment:
             html = paper.render("list", assignments=assignments().values())
             self._holder.objects = [Html(tab, html, stylesheets=paper.STYLESHEETS)]
-            tab.set_address("page=assignment")
+            # The page's name alone would lead to the page as it was left.
+            tab.set_address("page=assignment&assignment=")
             return
         record = Record(tab.work, assignment, student)
         record.catch_up()
