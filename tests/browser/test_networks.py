@@ -143,6 +143,7 @@ def test_own_data_and_a_half_typed_worksheet_come_back_after_a_restart(bench, re
     tab.press("Own data")
     page.get_by_label("Upload a table").set_input_files(ROOT / "assets/tables/fruit.csv")
     tab.says("48 rows")
+    tab.task("Watch")
     page.get_by_role("slider", name="Timeline").fill("700")
     tab.wait_for_step(700)
     picture = tab.pixels()

@@ -26,17 +26,18 @@ def profiles(snapshot: Snapshot) -> Scene:
     shares = (snapshot.som.w[: len(features), units].T - low) / span
     shares = np.rint(np.nan_to_num(shares).clip(0, 1) * _LEVELS) / _LEVELS
     size = stride if board.tiled else 0.85
+    xy = board.xy[units] - (0.5 if size % 2 == 0 else 0)  # in the middle of the units it covers
 
     legend: tuple[tuple[str, str], ...] = ()
     if len(features) <= _MOST_IN_A_FAN:
         codes = [Plasma256[at] for at in np.linspace(*_FEATURE_COLORS, len(features), dtype=int)]
         if backdrop.data.kind == "colors":
             codes = ["#dc2626", "#16a34a", "#2563eb"]
-        glyphs = _fans(board.xy[units], shares, size, palette.to_bytes(codes))
+        glyphs = _fans(xy, shares, size, palette.to_bytes(codes))
         legend = tuple(zip(codes, (shortened(name, 24) for name in features), strict=True))
         caption = "A slice grows with a weight, from the data's least to its greatest."
     else:
-        glyphs = _lines(board.xy[units], shares, size)
+        glyphs = _lines(xy, shares, size)
         first, last = shortened(features[0]), shortened(features[-1])
         caption = f"A line runs through a unit's weights, from {first} to {last}."
         caption += " Each is scaled to its range in the data."
