@@ -113,7 +113,8 @@ def test_the_picture_is_what_the_screen_shows_under_a_line_about_the_run(bench):
     assert abs(len(rows) - 1000 * box["height"] / box["width"]) < 4  # all that the zoom shows
     for pane, left in enumerate((25, 1050)):
         saved = ImageOps.fit(picture.crop((left, rows[0], left + 1000, rows[-1])), (20, 20), 4)
-        shown = Image.fromarray(tab.pixels(pane).astype(np.uint8)).resize((20, 20), 4)
+        on_screen = tab.pixels(pane)[1:, 1:]  # a square pane begins with a blank line of pixels
+        shown = Image.fromarray(on_screen.astype(np.uint8)).resize((20, 20), 4)
         assert np.abs(np.asarray(saved).astype(int) - np.asarray(shown)).mean() < 4
 
 
