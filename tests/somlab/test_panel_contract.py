@@ -1,6 +1,8 @@
 """What we use of Panel, Bokeh and Tornado beyond their public API. pyproject.toml bounds them."""
 
 import inspect
+import subprocess
+import sys
 
 import panel.io.document
 from bokeh.document import Document
@@ -61,3 +63,19 @@ def test_tornado_keeps_its_listeners_where_the_limit_on_sockets_expects_them():
     assert "self._stopped = True" in stopping
     accepting = inspect.signature(TCPServer._handle_connection)
     assert [*accepting.parameters] == ["self", "connection", "address"]
+
+
+def test_the_shortcuts_in_bokehs_models_leave_a_page_as_it_was():
+    script = """
+import bokeh.document
+from somlab.runtime.server import host, quick_models
+from somlab.shell.session import Shell
+from somlab.ui.tab import Tab
+
+document = bokeh.document.Document()
+Shell(Tab(host.ServerHost(document)), {"page": "lab"}).panel.server_doc(document, location=False)
+before = document.to_json(deferred=False)
+quick_models.install()
+assert document.to_json(deferred=False) == before
+"""
+    subprocess.run([sys.executable, "-c", script], check=True)

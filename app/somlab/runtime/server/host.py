@@ -8,6 +8,7 @@ from typing import Any
 from weakref import WeakSet
 
 import deflate
+from bokeh.core.property.validation import validate
 from bokeh.document import Document, without_document_lock
 from panel.io.resources import LOCAL_DIST
 from panel.io.state import set_curdoc
@@ -77,7 +78,11 @@ class ServerHost(Host):
             self._document.add_next_tick_callback(callback)
 
     def call_in_turn(self, callback: Callback, turn: Turn = "action") -> None:
-        self.call_later(self._queued(callback, turn))
+        def build_page() -> None:
+            with validate(False):  # as for a tab's first page
+                callback()
+
+        self.call_later(self._queued(build_page if turn == "page" else callback, turn))
 
     def repeat(self, callback: Callback, seconds: float) -> Callback:
         queued = self._queued(callback, "frames")

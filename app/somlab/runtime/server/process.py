@@ -6,11 +6,10 @@ import platform
 from functools import cache
 
 import panel.io.document
-from bokeh.settings import settings
 from threadpoolctl import threadpool_limits
 from tornado.ioloop import IOLoop
 
-from somlab.runtime.server import workers
+from somlab.runtime.server import quick_models, workers
 
 _COLLECTING_SECONDS = 10  # the least between two full collections
 
@@ -18,7 +17,7 @@ _COLLECTING_SECONDS = 10  # the least between two full collections
 @cache
 def prepare() -> None:
     threadpool_limits(1)  # our matrices are small, and idle BLAS threads spin
-    settings.perform_document_validation = False  # the same page would be checked at each visit
+    quick_models.install()
     # A full collection stops every tab. Leave the libraries' objects out of it, and make it rare.
     gc.freeze()
     gc.set_threshold(20_000, 10, 30)
