@@ -9,6 +9,7 @@ import pytest
 from somcore.catalog import CATALOG
 from somcore.runs import map_at
 from somcore.runs.history import History
+from somlab.bench import tuning
 from somlab.bench.streaming import replaying
 
 
@@ -72,3 +73,18 @@ def test_the_tab_replays_by_itself_once_the_worker_has_failed(tab):
     tab.bench.seek(3000)
     answer_all(tab)
     assert np.array_equal(tab.bench.history.map.w, map_at(tab.bench.runs[0], 3000).w)
+
+
+def test_a_drag_that_waits_long_for_the_worker_still_gets_its_picture(tab, monkeypatch):
+    tab.bench.seek(5000)
+    answer_all(tab)
+    monkeypatch.setattr(replaying, "_WORKER_SECONDS", 60)
+    monkeypatch.setattr(tuning, "PATIENCE_SECONDS", 0)
+    monkeypatch.setattr(tuning, "_LONGEST_WAIT", 0)
+    for value in (3, 4):
+        tab.widget("distance_factor").value = value
+        tab.settle()
+    tab.answers.pop()()
+    assert tab.bench.settings.distance_factor == 3
+    answer_all(tab)
+    assert tab.bench.settings.distance_factor == 4

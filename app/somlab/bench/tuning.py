@@ -103,9 +103,10 @@ class Tuner(param.Parameterized):
             self.param.update(cooled=cooled, from_start=from_start)
 
     def _seconds_to_go(self) -> float:
-        if self._replay is None or self.percent is None:
+        """0 while that cannot be told, as while the replay waits for a worker."""
+        done = self._replay.step if self._replay else 0
+        if not done or self.percent is None:
             return 0
-        done = max(self._replay.step, 1)
         return (perf_counter() - self._began) * (self._bench.history.step - done) / done
 
     def _begun_with(self, wanted: dict[str, Value]) -> Run:
@@ -121,14 +122,8 @@ class Tuner(param.Parameterized):
         """Go on with the replay. `move` does a piece of it, and says if that was all."""
         bench = self._bench
         self._announce(bench.coming)
-        if self._replay is None:
-            self._replay, self._began = self._new_history(), perf_counter()
-            self._being_replayed = dict(self._wanted)
-        try:
-            arrived = move(self._replay, bench.history.step)
-        except Exception:
-            self.cancel()
-            raise
+        arrived = self._advance(move)
+        assert self._replay
         if not arrived:
             if perf_counter() - self._began > PATIENCE_SECONDS:
                 self.percent = 10 * (10 * self._replay.step // bench.history.step)
@@ -138,6 +133,18 @@ class Tuner(param.Parameterized):
         bench.take_over(history)
         if self._wanted == self._being_replayed:
             self.cancel()
+        elif self.replaying:
+            self._advance(move)  # a worker can begin on the newer value while this one is drawn
+
+    def _advance(self, move: Callable[[History, int], bool]) -> bool:
+        if self._replay is None:
+            self._replay, self._began = self._new_history(), perf_counter()
+            self._being_replayed = dict(self._wanted)
+        try:
+            return move(self._replay, self._bench.history.step)
+        except Exception:
+            self.cancel()
+            raise
 
     def _new_history(self) -> History:
         assert self._original

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 
 import numpy as np
 
@@ -50,6 +50,11 @@ def in_space(vectors: np.ndarray) -> np.ndarray:
 
 def graph_paper(inputs: np.ndarray, dot_radius: float) -> list[Mark]:
     """The axes of input space, and the data."""
+    return [*_axes(), Tiles(in_space(inputs), dot_radius, colors(inputs))]
+
+
+@cache
+def _axes() -> list[Mark]:
     ticks = np.arange(2, SIDE, 2)
     along = [(tick, SIDE + 0.45) for tick in ticks] + [(-0.45, SIDE - tick) for tick in ticks]
     corner, ends = np.array([(0, SIDE), (0, SIDE)]), np.array([(SIDE, SIDE), (0, 0)])
@@ -57,7 +62,6 @@ def graph_paper(inputs: np.ndarray, dot_radius: float) -> list[Mark]:
         segments(corner.astype(float), ends.astype(float), FAINT, 1.5),
         Texts(np.array(along), tuple(map(str, ticks)) * 2, 0.46),
         Labels(np.array([(SIDE - 0.2, SIDE + 0.45), (-0.45, 0.2)]), ("x₁", "x₂"), 0.5, MUTED),
-        Tiles(in_space(inputs), dot_radius, colors(inputs)),
     ]
 
 

@@ -16,6 +16,7 @@ from somlab.runtime.server.sockets import SEATS
 
 _BEAT_SECONDS = 2
 _PATIENCE_SECONDS = 10
+_GATHERING_SECONDS = 0.001
 _SLOWEST_LINK = 25_000  # bytes a second
 
 
@@ -92,7 +93,7 @@ class WatchedSocket(WSHandler):
 
 
 def _gather_writes(stream: IOStream) -> None:
-    """All that one round of the loop writes leaves together. A message has three parts or more."""
+    """All that one turn writes leaves together: several messages, of three parts or more each."""
     loop, write, pieces = asyncio.get_running_loop(), stream.write, list[bytes]()
     taken: asyncio.Future[None] = loop.create_future()
     taken.set_result(None)
@@ -104,7 +105,7 @@ def _gather_writes(stream: IOStream) -> None:
 
     def gather(piece: bytes) -> asyncio.Future[None]:
         if not pieces:
-            loop.call_soon(flush)
+            loop.call_later(_GATHERING_SECONDS, flush)
         pieces.append(piece)
         return taken
 
