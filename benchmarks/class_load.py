@@ -75,7 +75,7 @@ async def serving(*command: str) -> AsyncIterator[Server]:
         try:
             while not listens(port):
                 assert process.poll() is None, "The server did not start."
-                await asyncio.sleep(0.2)
+                await asyncio.sleep(0.02)
             yield Server(port, psutil.Process(process.pid), output)
         finally:
             process.kill()

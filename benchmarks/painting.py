@@ -26,13 +26,6 @@ async def main() -> None:
             rate = len(await tab.painted()) / SECONDS
             print(f"{rate:5.1f} frames/s with the CPU slowed {slower}×: {query}", flush=True)
             await tab.close()
-        for net in NETS:
-            url = f"http://localhost:{server.port}/app?net={net}&step=5000"
-            tab = await RealTab().open(playwright, url)
-            await asyncio.sleep(2)
-            rate = await tab.drag("Distance factor", SECONDS)
-            print(f"{rate:5.1f} pictures/s under a slider that acts from the start: {net}")
-            await tab.close()
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""A first visit to the static site, over loopback: its size, and the time to the first map.
+"""A first visit to the static site, over loopback: its size, first map and memory.
 
 python benchmarks/site_visit.py SITE_FOLDER
 """
@@ -12,6 +12,7 @@ from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
+import psutil
 from playwright.sync_api import sync_playwright
 
 VISITS = 3
@@ -23,6 +24,13 @@ sent: set[Path] = set()
 class Handler(SimpleHTTPRequestHandler):
     def log_request(self, *_: object) -> None:
         sent.add(Path(self.translate_path(self.path)))
+
+
+def tab_megabytes() -> float:
+    """Of the largest of the browser's processes for pages, which holds the workers too."""
+    children = psutil.Process().children(recursive=True)
+    tabs = [it for it in children if "--type=renderer" in " ".join(it.cmdline())]
+    return max(tab.memory_info().rss for tab in tabs) / 1e6
 
 
 def main(folder: str) -> None:
@@ -38,6 +46,8 @@ def main(folder: str) -> None:
                 seconds, text = time.perf_counter() - start, page.evaluate(FIRST_PAINT) / 1000
                 print(f"Text after {text:.1f} s, the map after {seconds:.1f} s", flush=True)
                 page.evaluate("navigator.serviceWorker.ready.then(() => {})")
+                page.wait_for_timeout(5000)
+                print(f"  An idle tab takes {tab_megabytes():.0f} MB")
     size = sum(len(gzip.compress(path.read_bytes())) for path in sent if path.is_file())
     print(f"{size / 1e6:.1f} MB gzipped, with all that is kept for offline use")
 
