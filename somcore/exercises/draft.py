@@ -7,6 +7,7 @@ from functools import partial
 from itertools import pairwise
 from typing import Any
 
+from somcore import methods
 from somcore.checks import Refusal
 from somcore.exercises.exercise import SYMBOLS, Exercise, FieldError, blaming, plain
 from somcore.exercises.typed_nodes import lines_of, weights_by_name
@@ -85,20 +86,25 @@ class Draft:
             **(_lattice_fields(exercise) if exercise.has_lattice else {}),
         )
 
+    @property
+    def learning_method(self) -> methods.Method:
+        """The method that decides which fields apply. An unknown one is left to `Exercise`."""
+        return methods.METHODS.get(self.method, methods.METHODS[Draft.method])
+
     def exercise(self) -> Exercise:
         """What was typed as an exercise, or a FieldError. Fields of other methods are ignored."""
         for field, text in vars(self).items():
             with blaming(field):
                 limits.check("characters", len(text), CHARACTERS_PER_NUMBER * limits.WEIGHTS)
-        found = self._vectors()
+        method, found = self.learning_method, self._vectors()
         readers: dict[str, Callable[[str], Any]] = {"epochs": read_whole}
-        if self.method == "som":
+        if method.has_lattice:
             readers |= {"shape": _shape} if self.layout == "shape" else {"edges": _edges}
             readers["neighborhood"] = self._neighborhood
             found["diagonals"] = self.layout == "shape" and self.diagonals == _YES
-        if self.method != "k-means":
+        if not method.takes_means:
             readers |= {"rate": _number, "rate_factor": _number}
-        if self.method == "lvq":
+        if method.has_classes:
             readers["node_classes"] = partial(_node_classes, list(found["nodes"]))
             readers["input_classes"] = read_names
         for field, read in readers.items():

@@ -121,7 +121,7 @@ class Exercise:
 
     @property
     def takes_means(self) -> bool:
-        return "online" not in methods.METHODS[self.method].rules
+        return methods.METHODS[self.method].takes_means
 
     @cached_property
     def names(self) -> tuple[str, ...]:

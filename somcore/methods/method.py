@@ -68,6 +68,11 @@ class Method(ABC):
         """Whether each unit stands for a class, and learns from labeled inputs."""
         return "class_column" in self.settings
 
+    @property
+    def takes_means(self) -> bool:
+        """Whether units can only go to a mean of all inputs at once, and so have no α."""
+        return "online" not in self.rules
+
     @abstractmethod
     def influence(self, parameters: "Parameters", contest: Contest, sigma: float) -> Floats:
         """h for every unit."""
