@@ -50,13 +50,14 @@ def label_to_score(data: Dataset, preferred: str = "") -> str:
     return class_column(data, preferred) or (next(iter(data.labels), "") if is_small else "")
 
 
-def unit_labels(som: Map, data: Dataset, label: str) -> list[str]:
+def unit_labels(som: Map, data: Dataset, label: str, learned: str = "") -> list[str]:
     """Each unit's commonest label among the training rows that it wins; "" without any.
 
-    Units that have learned this column's classes keep their own.
+    Units that have learned this column's classes keep their own. Two columns may use the same
+    words, such as yes and no, so `learned` can name the one that they have learned.
     """
-    texts = data.labels.get(label)
-    if texts and (own := som.parameters.classes) and set(own) <= set(texts):
+    texts, own = data.labels.get(label), som.parameters.classes
+    if texts and own and learned in ("", label) and set(own) <= set(texts):
         return list(map(str, own))
     voters = [row for row in data.training if texts and texts[row]]
     if not texts or not voters:
@@ -179,19 +180,24 @@ class Placement:
 
 
 def place(
-    som: Map, data: Dataset, label: str = "", new: Dataset | None = None, clusters: int = 0
+    som: Map,
+    data: Dataset,
+    label: str = "",
+    new: Dataset | None = None,
+    clusters: int = 0,
+    learned: str = "",
 ) -> Placement:
     """Place the `new` rows, or else those held out of `data`, or else its training rows.
 
     `data` is what the map learned. With its column `label`, each row is given a label too, and
-    with a number of `clusters`, a cluster.
+    with a number of `clusters`, a cluster. `learned` is as in `unit_labels`.
     """
     if new is not None:
         table, rows, inputs = new, np.arange(len(new)), data.scale.apply(new.columns(data.features))
     else:
         table, rows = data, data.testing if len(data.testing) else data.training
         inputs = data.inputs[rows]
-    won, labels = analysis.winners(som, inputs), unit_labels(som, data, label)
+    won, labels = analysis.winners(som, inputs), unit_labels(som, data, label, learned)
     groups = clustering.clusters(som, clusters).ravel()[won].tolist() if clusters else []
     return Placement(
         table=table,

@@ -78,11 +78,17 @@ class Run:
         return drags
 
     @cached_property
+    def class_column(self) -> str:
+        """The column of labels that the method learns from, or "" if it needs none."""
+        has_classes = self.settings.learning_method.has_classes
+        return self.settings.classes_column(self.data) if has_classes else ""
+
+    @cached_property
     def labels(self) -> list[Hashable]:
         """The class of each training row, or None, if the method learns from classes."""
         if not self.settings.learning_method.has_classes:
             return []
-        texts = self.data.labels[self.settings.classes_column(self.data)]
+        texts = self.data.labels[self.class_column]
         return [texts[row] or None for row in self.data.training.tolist()]
 
     def settings_at(self, step: int) -> Settings:

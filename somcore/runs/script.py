@@ -87,7 +87,7 @@ def _data(run: Run, example: str | None) -> tuple[str, str]:
         dataset = f"CATALOG[{example!a}].load({run.settings.seed})"
         load = f"data = {dataset}.inputs"
         if run.labels:
-            load += f"\nlabels = {dataset}.labels[{run.settings.classes_column(run.data)!a}]"
+            load += f"\nlabels = {dataset}.labels[{run.class_column!a}]"
         return "from somcore.catalog import CATALOG", load
     if run.data.training_inputs.size <= _MOST_NUMBERS_INLINE:
         rows = "".join(f"    {row},\n" for row in run.data.training_inputs.tolist())

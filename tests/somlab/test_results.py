@@ -318,3 +318,50 @@ def test_labels_that_are_colors_have_those_colors(session):
 def test_resets_caption_tells_whether_the_start_is_new(session):
     assert "same_start" in session("net=space").page.panel.hidden_parts
     assert "new_start" in session("net=space&hide=seed").page.panel.hidden_parts
+
+
+# Which column is scored
+
+#: Both labels say yes or no. One follows the first feature, and the other the second.
+TWO_QUESTIONS = b"a,b,sick,smokes\n" + b"".join(
+    f"{9 * (row % 2) + row / 99},{9 * (row // 2 % 2) - row / 99},".encode()
+    + f"{('no', 'yes')[row % 2]},{('no', 'yes')[row // 2 % 2]}\n".encode()
+    for row in range(80)
+)
+
+
+def scored_by_the_command(capsys, *given):
+    assert main(["train", *map(str, given), "--json"]) == 0
+    test = json.loads(capsys.readouterr().out)["test"]
+    return test["label"], test["accuracy"]
+
+
+@pytest.mark.parametrize("method", ["som", "lvq"])
+def test_the_command_scores_a_saved_run_by_the_column_that_the_page_did(
+    session, tmp_path, capsys, method
+):
+    tab = scoring(session("page=lab&seed=1"))
+    tab.tell("own", "file", "T.csv", TWO_QUESTIONS)
+    for column in "23":
+        tab.tell("own", "role", column, "label")
+    tab.set("method", method)
+    tab.tell("score", "hold out", "0.2")
+    tab.tell("screen", "seek", 2000)
+    tab.bench.show(label="smokes")  # the classes of LVQ's units are still about being sick
+    tab.settle()
+    assert tab.page.measures()[0][1] == ["100.0%"]
+    (file := tmp_path / "run.somrun").write_bytes(download(tab, "exports", "save")[1])
+    assert scored_by_the_command(capsys, file) == ("smokes", 1)
+
+
+def test_the_command_scores_lvq_by_the_column_that_it_learned(tmp_path, capsys):
+    (table := tmp_path / "T.csv").write_bytes(TWO_QUESTIONS)
+    options = "--method lvq --label sick --label smokes --class-column smokes --held-out 0.2"
+    assert scored_by_the_command(capsys, table, *options.split()) == ("smokes", 1)
+
+
+def test_lvq_does_not_learn_an_id_that_was_made_a_label_first(tmp_path, capsys):
+    rows = (f"{700_001 + 13 * row},{row % 2 * 9 + row / 99},{'xy'[row % 2]}" for row in range(40))
+    (table := tmp_path / "T.csv").write_text("\n".join(["case,size,kind", *rows]))
+    options = "--method lvq --label case --label kind --held-out 0.2"
+    assert scored_by_the_command(capsys, table, *options.split()) == ("kind", 1)

@@ -53,7 +53,7 @@ def begun_again(
 
 def learned_column(runs: Sequence[Run]) -> str:
     """The column of labels that a run learns, unless that is the first, which is shown anyway."""
-    columns = [run.settings.classes_column(run.data) for run in runs if run.labels]
+    columns = [run.class_column for run in runs if run.class_column]
     return columns[0] if columns and columns[0] != next(iter(runs[0].data.labels)) else ""
 
 

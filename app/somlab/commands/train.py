@@ -100,10 +100,10 @@ def _run(options: Namespace) -> None:
     }
     if training.settings.learning_method.converges:
         summary["converged_at"] = converged_at
-    preferred = options.label[0] if options.label else ""
+    preferred = _preferred_label(options, given.opened, training)
     label = (scoring.label_to_score if is_tested else scoring.class_column)(data, preferred)
     if is_tested or (options.clusters and label):
-        placed = scoring.place(som, data, label, new, options.clusters)
+        placed = scoring.place(som, data, label, new, options.clusters, training.class_column)
         if match := placed.by_cluster:
             summary |= {"purity": match.purity, "v_measure": match.v_measure}
     if is_tested:
@@ -141,6 +141,14 @@ def _plan(options: Namespace, given: train_input.Input) -> tuple[Run, int]:
     return Run(data, settings), length.steps(data, settings)
 
 
+def _preferred_label(options: Namespace, opened: saved.SavedRun | None, training: Run) -> str:
+    """The column to score. For a saved run, `--label` overrules the one that the page showed."""
+    named = options.label[0] if options.label else ""
+    if opened:
+        return named or opened.display.get("label") or training.class_column
+    return training.class_column or named
+
+
 def _flag(name: str) -> str:
     return f"--{name.replace('_', '-')}"
 
@@ -156,8 +164,8 @@ def _chosen_settings(options: Namespace, data: Dataset) -> dict[str, Any]:
         raise Refusal(
             f"{_flag(name)} does not apply to {method.title}. It is for --method {users}."
         )
-    if method.has_classes and options.label and options.label[0] in data.labels:
-        given.setdefault("class_column", options.label[0])
+    if method.has_classes and options.label:  # --label also answers a question about an id
+        given.setdefault("class_column", scoring.class_column(data, options.label[0]))
     if "lattice" not in given:  # a size says which lattice is meant
         if given.keys() & {"rows", "columns"}:
             given["lattice"] = "grid"

@@ -42,7 +42,7 @@ def scores(
     found = []
     for run, som in zip(runs, maps, strict=True):
         k = min(clusters, som.lattice.size)
-        placed = scoring.place(som, run.data, label, new, k if k > 1 else 0)
+        placed = scoring.place(som, run.data, label, new, k if k > 1 else 0, run.class_column)
         tables = (placed.confusion, placed.by_cluster)
         end = None if run.settings.learning_method.converges else run.end
         is_unfinished = not Replay(run, copy(som)).is_finished()
