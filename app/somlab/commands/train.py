@@ -164,8 +164,9 @@ def _chosen_settings(options: Namespace, data: Dataset) -> dict[str, Any]:
         raise Refusal(
             f"{_flag(name)} does not apply to {method.title}. It is for --method {users}."
         )
-    if method.has_classes and options.label:  # --label also answers a question about an id
-        given.setdefault("class_column", scoring.class_column(data, options.label[0]))
+    if method.has_classes and options.label and (named := options.label[0]) in data.labels:
+        # --label also answers a question about an id, which is not to be learned.
+        given.setdefault("class_column", scoring.class_column(data, named) or named)
     if "lattice" not in given:  # a size says which lattice is meant
         if given.keys() & {"rows", "columns"}:
             given["lattice"] = "grid"
