@@ -5,7 +5,7 @@ import numpy as np
 from PIL import Image
 from playwright.sync_api import expect
 
-SAMPLES = Path(__file__).parents[1] / "somcore" / "tables"
+SAMPLES = Path(__file__).parents[1] / "somcore" / "tables" / "samples"
 
 
 def test_a_question_a_row_a_category_and_transposing_take_one_click_each(bench):

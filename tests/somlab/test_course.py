@@ -47,7 +47,7 @@ def test_a_table_is_in_the_menu_and_its_link_gives_the_same_map(course, session)
 
 
 def test_a_course_takes_every_format_that_has_a_sample(tmp_path):
-    samples = Path(__file__).parents[1] / "somcore" / "tables"
+    samples = Path(__file__).parents[1] / "somcore" / "tables" / "samples"
     assert {path.suffix for path in samples.iterdir()} <= {*tables.SUFFIXES}
     for name in ("orange_class.tab", "toolbox.vec"):
         shutil.copy(samples / name, tmp_path)

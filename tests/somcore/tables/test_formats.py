@@ -11,7 +11,7 @@ from somcore import Refusal
 from somcore.runs import Run, Settings, saved
 from somcore.tables import Choices, read_table
 
-SAMPLES = Path(__file__).parent / "tables"
+SAMPLES = Path(__file__).parent / "samples"
 NAN = np.nan
 ARFF = """% Teas
 @RELATION teas

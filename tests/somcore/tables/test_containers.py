@@ -148,7 +148,7 @@ def test_rounding_noise_is_no_feature(how, size):
 
 
 def test_a_runs_map_takes_the_tables_own_values():
-    fruit = Path(__file__).parents[2] / "assets" / "tables" / "fruit.csv"
+    fruit = Path(__file__).parents[3] / "assets" / "tables" / "fruit.csv"
     data = read_table(fruit.read_bytes(), "Fruit").dataset()
     som = pickle.loads(pickle.dumps(map_at(Run(data, suggest_settings(data)), 500)))
     scaled = (data.values - np.nanmean(data.values, 0)) / np.nanstd(data.values, 0)

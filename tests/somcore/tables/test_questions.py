@@ -13,7 +13,7 @@ from somcore import Refusal
 from somcore.helpers import limits
 from somcore.tables import Choices, read_table
 
-SAMPLES = Path(__file__).parent / "tables"
+SAMPLES = Path(__file__).parent / "samples"
 NAN = np.nan
 
 

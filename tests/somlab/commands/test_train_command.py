@@ -17,8 +17,8 @@ from somcore.runs import map_at, saved
 from somlab.cli import main
 from somlab.commands import out_folder
 
-EXAMPLES = Path(__file__).parents[2] / "assets" / "tables"
-SAMPLES = Path(__file__).parents[1] / "somcore" / "tables"
+EXAMPLES = Path(__file__).parents[3] / "assets" / "tables"
+SAMPLES = Path(__file__).parents[2] / "somcore" / "tables" / "samples"
 
 
 @pytest.fixture
@@ -230,7 +230,7 @@ def test_the_second_file_has_options_of_its_own(capsys, tmp_path):
     assert json.loads(train(capsys, *words, "--test-skip-rows", 2)[1])["test"]["accuracy"] == 1
 
 
-IRIS = Path(__file__).parents[2] / "somcore" / "data" / "files" / "iris.csv"
+IRIS = Path(__file__).parents[3] / "somcore" / "data" / "files" / "iris.csv"
 
 
 def test_k_means_says_when_it_converged(capsys, tmp_path):

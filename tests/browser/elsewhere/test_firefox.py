@@ -14,7 +14,7 @@ import websocket
 
 from somcore.runs import saved
 
-ROOT = Path(__file__).parents[2]
+ROOT = Path(__file__).parents[3]
 # The page's components each have a shadow root.
 HELPERS = """
 const all = (selector, root = document) => [...root.querySelectorAll("*")].flatMap((it) =>

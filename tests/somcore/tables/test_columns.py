@@ -9,8 +9,8 @@ from numpy.testing import assert_array_equal
 from somcore import Refusal
 from somcore.tables import Choices, read_table
 
-ROOT = Path(__file__).parents[2]
-SAMPLES = Path(__file__).parent / "tables"
+ROOT = Path(__file__).parents[3]
+SAMPLES = Path(__file__).parent / "samples"
 NAN = np.nan
 
 

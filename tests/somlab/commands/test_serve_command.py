@@ -130,6 +130,6 @@ def test_a_bad_option_is_one_line(capsys):
 def test_the_version_is_the_changelogs_latest(capsys):
     with pytest.raises(SystemExit):
         cli.main(["--version"])
-    changelog = (Path(__file__).parents[2] / "CHANGELOG.md").read_text("utf-8")
+    changelog = (Path(__file__).parents[3] / "CHANGELOG.md").read_text("utf-8")
     latest = changelog.split("\n## ")[1].split()[0]
     assert capsys.readouterr().out.startswith(f"somlab {latest}.")

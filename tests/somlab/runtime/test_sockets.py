@@ -14,7 +14,7 @@ import pytest
 
 resource = pytest.importorskip("resource", reason="Windows has no limit on files to lower.")
 
-ROOT = Path(__file__).parents[2]
+ROOT = Path(__file__).parents[3]
 COMMANDS = {
     "somlab": ["somlab", "serve", "--no-browser"],
     "panel": ["panel", "serve", "app", "--address", "127.0.0.1"],

@@ -9,7 +9,7 @@ import pytest
 from somcore.exercises import dumps, preset
 from somlab.cli import main
 
-HANDOUT = Path(__file__).parents[2] / "assets" / "exercises" / "tie-on-a-grid.json"
+HANDOUT = Path(__file__).parents[3] / "assets" / "exercises" / "tie-on-a-grid.json"
 
 
 def test_json_has_a_winner_per_step(tmp_path, capsys):

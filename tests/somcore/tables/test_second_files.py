@@ -15,7 +15,7 @@ from somcore.runs import Run, map_at, saved
 from somcore.tables import Choices, file_kind, suggest_settings
 from somcore.tables.sources import read_source
 
-SAMPLES = Path(__file__).parent / "tables"
+SAMPLES = Path(__file__).parent / "samples"
 NAN = np.nan
 
 

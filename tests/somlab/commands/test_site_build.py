@@ -1,4 +1,4 @@
-"""What can be checked without building. tests/browser/test_site.py visits a built site."""
+"""What can be checked without building. The browser tests visit a built site."""
 
 import ast
 import re
@@ -11,7 +11,7 @@ import pytest
 from somlab import cli
 from somlab.site import fetching, folder
 
-ROOT = Path(__file__).parents[2]
+ROOT = Path(__file__).parents[3]
 
 
 def test_a_folder_of_other_files_is_refused_before_anything_is_fetched(tmp_path, capsys):

@@ -24,7 +24,7 @@ from somcore.exercises import (
     working,
 )
 
-FILES = Path(__file__).parent / "exercises"
+FILES = Path(__file__).parent / "samples"
 ANSWERS = json.loads((FILES / "answers.json").read_text())
 LVQ, MEANS, UNIT = map(preset, ("lvq", "k-means", "unit-length"))
 

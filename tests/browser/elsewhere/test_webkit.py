@@ -13,7 +13,7 @@ from selenium.webdriver.webkitgtk.service import Service
 
 from somlab.report import file
 
-ROOT = Path(__file__).parents[2]
+ROOT = Path(__file__).parents[3]
 # The page's components each have a shadow root.
 HELPERS = """
 const all = (selector, root = document) => [...root.querySelectorAll("*")].flatMap((it) =>
