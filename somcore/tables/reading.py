@@ -22,7 +22,7 @@ from somcore.tables.cells.raw_table import MOST_CELLS, SAMPLE_SIZE, RawTable, Ro
 from somcore.tables.choices import Choices, codes_of, column_of
 from somcore.tables.columns import features
 from somcore.tables.columns.column import PREVIEW_ROWS, ColumnDraft, finished
-from somcore.tables.columns.matching import FirstFile
+from somcore.tables.columns.matching import FirstFile, note_spellings
 from somcore.tables.columns.roles import assign_roles
 from somcore.tables.columns.values import draft_columns, drafts_of, read_values
 from somcore.tables.file_kinds import OLD_EXCEL, ZIP
@@ -218,6 +218,7 @@ def _with_columns(
         raw.note(f"Left out {places(blank)}: no feature has a value there.")
     names = tuple(draft.name for draft in own)
     if is_learned:
+        note_spellings(drafts, raw)
         for column in {column_of(it) for it in choices.missing_code} - {"", *names}:
             raw.note(f"There is no column {shown(column)} for a missing code to apply to.")
     codes = (*choices.missing_code, *(code for draft in own for code in draft.dropped_codes))

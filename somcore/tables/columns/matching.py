@@ -13,7 +13,7 @@ from somcore.data import Dataset
 from somcore.tables.cells import numbers
 from somcore.tables.cells.raw_table import SAMPLE_SIZE, RawTable, Row
 from somcore.tables.choices import Choices, codes_of
-from somcore.tables.columns.column import NO_CATEGORY, ColumnDraft, tidy
+from somcore.tables.columns.column import MOST_CATEGORIES, NO_CATEGORY, ColumnDraft, tidy
 from somcore.tables.remarks import some
 
 _NUMBERED = re.compile(r"column \d+")
@@ -155,6 +155,23 @@ class FirstFile:
             if 2 * sum(_key(cell) in known for cell in draft.cells) > len(draft.cells):
                 return draft
         return attached[0] if len(attached) == 1 and attached[0] in strangers else None
+
+
+def note_spellings(drafts: list[ColumnDraft], raw: RawTable) -> None:
+    """Classes that differ only in their spelling stay apart, since A and a may be two classes."""
+    for draft in drafts:
+        is_category = draft.role == "feature" and draft.categories
+        if not (is_category or (draft.role == "label" and draft.kind == "text")):
+            continue
+        different = dict.fromkeys(draft.cells)
+        if len(different) > MOST_CATEGORIES:
+            continue
+        texts = dict.fromkeys(map(tidy, different))
+        spellings = _spellings(texts)
+        pairs = ((text, spellings[_key(text)]) for text in texts)
+        twins = [f"{shown(one)} and {shown(other)}" for one, other in pairs if one != other]
+        if twins and (is_category or 2 * len(texts) <= len(draft.cells)):
+            raw.note(f"In {shown(draft.name)}, these count as different classes: {some(twins)}.")
 
 
 def _are_flags(values: np.ndarray) -> bool:

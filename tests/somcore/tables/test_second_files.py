@@ -139,3 +139,10 @@ def test_a_heic_photo_and_a_saved_run_are_known():
     with pytest.raises(Refusal, match="Save it as JPEG"):
         read(b"\0\0\0\x18ftypheic" + bytes(40))
     assert file_kind(packed(read("flat.csv").data), "renamed.zip") == "run"
+
+
+def test_a_class_that_the_first_file_spells_in_two_ways_is_named():
+    text = (SAMPLES / "places.csv").read_text("utf-8")
+    mixed, clean = (read(it).table.remarks for it in (text.replace("east", "EAST", 1), text))
+    (note,) = {it.text for it in mixed} - {it.text for it in clean}
+    assert note == "In 'region', these count as different classes: 'EAST' and 'east'."
