@@ -271,7 +271,7 @@ def table():
 @pytest.fixture
 def session(monkeypatch, caplog):
     """`session("net=space")` opens a tab, or with `storage` reloads one. A logged fault fails."""
-    inbox_of = {}
+    inbox_of, opened = {}, []
     monkeypatch.setattr(FrameBudget, "seconds", lambda *_: 0.03)
     original = Script.__init__
 
@@ -286,9 +286,14 @@ def session(monkeypatch, caplog):
     monkeypatch.setattr(Script, "post", post)
 
     def open_tab(query="", storage=None):
-        return Session(dict(parse_qsl(query, keep_blank_values=True)), [], storage or Storage())
+        keys = dict(parse_qsl(query, keep_blank_values=True))
+        tab = Session(keys, [], storage or Storage())
+        opened.append(tab.tab.memory)
+        return tab
 
     yield open_tab
+    for memory in opened:  # all tabs share one budget, which the next test finds empty
+        memory.release()
     assert not [it.exc_info or it.msg for it in caplog.get_records("call") if it.name == "somlab"]
 
 

@@ -1,4 +1,5 @@
 import asyncio
+import importlib.util
 import itertools
 from concurrent.futures import ThreadPoolExecutor
 
@@ -8,7 +9,6 @@ import pytest
 from somcore.runs import Edit, map_at
 from somlab.bench.streaming import player
 from somlab.runtime.rationing import pacing
-from somlab.runtime.server import host as server
 
 
 @pytest.fixture
@@ -158,16 +158,23 @@ def test_saved_runs_are_taken_away_and_opened_again(session):
         assert np.array_equal(ours.map.w, theirs.map.w)
 
 
+@pytest.fixture
+def server():
+    """A copy of the server's module, since its locks belong to the first loop that uses them."""
+    spec = importlib.util.find_spec("somlab.runtime.server.host")
+    spec.loader.exec_module(module := importlib.util.module_from_spec(spec))
+    return module
+
+
 class SecretiveLoop:
     """What a loop other than asyncio's own shows of itself: no `_ready`."""
 
 
 @pytest.mark.parametrize(("tells_if_idle", "latest"), [(True, 0), (False, 2)])
 def test_a_click_is_answered_before_the_turns_of_a_waiting_class(
-    monkeypatch, tells_if_idle, latest
+    server, monkeypatch, tells_if_idle, latest
 ):
     done = []
-    monkeypatch.setattr(server, "_next_turn", asyncio.Lock())
     if not tells_if_idle:
         monkeypatch.setattr(asyncio, "get_running_loop", SecretiveLoop)
 
@@ -189,10 +196,8 @@ def test_a_click_is_answered_before_the_turns_of_a_waiting_class(
     assert [it for it in done if it != "click"] == list(range(50))
 
 
-def test_frames_wait_for_no_class_that_drags_or_arrives(monkeypatch):
+def test_frames_wait_for_no_class_that_drags_or_arrives(server):
     done = []
-    monkeypatch.setattr(server, "_next_turn", asyncio.Lock())
-    monkeypatch.setattr(server, "_lines", {"action": asyncio.Lock(), "page": asyncio.Lock()})
 
     async def turn(kind):
         await server.wait_for_turn(kind)

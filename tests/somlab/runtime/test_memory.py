@@ -1,7 +1,6 @@
 """Past the memory budget a new table gets a sentence, and nobody loses anything."""
 
 import base64
-from weakref import WeakSet
 
 import pytest
 
@@ -14,9 +13,8 @@ TABLE = b"a,b\n" + b"".join(b"%d.5,%d.25\n" % (row % 7, row % 11) for row in ran
 @pytest.fixture(autouse=True)
 def room_for_one_table(monkeypatch):
     """It takes 9 kB as text, and 16 kB each as numbers and as scaled numbers."""
-    monkeypatch.setattr(memory, "_tabs", WeakSet())
     monkeypatch.setattr(memory, "BUDGET", 60_000)
-    monkeypatch.setattr(memory, "_ALWAYS_ALLOWED", 1000)
+    monkeypatch.setattr(memory, "ALWAYS_ALLOWED", 1000)
 
 
 def test_a_file_on_its_way_has_its_room_until_it_is_called_off(session):

@@ -16,7 +16,7 @@ from somlab.bench.streaming import replaying
 @pytest.fixture
 def tab(session, monkeypatch):
     """Its worker is a copy by pickle, which stops after a stretch and answers when it is told."""
-    monkeypatch.setattr(replaying, "_WORKER_SECONDS", 0)
+    monkeypatch.setattr(replaying, "WORKER_SECONDS", 0)
     made = session("net=color&seed=4")
     made.pieces, made.answers = [], []
 
@@ -78,7 +78,7 @@ def test_the_tab_replays_by_itself_once_the_worker_has_failed(tab):
 def test_a_drag_that_waits_long_for_the_worker_still_gets_its_picture(tab, monkeypatch):
     tab.bench.seek(5000)
     answer_all(tab)
-    monkeypatch.setattr(replaying, "_WORKER_SECONDS", 60)
+    monkeypatch.setattr(replaying, "WORKER_SECONDS", 60)
     monkeypatch.setattr(tuning, "PATIENCE_SECONDS", 0)
     monkeypatch.setattr(tuning, "_LONGEST_WAIT", 0)
     for value in (3, 4):

@@ -59,7 +59,7 @@ def test_a_closed_tabs_jobs_end(submit):
 
 
 def test_a_job_that_only_looked_small_makes_way(submit, monkeypatch):
-    monkeypatch.setattr(workers, "_OVERDUE_SECONDS", 0.2)
+    monkeypatch.setattr(workers, "OVERDUE_SECONDS", 0.2)
     for _ in range(3):
         submit(exec, FOREVER)
     assert submit(pow, 2, 10)[1]() == 1024

@@ -12,7 +12,7 @@ from somcore.runs.yardstick import Yardstick
 from somlab.runtime.host import Host
 
 TURN_SECONDS = 0.02  # of a piece on the event loop
-_WORKER_SECONDS = 0.1  # of a piece in the worker, which other tabs wait for
+WORKER_SECONDS = 0.1  # of a piece in the worker, which other tabs wait for
 _MOST_CELLS_SENT = 250_000  # the data travels with every piece
 # In weights visited, of which the compiled loop does a few million in a millisecond:
 _STEP_OVERHEAD, _JOB_OVERHEAD, _CELL_OVERHEAD = 1000, 10_000_000, 100
@@ -62,7 +62,7 @@ def extended(run: Run, yardstick: Yardstick, trail: Trail, goal: int) -> Trail:
     history = History(run)
     history.yardstick = yardstick
     history.borrow(trail)
-    history.move(goal, perf_counter() + _WORKER_SECONDS)
+    history.move(goal, perf_counter() + WORKER_SECONDS)
     if trail.step:  # or the end of every piece would stay, past the limit on checkpoints
         history.checkpoints.pop(trail.step, None)
     return history.trail()

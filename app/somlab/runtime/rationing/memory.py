@@ -9,7 +9,7 @@ from somcore import Refusal, checks
 #: In bytes. The program itself, the tabs' maps and the workers come on top.
 BUDGET = 1_000_000 * checks.whole("SOMLAB_MEMORY_MB", int(os.environ.get("SOMLAB_MEMORY_MB", 2500)))
 _GROWTH = 4  # a file, its numbers, the scaled numbers and its labels, as a multiple of the file
-_ALWAYS_ALLOWED = 1_000_000  # less than a tab takes anyway
+ALWAYS_ALLOWED = 1_000_000  # less than a tab takes anyway
 _tabs: WeakSet["Memory"] = WeakSet()
 
 
@@ -39,7 +39,7 @@ class Memory:
         """Refuse data of this size, unless it fits in what is free or what this tab has taken."""
         others = sum(tab.taken for tab in _tabs if tab is not self)
         self.refusal = ""
-        if size > max(BUDGET - others, self.held, self._expected, _ALWAYS_ALLOWED):
+        if size > max(BUDGET - others, self.held, self._expected, ALWAYS_ALLOWED):
             self.refusal = (
                 "The server's memory is too full for this file. There is room again "
                 "when others close their tabs."

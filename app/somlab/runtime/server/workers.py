@@ -15,7 +15,7 @@ from somlab.runtime.server.worker import Worker, load
 _SMALL_BYTES = 4**9  # about 260 kB
 _LOOK_SECONDS = 0.1
 _GRACE_SECONDS = 0.3  # of CPU; a canceled job this short may finish, which saves a new process
-_OVERDUE_SECONDS = 4  # of CPU; past these a job makes way for those that wait
+OVERDUE_SECONDS = 4  # of CPU; past these a job makes way for those that wait
 _DIED = "The server's process for this task stopped, perhaps for lack of memory. Try again."
 
 _Done = Callable[[Future], object]
@@ -110,7 +110,7 @@ class _Queue:
             if job.canceled and worker.cpu_seconds > _GRACE_SECONDS:
                 worker.end()
                 return
-            if self._overdue and self.waiting and worker.cpu_seconds > _OVERDUE_SECONDS:
+            if self._overdue and self.waiting and worker.cpu_seconds > OVERDUE_SECONDS:
                 worker.end()
                 self._overdue.add(job)  # jobs change nothing, so it can begin again
                 return
