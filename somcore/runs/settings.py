@@ -246,7 +246,13 @@ class Settings:
     def classes_column(self, data: Dataset) -> str:
         """The column of labels that gives each row its class."""
         if self.class_column:
-            return checks.one_of("column of labels", self.class_column, data.labels)
+            if self.class_column not in data.labels:
+                raise Refusal(
+                    f"{self.learning_method.title} learns the classes in "
+                    f"{checks.shown(self.class_column)}, so that must be a column of labels. "
+                    "Make it one, or choose other classes."
+                )
+            return self.class_column
         small = (name for name, texts in data.labels.items() if len(set(texts)) < len(texts))
         if column := scoring.class_column(data) or next(small, ""):
             return column

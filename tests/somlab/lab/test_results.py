@@ -365,3 +365,15 @@ def test_lvq_does_not_learn_an_id_that_was_made_a_label_first(tmp_path, capsys):
     (table := tmp_path / "T.csv").write_text("\n".join(["case,size,kind", *rows]))
     options = "--method lvq --label case --label kind --held-out 0.2"
     assert scored_by_the_command(capsys, table, *options.split()) == ("kind", 1)
+
+
+def test_the_column_that_lvq_learns_is_kept_with_a_reason(session):
+    tab = session("page=lab&seed=1")
+    tab.tell("own", "file", "T.csv", TWO_QUESTIONS)
+    for column in "23":
+        tab.tell("own", "role", column, "label")
+    tab.set("method", "lvq")
+    tab.set("class_column", "smokes")
+    tab.tell("own", "role", "3", "ignore")
+    assert tab.warnings[0].startswith("LVQ learns the classes in 'smokes', so that must be")
+    assert "smokes" in tab.bench.data.labels
