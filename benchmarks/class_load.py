@@ -1,7 +1,7 @@
 """A class on one server process, beside a plain Panel app. All traffic stays on loopback.
 
 pip install -e ".[benchmarks]"
-python benchmarks/class_load.py [frames] [heavy] [keys] [uploads] [crowd] [memory]
+python benchmarks/class_load.py [frames] [heavy] [keys] [uploads] [crowd]
 """
 
 import asyncio
@@ -161,7 +161,7 @@ async def frames() -> None:
         " Chromium: frames/s, longest pause, Stop p95, first visit",
     )
     async with async_playwright() as playwright:
-        for net, count in [(net, count) for count in (30, 100) for net in NETS]:
+        for net, count in [("color", 30), *((net, 100) for net in NETS)]:
             async with som_lab() as server:
                 real = await RealTab().open(
                     playwright, f"http://localhost:{server.port}/app?net={net}"
@@ -301,31 +301,7 @@ async def crowd() -> None:
         print(f"{len(await arrivals)} joined in {seconds:.0f} s, with at most {most} sockets open")
 
 
-async def memory() -> None:
-    async with som_lab() as server:
-
-        async def visits(count: int) -> float:
-            tabs = await join(server, count, "net=color")
-            at_first = server.megabytes()
-            await start(tabs)
-            await asyncio.sleep(2)
-            for tab in tabs:
-                tab.close()
-            await asyncio.sleep(40)  # Bokeh keeps a closed session for up to 32 s
-            return at_first
-
-        await visits(1)
-        idle = server.megabytes()
-        each = (await visits(25) - idle) / 25
-        after = [server.megabytes()]
-        for _ in range(7):
-            await visits(25)
-            after.append(server.megabytes())
-        print(f"Memory: {idle:.0f} MB idle, {each:.1f} MB a student.")
-        print("After each 25 visits have ended:", ", ".join(f"{it:.0f}" for it in after), "MB")
-
-
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (frames, heavy, keys, uploads, crowd, memory)}
+    parts = {part.__name__: part for part in (frames, heavy, keys, uploads, crowd)}
     for name in sys.argv[1:] or parts:
         asyncio.run(asyncio.wait_for(parts[name](), 900))
