@@ -7,6 +7,7 @@ import sys
 import panel.io.document
 from bokeh.document import Document
 from bokeh.models import ImportedStyleSheet
+from bokeh.server.tornado import BokehTornado
 from panel.custom import JSComponent
 from tornado.tcpserver import TCPServer
 
@@ -34,6 +35,11 @@ def test_panel_collects_garbage_through_the_function_that_we_replace():
     assert "'gc.collect', _garbage_collect" in inspect.getsource(
         panel.io.document._destroy_document
     )
+
+
+def test_bokeh_ends_sessions_through_the_method_that_we_call():
+    assert "self._cleanup_sessions" in inspect.getsource(BokehTornado.initialize)
+    assert inspect.iscoroutinefunction(BokehTornado._cleanup_sessions)
 
 
 def test_a_message_becomes_one_event_of_the_document():

@@ -12,6 +12,7 @@ from tornado.ioloop import PeriodicCallback
 from tornado.iostream import IOStream
 from tornado.websocket import WebSocketClosedError
 
+from somlab.runtime.server import process
 from somlab.runtime.server.sockets import SEATS
 
 _BEAT_SECONDS = 2
@@ -41,6 +42,9 @@ class WatchedSocket(WSHandler):
         if self in SEATS.connected:
             SEATS.connected.remove(self)
             self._timer.stop()
+        if self.connection:
+            self.connection.session.request_expiration()  # a page never comes back to its session
+            process.note_closed_tab(self.application)
         super().on_close()
 
     @property
