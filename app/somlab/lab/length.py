@@ -1,7 +1,7 @@
 """Running for as long as an assignment says, in steps or in epochs."""
 
+import re
 from dataclasses import replace
-from functools import partial
 from typing import Any
 
 from somcore import Refusal, checks
@@ -59,8 +59,7 @@ class LengthPanel:
     def __init__(self, tab: Tab, bench: Bench, channel: Channel) -> None:
         self._work, self._bench, self._channel = tab.work, bench, channel
         actions: Actions = {
-            "count": partial(self._choose, "count"),
-            "unit": partial(self._choose, "unit"),
+            "length": self._choose,
             "go": lambda: self._train(),
             "anew": self._train_anew,
         }
@@ -76,14 +75,18 @@ class LengthPanel:
     def _epoch(self) -> int:
         return Length(1, in_epochs=True).steps(self._bench.data, self._bench.settings)
 
-    def _choose(self, name: str, text: str) -> None:
+    def _choose(self, text: str) -> None:
         """The panel is not drawn again, for that would swallow the click that ended the typing."""
-        self._work.put(_KEY, self._chosen | {name: text[:20]})
+        text = text[:40].lower()
+        count = re.sub(r"(step|epoch)s?\s*$", "", text).strip()
+        self._work.put(_KEY, {"count": count, "unit": "epochs" if "epoch" in text else "steps"})
 
     def _length(self) -> Length:
         count, unit = self._chosen["count"].strip(), self._chosen["unit"]
         if not count.isdecimal():
-            raise Refusal(f"Give the length as a whole number, not {checks.shown(count)}.")
+            raise Refusal(
+                f"Give the length as a whole number of steps or epochs, not {checks.shown(count)}."
+            )
         return Length(int(count), in_epochs=unit == "epochs")
 
     def _steps(self) -> list[int]:

@@ -7,7 +7,7 @@ from somlab.lab import length
 from somlab.lab.tasks.task import Lab, Task
 from somlab.views import wording
 
-#: One click compares the first of these that applies with a tenth of it.
+#: The menu offers to compare the first of these that applies with a tenth of it.
 _QUICK = ("distance_factor", "learning_factor")
 
 
@@ -24,9 +24,7 @@ class Compare(Task):
             lambda: len(self.bench.histories) > 1,
             lab.comparing.turn,
         )
-        self._choices = self.component(
-            {"try": self._try, "method": self._try_method, "copy": lab.comparing.copy_a}
-        )
+        self._choices = self.component({"try": self._try, "copy": lab.comparing.copy_a})
         self.slots = {
             "compare": controls.slots["compare"],
             "comparison": self._choices,
@@ -43,10 +41,15 @@ class Compare(Task):
                 return {name: round(getattr(settings, name) / 10, 6)}
         return {}
 
-    def _try(self) -> None:
+    def _try(self, name: str) -> None:
+        """`name` is that of the suggested setting, or of a method."""
         change = self._suggested()
+        checks.one_of("comparison", name, [*change, *self._other_methods()])
         self.lab.comparing.turn(True)
-        self.bench.restart(None, **change)
+        if name in change:
+            self.bench.restart(None, **change)
+        else:
+            self.lab.method_choice.change(name)
         length.train_to_the_end(self.bench)
 
     def _other_methods(self) -> dict[str, str]:
@@ -57,12 +60,6 @@ class Compare(Task):
             for name, method in METHODS.items()
             if name != now and (has_classes or not method.has_classes)
         }
-
-    def _try_method(self, name: str) -> None:
-        checks.one_of("method", name, self._other_methods())
-        self.lab.comparing.turn(True)
-        self.lab.method_choice.change(name)
-        length.train_to_the_end(self.bench)
 
     def refresh(self, *_: object) -> None:
         runs = self.bench.runs

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from copy import copy
 from functools import partial
+from itertools import chain
 
 from somcore import Map, tables
 from somcore.data import Dataset
@@ -14,6 +15,7 @@ from somlab.bench.sharing import movie
 from somlab.bench.state import Bench
 from somlab.lab.tasks import jobs
 from somlab.lab.tasks.task import File, Lab, Task
+from somlab.ui.html import Actions
 from somlab.views.snapshot import unit_clusters
 
 _ERRORS = ("step", "quantization error", "topographic error")
@@ -25,7 +27,13 @@ class Download(Task):
 
     def __init__(self, lab: Lab) -> None:
         super().__init__(lab)
-        actions = {"file": self._make, "open": lab.exports.actions["open"]}
+        self._chosen = ""  # the id of the file that the menu shows
+        actions: Actions = {
+            "file": self._make,
+            "choose": self._choose,
+            "chosen file": lambda: self._make(self._chosen),
+            "open": lab.exports.actions["open"],
+        }
         self.panel = self.slots["downloads"] = self.component(actions)
         lab.scores.param.watch(self.refresh, "changed")
 
@@ -38,33 +46,62 @@ class Download(Task):
         if is_open and (self.bench.data.held_out or self.lab.scores.second.rows):
             self.lab.scores.want()
 
-    def _groups(self) -> dict[str, list[File]]:
+    def _main_files(self) -> list[File]:
+        """What most people come for. Each has a button."""
         if self.bench.blank:
-            return {"The run": []}
-        hidden, groups = self.lab.store.hidden, dict[str, list[File]]()
+            return []
+        hidden, actions, files = self.lab.store.hidden, self.lab.exports.actions, list[File]()
         if "more" not in hidden:
-            groups |= {"Tables": self._tables(), "Scores": self._score_tables()}
+            files.append(self._of_map("rows.csv", "The rows (CSV)", "with unit and cluster", _rows))
+            files += self._scored_rows()
         if "share" not in hidden:
-            groups |= {"Pictures": self._pictures(), "The run": self._run()}
+            if self.bench.data.photo_width:
+                files.append(File("photo", "The photo (PNG)", "repainted", self._photo))
+            files.append(File("png", "Picture (PNG)", "the map as shown", actions["png"]))
+        files += self.lab.files_of_tasks()
+        if "share" not in hidden:
+            files.append(File("save", "Save run", "data, settings and step", actions["save"]))
+        return files
+
+    def _other_files(self) -> dict[str, list[File]]:
+        """Those in the menu, by their headings."""
+        hidden, groups = self.lab.store.hidden, dict[str, list[File]]()
+        if self.bench.blank:
+            return groups
+        if "more" not in hidden:
+            groups["Tables"] = [*self._tables(), *self._counts()]
+        if "share" not in hidden:
+            groups["Pictures and code"] = self._pictures_and_code()
         if "more" not in hidden:
             groups["For SOM_PAK"] = self._for_som_pak()
-        groups["From other tasks"] = self.lab.files_of_tasks()
-        return {heading: files for heading, files in groups.items() if files}
+        return groups
 
     def _make(self, wanted: str) -> None:
         """One that was listed a moment ago may be gone, since the map has moved on."""
-        for file in (file for group in self._groups().values() for file in group):
+        for file in chain(self._main_files(), *self._other_files().values()):
             if file.id == wanted:
                 file.make()
 
+    def _choose(self, file: str) -> None:
+        """The panel is not drawn again, for that would swallow a click on the menu's button."""
+        self._chosen = file
+
     def refresh(self, *_: object) -> None:
-        if self.is_open:
-            self.panel.html = self.render(
-                "downloads.html",
-                groups=self._groups(),
-                suffix=saved.SUFFIX,
-                limit=limits.SAVED_RUN_BYTES,
-            )
+        if not self.is_open:
+            return
+        other_files = self._other_files()
+        ids = [file.id for file in chain(*other_files.values())]
+        if ids and self._chosen not in ids:
+            self._chosen = ids[0]
+        self.panel.html = self.render(
+            "downloads.html",
+            main_files=self._main_files(),
+            other_files=other_files,
+            chosen=self._chosen,
+            can_open=self.bench.blank or "share" not in self.lab.store.hidden,
+            suffix=saved.SUFFIX,
+            limit=limits.SAVED_RUN_BYTES,
+        )
 
     def _of_map(
         self, ending: str, title: str, help: str, job: Callable[[Dataset, Map, int], bytes]
@@ -78,7 +115,6 @@ class Download(Task):
 
     def _tables(self) -> list[File]:
         return [
-            self._of_map("rows.csv", "The rows (CSV)", "with unit and cluster", _rows),
             self._of_map("codebook.csv", "Codebook (CSV)", "each unit's weights", _codebook),
             File("errors.csv", "Error curves (CSV)", "the chart's points", self._errors),
         ]
@@ -89,40 +125,33 @@ class Download(Task):
             self._of_map("rows.dat", "Rows (.dat)", "scaled rows", _som_pak_rows),
         ]
 
-    def _score_tables(self) -> list[File]:
+    def _scored_rows(self) -> list[File]:
         score, download = self.lab.scores.active, self.lab.exports.download
         if not score:
             return []
         som = copy(self.bench.history.map)
         make = partial(download, "-placed.csv", downloads.placed_csv, score.placed, som)
-        files = [File("placed.csv", "Scored rows (CSV)", "the map's answers", make)]
+        return [File("placed.csv", "Scored rows (CSV)", "the map's answers", make)]
+
+    def _counts(self) -> list[File]:
+        score, download, files = self.lab.scores.active, self.lab.exports.download, list[File]()
+        if not score:
+            return files
         for name, table, across, title, help in (
             ("confusion.csv", score.by_label, "named", "Confusion (CSV)", "labels by answer"),
-            ("clusters.csv", score.by_cluster, "cluster", "Clusters (CSV)", "labels by cluster"),
+            ("clusters.csv", score.by_cluster, "cluster", "Counts (CSV)", "labels by cluster"),
         ):
             if table:
                 arguments = (downloads.confusion_csv, table, score.label, across)
                 files.append(File(name, title, help, partial(download, f"-{name}", *arguments)))
         return files
 
-    def _pictures(self) -> list[File]:
+    def _pictures_and_code(self) -> list[File]:
         actions = self.lab.exports.actions
-        files = [
-            File("png", "Picture (PNG)", "the map as shown", actions["png"]),
-            File("svg", "Picture (SVG)", "to scale and edit", actions["svg"]),
-        ]
+        files = [File("svg", "Picture (SVG)", "to scale and edit", actions["svg"])]
         if movie.POSSIBLE:
             files.append(File("gif", "Movie (GIF)", "from step 0 to now", actions["gif"]))
-        if self.bench.data.photo_width:
-            files.insert(0, File("photo", "The photo (PNG)", "repainted", self._photo))
-        return files
-
-    def _run(self) -> list[File]:
-        actions = self.lab.exports.actions
-        return [
-            File("save", "Save run", "data, settings and step", actions["save"]),
-            File("script", "Python script", "rebuilds these weights", actions["script"]),
-        ]
+        return [*files, File("script", "Python script", "rebuilds the weights", actions["script"])]
 
     def _photo(self) -> None:
         som, file = copy(self.bench.history.map), self.lab.own_data.photo()

@@ -42,11 +42,15 @@ def scores(
     found = []
     for run, som in zip(runs, maps, strict=True):
         k = min(clusters, som.lattice.size)
-        placed = scoring.place(som, run.data, label, new, k if k > 1 else 0, run.class_column)
+        k = k if k > 1 else 0
+        placed = counted = scoring.place(som, run.data, label, new, k, run.class_column)
+        if k and new is None and run.data.held_out:  # the clusters hold the training rows too
+            counted = scoring.place(som, run.data, new=run.data, clusters=k)
         tables = (placed.confusion, placed.by_cluster)
         end = None if run.settings.learning_method.converges else run.end
         is_unfinished = not Replay(run, copy(som)).is_finished()
-        found.append(Score(som.step, end, is_unfinished, label, placed, *tables, _clusters(placed)))
+        described = _clusters(counted)
+        found.append(Score(som.step, end, is_unfinished, label, placed, *tables, described))
     return found
 
 

@@ -2,6 +2,7 @@
 
 from copy import copy
 
+from somcore.data import Dataset
 from somlab.bench.state import Bench
 from somlab.lab.tasks import jobs
 from somlab.lab.tasks.task import Lab, Task
@@ -61,6 +62,7 @@ class Outliers(Task):
         self.panel.html = self.render(
             "outliers.html",
             found=self._found,
+            label_columns=_label_columns(bench.data),
             excuse=self._error or ("Looking…" if asked else ""),
             spotlight=self._marked_rows.spotlight,
         )
@@ -69,3 +71,11 @@ class Outliers(Task):
         if asked == self._asked:
             self._found, self._error = found, error
             self.refresh()
+
+
+def _label_columns(data: Dataset) -> list[str]:
+    """The first, and the one that best tells the rows apart, such as an id."""
+    if not data.labels:
+        return []
+    most_varied = max(data.labels, key=lambda column: len(set(data.labels[column])))
+    return list(dict.fromkeys([next(iter(data.labels)), most_varied]))

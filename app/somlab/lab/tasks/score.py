@@ -18,7 +18,7 @@ from somlab.lab.tasks.task import Lab, Task
 from somlab.ui.html import Actions
 from somlab.views.snapshot import Probe
 
-_SHARES = {0: "None", 0.1: "A tenth", 0.2: "A fifth", 0.25: "A quarter", 0.3: "30%", 0.5: "Half"}
+_SHARES = (0.1, 0.2, 0.25, 0.3, 0.5)
 _FEWEST_TO_HOLD_OUT = 10
 _CROWDED = 5  # rows for each unit, from which many units win rows of several classes
 _TYPED = "your row"
@@ -58,7 +58,7 @@ class Score(Task):
             return
         data = self.bench.data
         can_hold_out = len(data) >= _FEWEST_TO_HOLD_OUT and self.bench.source != links.DRAWN
-        shares = _SHARES | {data.held_out: _SHARES.get(data.held_out, f"{data.held_out:.0%}")}
+        shares = {it: f"{it:.0%} of the rows" for it in (0, *_SHARES, data.held_out)} | {0: "None"}
         self.panel.html = self.render(
             "score.html",
             scores=self._scores,
