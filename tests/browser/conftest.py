@@ -267,6 +267,11 @@ class Bench:
             self.press(name)
         return started.value.path().read_bytes()
 
+    def download_other(self, file):
+        """One from the menu of the Lab's Download task, by its id."""
+        self.page.get_by_role("combobox", name="Other files and formats").select_option(file)
+        return self.download("Get this file")
+
 
 @pytest.fixture
 def bench(visit):

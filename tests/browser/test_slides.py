@@ -46,7 +46,7 @@ def test_an_svg_has_shapes_and_text_and_no_selection_ring(bench):
 
     def svg():
         tab.task("Download")
-        return ElementTree.fromstring(tab.download("Picture (SVG)"))
+        return ElementTree.fromstring(tab.download_other("svg"))
 
     plain, marks = svg(), len(tab.glyphs())
     words = [text.text for text in plain.iter(f"{SVG}text")]
@@ -65,7 +65,7 @@ def test_an_svg_draws_whole_pies(bench):
     tab = bench("page=lab&net=iris&seed=1&step=3000&views=hits")
     tab.wait_for_step(3000)
     tab.task("Download")
-    svg = tab.download("Picture (SVG)").decode()
+    svg = tab.download_other("svg").decode()
     tab.page.set_content(svg)
     widths = tab.page.locator("g > path").evaluate_all("all => all.map((it) => it.getBBox().width)")
     assert len(widths) > 80 and min(widths) > 3

@@ -76,7 +76,11 @@ def use_a_panel(tab, chance):
         actions += [("probe", "find", "1"), ("screen", "draw", [[0.2, 0.3], [0.6, 0.1]])]
         actions += [("score", "hold out", "0.2"), ("score", "type", "1, 2")]
         actions += [("score", "second file", "U.csv", chance.choice(FILES))]
-        actions += [("screen", "turn", 10, 5), ("run length", "count", "9"), ("run length", "anew")]
+        actions += [
+            ("screen", "turn", 10, 5),
+            ("run length", "length", "9"),
+            ("run length", "anew"),
+        ]
         actions += [("handmade", "add"), ("size", "edit", str(len(tab.bench.runs) - 1))]
     actions += [("tuning", "reach", chance.choice(["start", "next"]))]
     if chance.random() < 0.3:
@@ -238,8 +242,7 @@ def is_batch(run):
 
 def length(tab, chance):
     count, unit = chance.choice([("5", "steps"), ("30", "steps"), ("1", "epochs")])
-    tab.tell("run length", "count", count)
-    tab.tell("run length", "unit", unit)
+    tab.tell("run length", "length", f"{count} {unit}")
     tab.tell("run length", how := chance.choice(["go", "anew"]))
     epochs = [1 if is_batch(run) else len(run.data.training) for run in tab.bench.runs]
     per_count = [epoch if unit == "epochs" else 1 for epoch in epochs]

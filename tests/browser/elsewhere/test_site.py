@@ -55,7 +55,7 @@ def test_a_link_gives_the_librarys_weights_and_a_workbook_is_read(file_host, ben
     tab = bench("page=lab&net=penguins&seed=2&step=5000")
     tab.wait_for_step(5000)
     tab.task("Download")
-    lines = tab.download("Codebook (.cod)").decode().splitlines()[1:]
+    lines = tab.download_other("codebook.cod").decode().splitlines()[1:]
     weights = [line.split()[:4] for line in lines if not line.startswith("#")]
     expected = map_at(CATALOG["penguins"].run(2), 5000).neurons.reshape(-1, 4)
     assert np.abs(np.sort(np.array(weights, float), 0) - np.sort(expected, 0)).max() < 1e-9

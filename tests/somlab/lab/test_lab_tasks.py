@@ -88,7 +88,7 @@ def test_a_link_that_hides_controls_hides_their_tasks(session, hide, left):
 
 def test_one_click_compares_two_radii(session):
     tab = session("page=lab&net=iris&seed=1&task=compare")
-    tab.tell("comparison", "try")
+    tab.tell("comparison", "try", "distance_factor")
     first, second = (run.settings for run in tab.bench.runs)
     assert (second.differences(first), tab.bench.steps) == ({"distance_factor": 0.5}, [5000] * 2)
 
@@ -124,6 +124,39 @@ def test_the_list_the_marks_the_file_and_the_command_name_the_same_outliers(sess
     (tmp_path / "a.somrun").write_bytes(tab.downloads.popitem()[1])
     assert main(["train", str(tmp_path / "a.somrun"), "--out", str(tmp_path / "out")]) == 0
     assert (tmp_path / "out/rows.csv").read_bytes() == content
+
+
+def test_an_outlier_is_listed_with_its_id_beside_its_class(session):
+    table = homes().drop(columns="price").assign(kind=["flat", "house"] * 40, id=range(1001, 1081))
+    tab = session("page=lab")
+    tab.tell("own", "file", "homes.csv", table.to_csv(index=False).encode())
+    tab.set("seed", "1")
+    tab.tell("advice", "finish")
+    tab.open_task("outliers")
+    cells = re.findall(r"<td>([^<]*)</td>", tab.widget("outliers").html)
+    assert cells[:3] == ["house", "1006", "rooms = 19"]
+
+
+def test_the_clusters_count_every_row_as_the_file_does_though_some_are_held_out(session):
+    tab = session(f"{IRIS}&clusters=3&held_out=0.2&task=clusters")
+    html = tab.widget("clusters").html
+    listed = re.findall(r'<th scope="row">\d</th><td>(\d+)</td><td>([\d.]+)</td>', html)
+    tab.download("rows.csv")
+    lengths = pd.read_csv(io.BytesIO(tab.downloads.popitem()[1])).groupby("cluster")
+    expected = lengths["sepal length (cm)"].agg(["size", "mean"]).to_numpy()
+    assert "over all 150 rows" in html
+    assert np.array(listed, float) == pytest.approx(expected, abs=0.005)
+
+
+def test_the_menu_of_files_gives_the_one_that_it_shows(session):
+    tab = session(f"{IRIS}&task=download")
+    tab.tell("downloads", "chosen file")
+    assert tab.downloads.popitem()[0].endswith("-codebook.csv")
+    tab.tell("downloads", "choose", "rows.dat")
+    tab.press("Step")
+    assert '<option value="rows.dat" selected>' in tab.widget("downloads").html
+    tab.tell("downloads", "chosen file")
+    assert tab.downloads.popitem()[0].endswith("-rows.dat")
 
 
 @pytest.mark.parametrize("net", ["digits", "photo", "cities", "color&method=k-means"])

@@ -198,7 +198,7 @@ def test_any_two_methods_compare_with_as_many_units_and_travel_in_a_link(session
     size = "rows=2&columns=3" if first == "som" else "units=6"
     for second in METHODS.keys() - {first}:
         tab = session(f"page=lab&net=moons&seed=1&method={first}&{size}&task=compare")
-        tab.tell("comparison", "method", second)
+        tab.tell("comparison", "try", second)
         assert [it.map.lattice.size for it in tab.bench.histories] == [6, 6]
         assert "unfinished" not in summary(tab)["status"]
         drag(tab, 5, [0.3, 0.9], pane=1)

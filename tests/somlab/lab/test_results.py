@@ -162,7 +162,7 @@ def test_each_map_is_trained_to_its_own_end(session, active):
 
 def test_a_length_in_epochs_fits_both_maps(session):
     tab = session(f"{IRIS}&compare=1&b.rule=batch")
-    for message in (("count", "10"), ("unit", "epochs"), ("anew",)):
+    for message in (("length", "10 Epochs "), ("anew",)):
         tab.tell("run length", *message)
     assert tab.bench.steps == [1500, 10]
     assert [run.settings.time_constant for run in tab.bench.runs] == [300, 2]

@@ -163,7 +163,7 @@ def test_epochs_order_named_rows_along_a_chain(session):
     rows = [f"n{chr(97 + it)},{it * it + 0.5},{it + 0.5},{-it / 3}" for it in (3, 0, 5, 1, 4, 2)]
     tab.tell("own", "file", "t.csv", "\n".join(["name,a,b,c", *rows]).encode())
     tab.set("lattice", "chain")
-    for message in (("count", "100"), ("unit", "epochs"), ("anew",)):
+    for message in (("length", "100epochs"), ("anew",)):
         tab.tell("run length", *message)
     assert (tab.bench.step, tab.bench.settings.time_constant) == (600, 120)
     assert re.search("na, nb, nc, nd, ne, nf|nf, ne, nd, nc, nb, na", words(tab, "advice"))
