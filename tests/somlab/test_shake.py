@@ -373,7 +373,7 @@ def check_numbers(tab):
         metric = metrics.pop() if len(metrics) == 1 else "euclidean"
         highest = max(it.u_matrix(metric).max() for it in maps)
         for scene in reporter.draw()[: len(maps)]:
-            assert float(scene.ramp[1]) == pytest.approx(highest, rel=0.006)
+            assert float(scene.ramp[1].replace("−", "-")) == pytest.approx(highest, rel=0.006)
 
     scores = re.findall(r"Accuracy ([\d.]+%)(.*?)</p>", tab.widget("score").html, re.DOTALL)
     accuracy = pytest.approx([it.accuracy() for it in maps if opened.step], abs=0.00051)
