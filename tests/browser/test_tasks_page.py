@@ -118,3 +118,11 @@ def test_profiles_and_the_rings_of_outliers_are_drawn(bench):
     assert len(fans["radius"]) == 10 * 9 * 4
     dots = [len(it["data"]["x"]) for it in tab.glyphs(1) if it["type"] == "Scatter"]
     assert [count for count in dots if count] == [150, 90, listed, listed]  # a ring has a halo
+
+
+def test_one_choice_trains_the_map_beside_one_with_a_smaller_radius(bench):
+    tab = bench("page=lab&net=iris&seed=1&task=compare")
+    menu = tab.page.get_by_role("combobox", name="another radius or method")
+    menu.select_option(label="Distance factor 0.5 (a smaller radius)")
+    tab.wait_for_step(5000)
+    tab.until(lambda: "b.distance_factor=0.5" in tab.page.url)
