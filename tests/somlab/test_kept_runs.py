@@ -107,3 +107,15 @@ def test_an_upload_is_on_the_menu_of_every_tab(session, table):
     first.wake()
     for tab in (first, session("page=lab&net=iris", first.storage)):
         assert "Yours: t.csv" in tab.widget("source").options
+
+
+def test_a_run_that_was_reloaded_while_running_is_kept_at_that_step(session):
+    tab = session("page=lab&net=iris&seed=1&speed=5000")
+    tab.press("Start")
+    while tab.bench.step < 50:
+        tab.tick()
+    step, tab = tab.bench.step, session(tab.address, tab.storage)
+    tab.set("source", "wine")
+    tab = session(tab.address, tab.storage)
+    tab.set("source", "iris")
+    assert tab.bench.step == step

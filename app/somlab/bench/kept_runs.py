@@ -35,8 +35,13 @@ class KeptRuns:
     def look_at(self, key: str, entry: Entry, title: str) -> None:
         """The run was only opened, so it replaces none that is kept."""
         self._shown[key], self._own_links[key] = entry, entry["link"]
-        if self._work.get(f"run {self._page} {key}") is None:
+        kept = self._work.get(f"run {self._page} {key}")
+        if kept is None:
             self.keep(key, entry, title)
+        elif kept["link"] == entry["link"] and kept["step"] < entry["step"]:
+            # After a reload in mid-run, the address alone knows how far the run had come.
+            further = kept | {"step": entry["step"], "title": title}
+            self._work.put(f"run {self._page} {key}", further, title)
 
     def keep(self, key: str, entry: Entry, title: str) -> None:
         """A run that another link or tab had made on this data goes among the earlier ones."""
