@@ -124,13 +124,13 @@ def test_nothing_raises_or_is_lost_one_timer_at_most_and_the_map_is_the_run(
             assert not tab.timers
             tab.show_page("lab")
         if tab.shell.current == "lab":  # opening the page may have moved a running map
-            left[tab.bench.key] = made(tab)
+            left[tab.bench.key] = made(tab), tab.bench.running
         uses = [use_a_widget, use_a_widget, use_the_map, use_a_panel]
         chance.choice([use_the_tour] if tab.shell.current == "tour" else uses)(tab, chance)
         tab.tick()
         assert len(tab.timers) <= tab.bench.running
         if tab.shell.current == "lab":
-            left[tab.bench.key] = made(tab)
+            left[tab.bench.key] = made(tab), tab.bench.running
     tab.tell("screen", "stop")
     for history in tab.bench.histories:
         step = history.run.step_at(tab.bench.step)
@@ -139,8 +139,10 @@ def test_nothing_raises_or_is_lost_one_timer_at_most_and_the_map_is_the_run(
 
     tab = session(tab.address, tab.storage)
     tab.show_page("lab")
-    for key, expected in left.items():
+    for key, (expected, was_running) in left.items():
         tab.set("source", key)
+        if was_running and tab.bench.step > expected[1]:  # it went on while an upload was read
+            tab.tell("screen", "seek", expected[1])
         assert made(tab) == expected
 
 
