@@ -2,6 +2,7 @@
 
 python run.py [options of `somlab serve`]
 python run.py test [options of pytest]
+python run.py mark|site|solve|train [options of that `somlab` command]
 """
 
 from __future__ import annotations  # an old Python must get as far as the message below
@@ -59,8 +60,8 @@ def install(extras: list[str]) -> None:
 def main(arguments: list[str]) -> int:
     testing = arguments[:1] == ["test"]
     install(["test"] if testing else [])
-    command = ["pytest", "-n", "2", *arguments[1:]] if testing else ["somlab", "serve", *arguments]
-    return subprocess.call([PYTHON, "-m", *command], cwd=ROOT)
+    command = ["pytest", "-n", "2", *arguments[1:]] if testing else ["somlab", *arguments]
+    return subprocess.call([PYTHON, "-m", *command], cwd=ROOT if testing else None)
 
 
 if __name__ == "__main__":

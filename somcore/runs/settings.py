@@ -78,7 +78,7 @@ class Settings:
         0.25, "Learning factor", "How far the winner moves toward an input.", bounds=(0, 1)
     )
     distance_factor: float = _setting(
-        5.0, "Distance factor", "How far around the winner others follow.", bounds=(0, 10_000)
+        5.0, "Distance factor", "The radius in which other units follow.", bounds=(0, 10_000)
     )
     time_constant: float = _setting(
         1000.0, "Time constant", "How many steps learning takes to fade.", bounds=(1, 1_000_000)

@@ -48,7 +48,8 @@ def sort(files: Iterable[Found], assignments: Mapping[str, Assignment], name: st
         else:
             why = f"It is for the assignment {checks.shown(given.assignment)}, and not {name!r}."
             left_out.append((script.file, why))
-    latest = [_latest(by_student[student], left_out) for student in sorted(by_student)]
+    students = sorted(by_student, key=lambda number: (len(number), number))  # 2 before 10
+    latest = [_latest(by_student[student], left_out) for student in students]
     _note_shared_numbers(latest)
     _note_shared_names(latest)
     return Pile(assignments[name], latest, sorted(left_out))

@@ -18,7 +18,7 @@ class ThrowawayWork(Work):
     """It begins empty, and nothing of it reaches the browser's storage."""
 
     def __init__(self, tab: Tab) -> None:
-        super().__init__(tab.host, tab.guarded)
+        super().__init__(tab)
         self.is_open = True
         self._files: dict[str, bytes] = {}
 

@@ -17,8 +17,7 @@ class Tab(Line):
 
     def __init__(self, host: Host) -> None:
         super().__init__(host, self.warn)
-        self.work = Work(host, self.guarded)
-        self.work.line = self
+        self.work = Work(self)
         self.connected = True
         self._early: list[tuple[str, dict[str, Any]]] | None = []
         self.handlers["ready"] = self._send_early

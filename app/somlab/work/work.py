@@ -15,19 +15,18 @@ from functools import partial
 from typing import Any
 
 from somcore import Refusal
-from somlab.runtime.host import Host
+from somlab.runtime.messaging.line import Line
 from somlab.runtime.messaging.script import Script
 
 Actions = Mapping[str, Callable[..., object]]
-Guard = Callable[[Callable[..., object]], Callable[..., None]]
 
 
 class Work(Script):
     module = "work/work.js"
 
-    def __init__(self, host: Host, guarded: Guard) -> None:
+    def __init__(self, line: Line) -> None:
         super().__init__()
-        self._host, self._guarded = host, guarded
+        self.line, self._host, self._guarded = line, line.host, line.guarded
         self.is_open = False  # whether the browser has sent what it has
         #: What release 0.2 kept and is yet to be merged. The shell takes it as the work opens.
         self.old_documents: list[dict[str, Any]] = []
@@ -42,8 +41,8 @@ class Work(Script):
         self._last_stored: dict[str, int] = {}  # for each part, the last that held it
         self._just_received = ("", b"")
         self._awaited: dict[str, list[Callable[[bytes | None], object]]] = {}
-        self.handlers["open"] = guarded(self._open)
-        self.handlers["changed"] = guarded(self._take_changes)
+        self.handlers["open"] = line.guarded(self._open)
+        self.handlers["changed"] = line.guarded(self._take_changes)
         self.handlers["file"] = self._file_arrived
         self.handlers["no file"] = lambda file: self._file_arrived(file, None)
 
