@@ -27,10 +27,10 @@ class Handler(SimpleHTTPRequestHandler):
 
 
 def tab_megabytes() -> float:
-    """Of the largest of the browser's processes for pages, which holds the workers too."""
+    """What the tab's process, workers and all, shares with no other."""
     children = psutil.Process().children(recursive=True)
     tabs = [it for it in children if "--type=renderer" in " ".join(it.cmdline())]
-    return max(tab.memory_info().rss for tab in tabs) / 1e6
+    return max(tab.memory_full_info().uss for tab in tabs) / 1e6
 
 
 def main(folder: str) -> None:
@@ -47,7 +47,9 @@ def main(folder: str) -> None:
                 print(f"Text after {text:.1f} s, the map after {seconds:.1f} s", flush=True)
                 page.evaluate("navigator.serviceWorker.ready.then(() => {})")
                 page.wait_for_timeout(5000)
-                print(f"  An idle tab takes {tab_megabytes():.0f} MB")
+                print(
+                    f"  An idle tab takes {tab_megabytes():.0f} MB, with {len(page.workers)} Python"
+                )
     size = sum(len(gzip.compress(path.read_bytes())) for path in sent if path.is_file())
     print(f"{size / 1e6:.1f} MB gzipped, with all that is kept for offline use")
 

@@ -16,7 +16,8 @@ def install() -> None:
     settings.perform_document_validation = False  # the same page would be checked at each visit
     settings.perform_error_diagnostics = False  # and so would each callback's signature
     # These two depend on a model's class alone.
-    HasProps._overridden_defaults = classmethod(cache(HasProps._overridden_defaults.__func__))
+    overridden: Any = cache(HasProps._overridden_defaults.__func__)
+    HasProps._overridden_defaults = classmethod(overridden)
     PropertyDescriptor.has_unstable_default = _remembered_instability
     HasProps.properties_with_values = _values
 
