@@ -3,6 +3,7 @@
 import ctypes
 import gc
 import platform
+import sys
 from functools import cache
 from typing import Any
 
@@ -22,6 +23,7 @@ _closed_tabs = 0
 @cache
 def prepare() -> None:
     threadpool_limits(1)  # our matrices are small, and idle BLAS threads spin
+    sys.setswitchinterval(0.001)  # a worker is idle while its thread waits for the interpreter
     quick_models.install()
     # A full collection stops every tab. Leave the libraries' objects out of it, and make it rare.
     gc.freeze()
