@@ -123,6 +123,7 @@ class BenchPage(Page):
         bench.param.watch(self._tell_of_lost_views, "lost_views")
         overlays.walkthrough.param.watch(self.refresh, "stage")
         overlays.walkthrough.param.watch(lambda _: controls.refresh(), "stage")
+        self.tuner.param.watch(self._show_formulas, "replaying")
         self.refresh()
         tab.work.when_open(self.store.resume)
         tab.work.when_open(self._keep_tuning)
@@ -169,10 +170,15 @@ class BenchPage(Page):
         return [*parts, "settings" if self.overlays.walkthrough.is_open else "explanation"]
 
     def refresh(self, *_: Any) -> None:
-        bench = self.bench
         self.panel.hidden_parts = [*self.store.hidden, *self.unneeded_parts()]
         self.console.channel.css_classes = self.screen_classes()
         self.exports.show(self.store.obstacle)
+        self._show_formulas()
+
+    def _show_formulas(self, *_: Any) -> None:
+        bench = self.bench
+        if self.tuner.replaying:  # they would change with each picture of a drag
+            return
         self._formulas.html = render(
             "bench/explaining/formulas.html",
             formulas=formulas,
