@@ -102,12 +102,10 @@ def planes(snapshot: Snapshot) -> Scene:
     )
     height = bottom - top + 2.2 * size
     shifts = [(rank % across * width, rank // across * height) for rank in range(len(shown))]
-    marks: list[Mark] = []
     every = np.hstack([weights[it][shown.start : shown.stop] for it in _sound(snapshot)])
     low, high = every.min(axis=1, keepdims=True), every.max(axis=1, keepdims=True)
     colors = palette.heat(weights[snapshot][shown.start : shown.stop], low, high)
-    for rgb, shift in zip(colors.reshape(len(shown), -1, 3), shifts, strict=True):
-        marks += board.paint(rgb, shift)
+    marks: list[Mark] = [*board.paint(colors, shifts)]
     letters = max(int(width / size / 0.6), 4)
     titles = tuple(
         shortened(data.features[feature], letters, tail=letters // 3) for feature in shown
@@ -117,7 +115,7 @@ def planes(snapshot: Snapshot) -> Scene:
     return Scene(
         (left, top - 1.6 * size, right + (across - 1) * width, bottom + shifts[-1][1]),
         tuple(marks),
-        (np.array(shifts)[:, None] + board.xy).reshape(-1, 2),
+        board.shifted(shifts),
         "One small map per feature, each on its own scale.",
         text=", ".join(data.features[feature] for feature in shown),
         ramp=("low", "high"),

@@ -1,6 +1,7 @@
 """A lattice laid out for drawing. Every view of the lattice goes through it, so all agree."""
 
 import math
+from collections.abc import Sequence
 from functools import cached_property
 
 import numpy as np
@@ -13,6 +14,8 @@ from somlab.views.drawing.palette import FAINT
 _DISC_RADIUS, _HEXAGON_RADIUS = 0.4, 3**-0.5
 _LONGEST_STRAIGHT_CHAIN, _LONGEST_ROUND_RING = 12, 40
 _MOST_OUTLINED_TILES = 400
+
+Shifts = Sequence[tuple[float, float]]
 
 
 class Board:
@@ -27,16 +30,24 @@ class Board:
         self.box: Box = (float(left), float(top), float(right), float(bottom))
         self.extent = float(max(right - left, bottom - top))
 
-    def paint(self, rgb: np.ndarray, shift: tuple[float, float] = (0, 0)) -> tuple[Mark, ...]:
-        """Marks that give each unit its color."""
-        xy = self.xy + shift if any(shift) else self.xy
-        if not self.tiled:
-            return Lines(xy, self._sides[0], FAINT, 2), Tiles(xy, _DISC_RADIUS, rgb)
-        if self.hexagons:  # overlapping a little hides the seams that smoothing leaves
+    def paint(self, rgb: np.ndarray, shifts: Shifts = ((0, 0),)) -> tuple[Mark, ...]:
+        """Marks that give each unit its color, in one copy of the lattice for each shift."""
+        if self.tiled and not self.hexagons:
+            left, top, right, bottom = self.box
+            return tuple(
+                Raster((left + x, top + y, right + x, bottom + y), self.lattice.shape[1], colors)
+                for (x, y), colors in zip(shifts, rgb.reshape(len(shifts), -1, 3), strict=True)
+            )
+        xy = self.shifted(shifts)
+        if self.tiled:  # overlapping a little hides the seams that smoothing leaves
             return (Tiles(xy, _HEXAGON_RADIUS + min(self.extent / 900, 0.06), rgb, hexagons=True),)
-        left, top, right, bottom = self.box
-        box = (left + shift[0], top + shift[1], right + shift[0], bottom + shift[1])
-        return (Raster(box, self.lattice.shape[1], rgb),)
+        firsts = np.arange(0, len(xy), len(self.xy))
+        pairs = (firsts[:, None, None] + self._sides[0]).reshape(-1, 2)
+        return Lines(xy, pairs, FAINT, 2), Tiles(xy, _DISC_RADIUS, rgb)
+
+    def shifted(self, shifts: Shifts) -> np.ndarray:
+        """The units' places in each copy."""
+        return (np.array(shifts)[:, None] + self.xy).reshape(-1, 2)
 
     @cached_property
     def names(self) -> list[str]:
