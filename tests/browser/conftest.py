@@ -164,7 +164,7 @@ def scripts(browser):
     page.route(
         "**/*", lambda it: it.fulfill(path=ROOT / "app/somlab" / it.request.url.split("/", 3)[3])
     )
-    page.goto(f"http://{HOST}/runtime/dom.js")
+    page.goto(f"http://{HOST}/ui/notices.js")
     yield page
     page.close()
 

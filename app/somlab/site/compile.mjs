@@ -21,7 +21,7 @@ for path in list(Path("/site").rglob("*.py")):
     name = path.relative_to("/site")
     py_compile.compile(
         path, f"{path}c", f"/{name}", doraise=True,
-        optimize=0 if {"somlab", "somcore"} & {*name.parts} else 2,  # 2 drops the docstrings
+        optimize=2,  # drops the docstrings
         invalidation_mode=py_compile.PycInvalidationMode.UNCHECKED_HASH,
     )
     path.unlink()

@@ -55,7 +55,7 @@ def test_a_link_is_copied_from_a_selection_as_safari_demands(scripts):
       }
       const {copyLink, setAddress} = await import("./address.js")
       setAddress("net=space", 40)
-      copyLink(["seed"], "", true)
+      copyLink({hidden: ["seed"], atStepZero: true})
       return selected
     }""")
-    assert copied == "http://teacher.test/runtime/dom.js?net=space&hide=seed"
+    assert copied == "http://teacher.test/ui/notices.js?net=space&hide=seed"
