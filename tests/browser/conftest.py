@@ -80,6 +80,13 @@ class FileHost:
         host, self.folder, self.sent, self._missing = self, Path(folder), {}, []
 
         class Handler(SimpleHTTPRequestHandler):
+            def do_GET(self):
+                if self.path != "/favicon.ico":
+                    return super().do_GET()
+                # A browser asks for it by itself once a test has put a download in the page.
+                self.send_response(204)
+                return self.end_headers()
+
             def translate_path(self, path):
                 self.directory = str(host.folder)
                 return super().translate_path(path.removeprefix("/app"))
