@@ -14,6 +14,16 @@ export function embed(declared, el, isSvg = false) {
   return {plot, ready, remove}
 }
 
+// Firefox closes the socket as soon as a page begins to leave, and Bokeh then reports no lost
+// connection. It would log an error for whatever the page, Panel or Bokeh itself still sends.
+export function dropMessagesToClosedSockets() {
+  const {prototype} = Bokeh.require("client/connection").ClientConnection
+  const {send} = prototype
+  prototype.send = function (message) {
+    if (this.socket?.readyState === WebSocket.OPEN) send.call(this, message)
+  }
+}
+
 // It has the methods of a canvas's context, and writes SVG.
 export function svgPen(width, height) {
   return new (Bokeh.require("core/util/svg").SVGRenderingContext2D)({width, height})

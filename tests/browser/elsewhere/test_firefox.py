@@ -139,3 +139,14 @@ def test_a_map_is_drawn_and_a_table_is_trained_kept_and_saved(firefox, server):
     assert (opened.runs[0].data.title, opened.step) == ("fruit.csv", 1)
     assert not firefox.errors
     assert not server.new_complaints()
+
+
+def test_a_page_that_is_being_left_sends_nothing_to_its_closed_socket(firefox, server):
+    """Firefox closes the socket at once, and the old page lives until the next one answers."""
+    firefox.open(f"{server.url}/app?net=color")
+    firefox.press("Step")
+    firefox.shows("*", "Step: 1")
+    firefox.evaluate("setInterval(() => named('button', 'Step').click(), 5)")
+    firefox.open(f"{server.url}/app?net=space&step=7")
+    firefox.shows("*", "Step: 7")
+    assert not firefox.errors

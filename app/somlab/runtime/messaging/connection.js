@@ -1,5 +1,6 @@
 // Noticing that the connection to the server is lost, and the way back.
 
+import {dropMessagesToClosedSockets} from "../bokeh.js"
 import {openLine} from "./line.js"
 import {connection} from "./script.js"
 import {endAllWaits} from "./waits.js"
@@ -21,15 +22,17 @@ function onSilence(bokehDocument, then) {
 
 // Bokeh cannot resume a session that the server has dropped, so the page has to be loaded anew.
 export function watchConnection(model, {lost, back}) {
+  let isLost = false
   async function recover() {
-    if (!connection.open) return
-    connection.open = false
+    if (isLost) return
+    isLost = true
     endAllWaits()
     lost()
     do await new Promise((resolve) => setTimeout(resolve, RETRY_MS * (0.5 + Math.random())))
     while (!(await serverAnswers()))
     back()
   }
+  dropMessagesToClosedSockets()
   openLine(model)
   model.document.on_event("connection_lost", recover)
   if (model.shared) onSilence(model.document, recover)

@@ -6,8 +6,7 @@ import {Wait} from "./waits.js"
 const [SMALLEST_PIECE, LARGEST_PIECE, PIECE_MS] = [200_000, 3_000_000, 2000]
 const PATIENCE_SECONDS = 12 // with the server's silence; see connection.js
 
-// Bokeh logs an error for anything sent after the connection has ended.
-export const connection = {open: true, patience: PATIENCE_SECONDS}
+export const connection = {patience: PATIENCE_SECONDS}
 
 // Files go by the tab's line, which stays when the component that they are for leaves the page.
 export let setLine
@@ -25,7 +24,7 @@ export function send(model, action, ...args) {
 }
 
 function post(model, message) {
-  if (!connection.open || !model.document) return
+  if (!model.document) return
   if (early) {
     if (!early.length) whenLoaded(model.document, sendEarly)
     early.push([model, message])
