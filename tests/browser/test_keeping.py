@@ -107,6 +107,21 @@ def test_two_tabs_see_each_others_work_and_clearing_it_asks_first(bench, reader)
     assert (files, [key for key in parts if "lab" in key or "report" in key]) == (0, [])
 
 
+def test_a_typed_question_makes_it_ask_to_keep_the_work_and_a_run_does_not(bench):
+    tab = bench("page=lab&net=iris&seed=1&step=5")
+    page = tab.page
+    page.evaluate("void (navigator.storage = {persist: async () => (window.hasAsked = true)})")
+    tab.wait_for_step(5)
+    tab.press("Step")
+    tab.wait_for_step(6)
+    page.get_by_role("link", name="Worksheet").click()
+    tab.press("Edit")
+    tab.until(lambda: "worksheet view" in page.evaluate(STORED)[0])
+    assert not page.evaluate("window.hasAsked")
+    page.get_by_label("Title", exact=True).fill("Mine")
+    page.wait_for_function("window.hasAsked")
+
+
 def test_what_the_release_kept_comes_along_once(reader):
     tab = reader("page=report")
     kept = json.loads(RELEASED.read_text("utf-8"))

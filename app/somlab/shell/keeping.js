@@ -3,7 +3,7 @@
 import {setText} from "../runtime/dom.js"
 import {notify} from "../ui/notices.js"
 import {eraseFormat1, MIGRATED} from "../work/format_1.js"
-import {clearWork, failed, keptPart, news, readWork, status} from "../work/storage.js"
+import {clearWork, keptPart, news, readWork, status} from "../work/storage.js"
 import {loaded} from "../work/work.js"
 
 const MOST_LISTED = 10
@@ -29,6 +29,7 @@ function risk() {
 const ownerOf = (name) => (name?.value.trim() ? `the work of ${name.value.trim()}` : "your work")
 
 async function askToClear() {
+  const {isServed} = await loaded
   const {parts} = await readWork()
   const things = [...new Set(Object.values(parts).map((part) => part.about).filter(Boolean))]
   const lines = things.slice(0, MOST_LISTED)
@@ -36,32 +37,31 @@ async function askToClear() {
   const list = [...lines, "All other runs, settings and typing"].map((line) => `• ${line}`).join("\n")
   if (!confirm(`Clear ${ownerOf(parts["report name"])} from this browser, in all its tabs? This cannot be undone. These will go:\n\n${list}`)) return
   // A static site may share its origin with another, which has yet to take its work from format 1.
-  if (!document.getElementById("manifest")) eraseFormat1()
+  if (isServed) eraseFormat1()
   await clearWork([MIGRATED])
 }
 
-// Firefox asks the user, so this waits until there is something to keep.
-async function askToPersist() {
-  const {parts} = await readWork()
-  if (!Object.values(parts).some((part) => /^(My report|Assignment)/.test(part.about) || part.files.length)) return false
+// Firefox asks the user, so this waits until there is more to keep than a run.
+function askToPersist({detail: changes}) {
+  const isWorthIt = ([key, {part}]) => part?.files.length || (part?.about && !/^(earlier )?run /.test(key))
+  if (!Object.entries(changes).some(isWorthIt)) return
+  news.removeEventListener("stored", askToPersist)
   navigator.storage?.persist?.().catch(() => {}) // plain HTTP has none, and a refusal changes nothing
-  return true
 }
 
 export function showKeeping(model, el) {
   const [words, clear] = el.querySelector(".keeping").children
   const caution = el.querySelector(".caution")
-  let hasAsked = false
   const show = async () => {
     setText(caution, risk() && !caution.hidden ? `${risk()} ${ADVICE}` : "")
     const name = status.failure ? null : await keptPart("report name")
     setText(words, `${status.failure ? "" : `This browser alone keeps ${ownerOf(name)}.`} ${risk()}`.trim())
-    hasAsked ||= !status.failure && (await askToPersist().catch(failed))
   }
   clear.onclick = askToClear
   loaded.then(show)
   model.on("hidden_parts", show)
   news.addEventListener("stored", show)
+  news.addEventListener("stored", askToPersist)
   news.addEventListener("failed", () => {
     show()
     notify(`${risk()} Download My report or your hand-in, or use Save run or Save exercise.`, true)

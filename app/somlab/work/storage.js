@@ -2,7 +2,7 @@
 
 import {NAME, read, resultOf, transact, write} from "./database.js"
 
-// It tells of "stored" (by any tab), "cleared" and "failed".
+// It tells of "stored" (by any tab), "cleared" and "failed". This tab's changes are the `detail`.
 export const news = new EventTarget()
 export const status = {failure: null}
 
@@ -10,7 +10,7 @@ const otherTabs = new BroadcastChannel(NAME)
 otherTabs.onmessage = ({data}) => tell(data)
 const unstoredFiles = new Map() // those that the browser had no room for
 
-const tell = (type) => news.dispatchEvent(new Event(type))
+const tell = (type, detail = {}) => news.dispatchEvent(new CustomEvent(type, {detail}))
 const oldestFirst = (records) => records.sort((a, b) => a.made - b.made)
 let lastMade = 0
 
@@ -66,7 +66,7 @@ export async function storeParts(changes, confirmed) {
     await eraseUnlisted(stores, released)
   })
   otherTabs.postMessage("stored")
-  tell("stored")
+  tell("stored", changes)
 }
 
 // `lasting` are the keys of parts that hold nothing of the student's.

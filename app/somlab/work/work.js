@@ -29,7 +29,7 @@ async function read() {
 
 async function open(model) {
   const work = await inTurn(read)
-  announce()
+  announce({isServed: model.shared})
   await sendJson(model, "open", work).catch(() => {
     throw new Error("Your work could not be opened, but it is still kept. Reload the page to try again.")
   })

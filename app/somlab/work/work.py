@@ -14,6 +14,8 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
 from typing import Any
 
+import param
+
 from somcore import Refusal
 from somlab.runtime.messaging.line import Line
 from somlab.runtime.messaging.script import Script
@@ -23,9 +25,10 @@ Actions = Mapping[str, Callable[..., object]]
 
 class Work(Script):
     module = "work/work.js"
+    shared = param.Boolean(doc="As the host's.")
 
     def __init__(self, line: Line) -> None:
-        super().__init__()
+        super().__init__(shared=line.host.shared)
         self.line, self._host, self._guarded = line, line.host, line.guarded
         self.is_open = False  # whether the browser has sent what it has
         #: What release 0.2 kept and is yet to be merged. The shell takes it as the work opens.
