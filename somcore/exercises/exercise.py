@@ -136,6 +136,11 @@ class Exercise:
         return 1 if self.takes_means else len(self.inputs)
 
     @property
+    def step_word(self) -> str:
+        """What a student is told that a step is."""
+        return "epoch" if self.takes_means else "step"
+
+    @property
     def steps(self) -> int:
         return self.epochs * self.steps_per_epoch
 

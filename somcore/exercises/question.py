@@ -12,11 +12,6 @@ _WINNERS = {
     "manhattan": "The node at the smallest Manhattan distance wins",
     "dot": "The node with the largest dot product wins",
 }
-_MOVES = {
-    "winner-only": "Only the winner moves, toward the input",
-    "lvq": "Only the winner moves: toward an input of its class, and away from any other",
-    "k-means": "Each node goes to the mean of the inputs that it wins, or stays if it wins none",
-}
 #: What multiplies σ² in each Gaussian's exponent.
 GAUSSIANS = {"gaussian": "2", "gaussian-narrow": ""}
 
@@ -53,7 +48,11 @@ def rules(exercise: Exercise) -> dict[str, str]:
 def who_moves(exercise: Exercise) -> str:
     if exercise.has_lattice:
         return in_symbols(exercise, _neighborhood(exercise))
-    return _MOVES[exercise.method]
+    if exercise.takes_means:
+        return "Each node goes to the mean of the inputs that it wins, or stays if it wins none"
+    if exercise.has_classes:
+        return "Only the winner moves: toward an input of its class, and away from any other"
+    return "Only the winner moves, toward the input"
 
 
 def node_class(exercise: Exercise, node: int) -> str:
@@ -80,17 +79,11 @@ def inputs(exercise: Exercise, most: int | None = None) -> list[str]:
 def task(exercise: Exercise) -> str:
     epochs = counted(exercise.epochs, "epoch")
     if exercise.takes_means:
-        return (
-            f"Run k-means for {epochs}. In each, find every input's winner, and then the new "
-            "weights. Show all your working."
-        )
+        return f"Run k-means for {epochs}. In each, find the winners and the new weights."
     if exercise.steps == 1:
-        return "Find the winner and adjust the weights. Show all your working."
+        return "Find the winner and adjust the weights."
     inputs = "the input" if len(exercise.inputs) == 1 else "the inputs in order"
-    return (
-        f"Present {inputs} for {epochs}. "
-        "At each step, find the winner and adjust the weights. Show all your working."
-    )
+    return f"Present {inputs} for {epochs}. At each step, find the winner and adjust the weights."
 
 
 def _neighborhood(exercise: Exercise) -> str:

@@ -268,8 +268,8 @@ def test_a_corrected_exercise_shows_as_changed_and_the_entry_keeps_its_numbers(
     assert "6.71" not in visitor.form
     visitor.answers(new, 1)
     assert [
-        (it["title"], it["name"], has_changed(it["edition"], it), "(7, 7)" in it["question"][1])
-        for it in visitor.entries.values()
+        (it["title"], it["name"], has_changed(key.split()[-1], it), "(7, 7)" in it["question"][1])
+        for key, it in visitor.entries.items()
     ] == [("Old", "course:week", True, False), ("New", "course:week", False, True)]
 
 

@@ -1,6 +1,5 @@
 """The question and its working as HTML, alike on the page and in print."""
 
-from pathlib import Path
 from typing import Any
 
 from somcore.exercises import Exercise, Solution, question, working
@@ -46,10 +45,6 @@ HELPERS = {
 
 def render(template: str, /, **values: Any) -> str:
     return templating.render(f"worksheet/templates/{template}.html", **HELPERS, **values)
-
-
-def style(name: str) -> str:
-    return (Path(__file__).parent / "styles" / f"{name}.css").read_text(encoding="utf-8")
 
 
 def steps_at_once(exercise: Exercise) -> int:

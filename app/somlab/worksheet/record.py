@@ -126,7 +126,7 @@ class Record:
         exercise = self._exercise
         about = {"title": exercise.title, "steps": exercise.steps, "question": _given(exercise)}
         if self._name:
-            about |= {"name": self._name, "edition": self.edition}
+            about["name"] = self._name
         self._entries.note_practice(self.edition, about, t, **values)
 
 

@@ -7,12 +7,13 @@ from somcore.exercises import Exercise, Solution, variants
 from somcore.exercises.generator import STEPS_BY_HAND
 from somcore.helpers import limits
 from somlab.runtime import progress
-from somlab.templating import PACKAGE
+from somlab.templating import content
 from somlab.worksheet import paper
 
 _MOST_VARIANTS = 1_000
 _MOST_STEPS = 100_000
 _WEIGHTS_WORKED = 2_400
+_STYLES = ("ui/base.css", "worksheet/styles/paper.css", "worksheet/styles/print.css")
 
 
 def sheet(exercise: Exercise, count: int, seed: int, answers: bool) -> bytes:
@@ -29,7 +30,6 @@ def sheet(exercise: Exercise, count: int, seed: int, answers: bool) -> bytes:
     if count > 1:
         limits.check("numbers in all variants together", count * printed, limits.WEIGHTS)
     solutions = list(map(Solution, variants(exercise, count, seed)))
-    base = (PACKAGE / "ui" / "base.css").read_text(encoding="utf-8")
     return paper.render(
         "sheet",
         title=exercise.title or "Self-organizing maps",
@@ -38,5 +38,5 @@ def sheet(exercise: Exercise, count: int, seed: int, answers: bool) -> bytes:
         seed=seed,
         answers=answers,
         worked=worked,
-        styles=Markup(base + paper.style("paper") + paper.style("print")),
+        styles=Markup("".join(map(content, _STYLES))),
     ).encode()
