@@ -18,6 +18,7 @@ from PIL import Image
 
 from somcore.exercises import Solution
 from somcore.exercises.answers import cell
+from somcore.exercises.solution import Epoch, moved_nodes
 from somlab.assignment import hand_in, maps
 from somlab.assignment.answers import Answer, ChosenMap, Trial
 from somlab.assignment.files import assignments
@@ -32,12 +33,20 @@ os.environ[COURSE] = str(Path(__file__).parents[1] / "assets" / "course")
 def entries(task: ExerciseTask, number: str, slips: bool) -> dict[str, str]:
     exercise, cells = task.exercise(number), {}
     for step in Solution(exercise).steps(1, len(task.steps(exercise))):
-        cells[cell(step.t, "winner")] = exercise.names[step.winner]
-        for node, distance in enumerate(step.distances):
-            cells[cell(step.t, "distances", node)] = f"{distance:.2f}"
-            if step.influence[node]:
-                weights = (step.before[node] + step.input) / 2 if slips else step.after[node]
-                cells[cell(step.t, "weights", node)] = str(weights.round(3).tolist())
+        after = step.after
+        if isinstance(step, Epoch):
+            for index, winner in enumerate(step.winners):
+                cells[cell(step.t, "winners", index)] = exercise.names[winner]
+            if slips:
+                after = after.round()
+        else:
+            cells[cell(step.t, "winner")] = exercise.names[step.winner]
+            for node, distance in enumerate(step.distances):
+                cells[cell(step.t, "distances", node)] = f"{distance:.2f}"
+            if slips:
+                after = (step.before + step.input) / 2
+        for node in moved_nodes(step):
+            cells[cell(step.t, "weights", node)] = str(after[node].round(3).tolist())
     return cells
 
 

@@ -22,7 +22,7 @@ def test_a_student_on_a_phone_hands_in_and_is_marked(reader, url, tmp_path):
     page = tab.page
     page.get_by_label("Student number").fill(" s4711")
     page.get_by_label("Your name").fill("Ben Öz")
-    page.get_by_role("link", name="Task 1").click()
+    page.get_by_role("link", name="Task 2").click()
 
     # A (4, 7), B (11, 7) and C (5, 9) meet (2, 1), whichever Python drew them. B's move lacks h.
     tab.says("(11, 7)")
@@ -36,8 +36,8 @@ def test_a_student_on_a_phone_hands_in_and_is_marked(reader, url, tmp_path):
     tab.says("Every entry can be read")
 
     page.go_back()
-    tab.says("1 of 5 tasks done")
-    page.get_by_role("link", name="Task 4").click()
+    tab.says("1 of 7 tasks done")
+    page.get_by_role("link", name="Task 5").click()
     tab.wait_for_step(0)
     tab.slide("Distance factor", "PageUp")
     tab.slide("Distance factor", "PageUp")
@@ -47,7 +47,7 @@ def test_a_student_on_a_phone_hands_in_and_is_marked(reader, url, tmp_path):
     tab.press("Hand in this map")
     tab.says("which meets the goal")
     assert tab.pixels().std() > 10
-    assert page.url.endswith("?page=assignment&assignment=week_3&task=4")
+    assert page.url.endswith("?page=assignment&assignment=week_3&task=5")
     assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
 
     page.get_by_role("link", name="Week 3").click()
@@ -57,4 +57,4 @@ def test_a_student_on_a_phone_hands_in_and_is_marked(reader, url, tmp_path):
     (tmp_path / "ben.html").write_bytes(content)
     assert cli.main(["mark", str(tmp_path / "ben.html"), "--out", str(tmp_path / "out")]) == 0
     _, row = csv.reader((tmp_path / "out" / "marks.csv").read_text("utf-8-sig").splitlines())
-    assert row[:9] == ["S4711", "Ben Öz", "3.2", "0", "", "3", "", "", "6.2"]
+    assert row[:11] == ["S4711", "Ben Öz", "0", "3.2", "0", "", "3", "", "", "0", "6.2"]

@@ -37,7 +37,8 @@ class MapView(TaskView):
         }
         self.choosing = Html(tab, actions=actions, stylesheets=paper.STYLESHEETS)
         self._holder = holder()
-        self._lay_out("map", {"choosing": self.choosing, "lab": self._holder}, [])
+        slots = {"choosing": self.choosing, "lab": self._holder}
+        self._lay_out("map", slots, [], can_drag=len(self._start.runs[0].data.features) == 2)
         has_run = KeptRuns(self._work, LabPage.name).latest()
         self._open({} if has_run else self._chosen_keys() or task.starting_keys(self._number))
         self._draw()
@@ -75,7 +76,7 @@ class MapView(TaskView):
         if not bench.destination:
             raise Refusal("The map has not learned anything yet. Press Start first.")
         try:
-            maps.check_own(bench.history.run, self._start)
+            maps.check_own(bench.history.run, self._start, self._task.goal)
         except Refusal as refusal:
             raise Refusal(f"{refusal} Press Start again.") from None
         history, run = bench.history, bench.history.run

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from somcore import Map, Refusal
 from somcore.catalog import CATALOG
 from somcore.runs import SETTINGS, Run
+from somcore.runs.edits import DRAG
 from somcore.runs.yardstick import on_yardstick
 from somlab.bench.sharing import links
 from somlab.experiments.measures import MEASURES, OF_A_LATTICE, ON_ONE_YARDSTICK
@@ -44,8 +45,8 @@ def link_keys(source: str, run: Run, step: int, display: Display) -> dict[str, s
     return keys | {"v": links.NEWEST_VERSION, "data": run.data.checksum, "step": str(step)}
 
 
-def check_own(run: Run, start: links.Link) -> None:
-    """Refuse a run that did not come from this student's start."""
+def check_own(run: Run, start: links.Link, goal: Goal) -> None:
+    """Refuse a run that did not come from this student's start, or came to a goal by hand."""
     first = start.runs[0]
     if run.settings.seed != first.settings.seed:
         raise Refusal(
@@ -58,6 +59,9 @@ def check_own(run: Run, start: links.Link) -> None:
         allowed = {getattr(it, name) for given in start.runs for it in given.periods.values()}
         if not {getattr(it, name) for it in run.periods.values()} <= allowed:
             raise Refusal(f"The map has changed “{SETTINGS[name].label}”, which the task fixes.")
+    placed = {edit for given in start.runs for edit in given.edits}
+    if goal and any(edit.name == DRAG and edit not in placed for edit in run.edits):
+        raise Refusal("A unit was dragged, and the goal has to be reached by training.")
 
 
 def wanted(name: str, bounds: tuple[float, float]) -> str:

@@ -8,10 +8,12 @@ from somlab import templating
 from somlab.assignment import maps
 from somlab.assignment.progress import is_filled, progress
 from somlab.experiments.measures import MEASURES
+from somlab.report.quoting import quoted
 from somlab.runtime.static import STATIC_URL
 from somlab.worksheet import paper
 
-STYLESHEETS = [f"{STATIC_URL}/assignment/assignment.css"]
+_STYLE = "assignment/assignment.css"
+STYLESHEETS = [f"{STATIC_URL}/{_STYLE}"]
 
 
 def points(value: float) -> str:
@@ -29,6 +31,7 @@ HELPERS = paper.HELPERS | {
     "moment": moment,
     "points": points,
     "progress": progress,
+    "quoted": quoted,
     "wanted": maps.wanted,
 }
 
@@ -39,4 +42,4 @@ def render(template: str, /, **values: Any) -> str:
 
 def styles() -> str:
     """For a file that stands alone."""
-    return paper.style("paper") + templating.content("assignment/assignment.css")
+    return "".join(map(templating.content, ("worksheet/styles/paper.css", _STYLE)))

@@ -37,7 +37,9 @@ def is_filled(exercise: Exercise, cells: dict[str, str], t: int) -> bool:
     """A node that stays put is left blank, so one node's new weights may be all."""
     attempt = Attempt.at(exercise, cells, t)
     needed = attempt.winners if exercise.takes_means else [*attempt.distances, attempt.winner]
-    has_weights = exercise.takes_means or any(map(str.strip, attempt.weights))
+    # With the winners of the epoch before, no mean moves.
+    has_settled = exercise.takes_means and needed == Attempt.at(exercise, cells, t - 1).winners
+    has_weights = has_settled or any(map(str.strip, attempt.weights))
     return all(map(str.strip, needed)) and has_weights and not unreadable(exercise, cells, t)
 
 
@@ -45,16 +47,16 @@ def _left_in_exercise(task: ExerciseTask, answer: Answer, number: str) -> str:
     if answer.cells and not answer.is_for(task, number):
         return "Your entries were typed for other numbers. Work it again."
     exercise = task.exercise(number)
-    steps = task.steps(exercise)
+    steps, word = task.steps(exercise), exercise.step_word
     for t in steps:
         if unreadable(exercise, answer.cells, t):
-            return f"An entry in step {t} cannot be read."
+            return f"An entry in {word} {t} cannot be read."
     unfilled = [str(t) for t in steps if not is_filled(exercise, answer.cells, t)]
     if not unfilled:
         return ""
     if len(steps) == 1:
         return "Fill in the boxes."
-    return f"Fill in {'step' if len(unfilled) == 1 else 'steps'} {', '.join(unfilled)}."
+    return f"Fill in {word}{'s' if len(unfilled) > 1 else ''} {', '.join(unfilled)}."
 
 
 def _left_in_experiment(task: ExperimentTask, answer: Answer, number: str) -> str:

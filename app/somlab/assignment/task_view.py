@@ -28,10 +28,13 @@ class TaskView:
         )
         self._draw_writing()
 
-    def _lay_out(self, template: str, slots: dict[str, Any], styles: list[str]) -> None:
+    def _lay_out(
+        self, template: str, slots: dict[str, Any], styles: list[str], **values: Any
+    ) -> None:
         slots = slots | {"writing": self.writing}
         stylesheets = [*styles, *paper.STYLESHEETS]
-        self.panel = Html(self._tab, self._draw_for(template), slots, stylesheets=stylesheets)
+        html = self._draw_for(template, **values)
+        self.panel = Html(self._tab, html, slots, stylesheets=stylesheets)
 
     def _write(self, task: Task, words: str) -> None:
         self._known_words = words

@@ -103,7 +103,7 @@ class ExerciseTask(Task):
         """The original's note is about other numbers, so it gives way."""
         own, note = variant(self.source, self.seed(number)), ""
         if own.steps > self.most_steps:
-            note = f"Stop after {counted(self.most_steps, 'epoch' if own.takes_means else 'step')}."
+            note = f"Stop after {counted(self.most_steps, own.step_word)}."
         return replace(own, note=note, title=self.title)
 
     def steps(self, exercise: Exercise) -> range:

@@ -143,7 +143,7 @@ class Examiner:
             if run.settings.seed != task.seed(number):
                 remark = "The map has another seed than your student number gives."
                 return Marked(answer, 0, remark, self._whose(task, run.settings.seed, "The map"))
-            maps.check_own(run, start)
+            maps.check_own(run, start, task.goal)
             som = map_at(run, run.step_at(link.step))
             measures = maps.measured(task.goal, run, som, start.runs[0])
             backdrop = Backdrop(run.data, som.lattice, sample_rows(run))

@@ -16,6 +16,7 @@ from markupsafe import Markup
 from somcore import Refusal
 from somcore.helpers import limits
 from somlab.report.entries import EXPERIMENT, FIGURE, PRACTICE, Entry
+from somlab.report.quoting import quoted
 from somlab.templating import content, render
 
 FORMAT = 1
@@ -49,6 +50,7 @@ def sections(report: Report) -> dict[str, Any]:
         "experiments": dict(sorted(experiments, key=lambda it: it[1].get("number", 0))),
         "practice": report.entries[PRACTICE],
         "figures": report.entries[FIGURE],
+        "quoted": quoted,
     }
 
 

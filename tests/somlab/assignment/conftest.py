@@ -1,10 +1,11 @@
-"""A student at the sample assignment, and a teacher who marks what they hand in."""
+"""A student at an assignment of five tasks, and a teacher who marks what they hand in."""
 
 import base64
 import csv
 import io
 import json
 import re
+import shutil
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -16,6 +17,7 @@ from somlab import cli
 from somlab.assignment.files import assignments
 
 LINK = "page=assignment&assignment=week_3"
+SAMPLE = Path(__file__).parents[3] / "assets/course/week_3.assignment.toml"
 Image.new("RGB", (2, 2)).save(_picture := io.BytesIO(), "PNG")
 PNG = _picture.getvalue()
 
@@ -115,6 +117,19 @@ class Student:
         self.tab.send(self.go().files, "download")
         [content] = self.tab.downloads.values()
         return content
+
+
+@pytest.fixture
+def sample_course(course):
+    """The course, with the assignment that it ships with."""
+    shutil.copy(SAMPLE, course)
+    return course
+
+
+@pytest.fixture
+def course(course):
+    shutil.copy(Path(__file__).with_name("five_tasks.toml"), course / SAMPLE.name)
+    return course
 
 
 @pytest.fixture

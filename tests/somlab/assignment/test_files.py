@@ -16,7 +16,7 @@ def of(*tasks):
     return read("week_3", text.encode())
 
 
-def test_the_sample_has_every_kind_of_task_and_its_link_is_printed(course, capsys):
+def test_the_sample_has_every_kind_of_task_and_its_link_is_printed(sample_course, capsys):
     course_option.load(Namespace(course=None))
     assert "?page=assignment&assignment=week_3" in capsys.readouterr().out
     kinds = {task.kind for task in assignments()["week_3"].tasks}

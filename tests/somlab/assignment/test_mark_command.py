@@ -58,6 +58,17 @@ def test_right_answers_a_slip_and_anothers_answers(student, mark):
     assert "00123" not in marked.feedback("20250042")
 
 
+def test_the_sample_goes_from_k_means_to_lvq_and_can_earn_all_its_points(
+    sample_course, student, mark
+):
+    ada = student("7")
+    for task in (1, 2, 3, 7):
+        ada.solve(task, "7")
+    assert [ada.exercise(task, "7").method for task in (1, 2, 7)] == ["k-means", "som", "lvq"]
+    ada.make_map(task=5, distance_factor=3.0)
+    assert mark({"a.html": ada.download()}).points == [["4", "4", "6", "", "3", "", "", "3"]]
+
+
 def test_a_wrong_distance_costs_once(student, mark):
     ada = student("S4711")
     ada.solve(1, "S4711")
@@ -121,6 +132,7 @@ def test_an_experiment_earns_for_predicting_and_running_it(student, mark, change
         ({"net": "iris"}, "other data"),
         ({"step": "2000000"}, "cannot be used"),
         ({"rows": "9000", "columns": "9000"}, "past the limit"),
+        ({"edits": "5000:drag:0_0_0_0_0"}, "A unit was dragged"),
         ({"learning_factor": "0.5"}, "“Learning factor”, which the task fixes"),
         ({"edits": "9:learning_factor:0.5"}, "which the task fixes"),
     ],
@@ -232,6 +244,8 @@ def test_a_students_text_stays_text(student, mark, tampered):
                 answer["trial"].update(prediction=evil)
                 answer["trial"]["outcome"].update(headings=[evil], rows=[[evil, [evil]]])
         data["answers"]["gone"] = {"words": evil, "ask": evil}
+        data["answers"]["broken"] = {"words": evil, "ask": r"<script> $\left(x$"}
+        data["answers"]["defined"] = {"words": evil, "ask": r"<script> $\def\a{x}\a$"}
 
     content = tampered(student("1-2").do_all("1-2").download(), edit)
     marked = mark(
@@ -242,6 +256,7 @@ def test_a_students_text_stays_text(student, mark, tampered):
         assert "&lt;script&gt;" in html
         assert not found.tags & {"script", "iframe"}
         assert all(it.startswith(("data:image/png", "#", "feedback/")) for it in found.addresses)
+    assert r"$\def\a{x}\a$" in marked.feedback("1")
     [row] = marked.rows
     assert (row["Student number"], row["Name"][:10], row["File"][:5]) == (
         *('="1-2"', "'=1+1;'@A1", "'=cmd"),

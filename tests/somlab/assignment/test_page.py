@@ -5,6 +5,7 @@ import re
 import pytest
 
 from somcore.exercises import Solution
+from somcore.runs.edits import Drag
 from somlab.assignment import hand_in
 from somlab.report.entries import EXPERIMENT, Entries
 
@@ -140,6 +141,32 @@ def test_only_a_trained_map_from_the_students_start_is_taken(student):
     assert ada.go(4).lab.bench.destination == 100
 
 
+@pytest.mark.parametrize("step", [0, 100])
+def test_a_goal_is_not_reached_by_dragging(student, change, step):
+    change("course:bakery", "square&edits=0:drag:1_0.5_0.5")
+    ada = student("7")
+    lab = ada.go(4).lab
+    assert "without dragging" in ada.view.panel.html
+    ada.reach(lab.bench, lab.console.channel, step)
+    lab.bench.drag(0, Drag(0, (0.1, 0.1)))
+    ada.reach(lab.bench, lab.console.channel, 200)
+    ada.hand_in_map()
+    assert "A unit was dragged" in ada.tab.warnings.pop()
+    ada.tab.send(ada.view.choosing, "start again")
+    ada.reach(ada.view.lab.bench, ada.view.lab.console.channel, 200)
+    ada.hand_in_map()  # the unit that the teacher placed is no fault of the student's
+    assert (ada.tab.warnings, "at step 200" in ada.view.choosing.html) == ([], True)
+
+
+def test_k_means_is_not_done_without_its_means(sample_course, student):
+    ada = student("7")
+    for epoch in "12":
+        ada.tab.send(ada.go(1).steps, "go", epoch)
+        for index in range(12):
+            ada.type(f"winners {index}", "A")
+    assert ada.left[0] == "Fill in epoch 1."
+
+
 def test_a_changed_assignment_keeps_every_answer_with_its_task(student, change):
     ada = student("7").do_all("7")
     change(
@@ -155,7 +182,7 @@ def test_a_changed_assignment_keeps_every_answer_with_its_task(student, change):
         "The question has changed. Look at your answer again.",
     ]
     assert "My answer to 3." in ada.view.tasks.html
-    assert "shrink during training" in ada.go(6).writing.html
+    assert re.search("it read: .*<mi>σ</mi>.* shrink during", ada.go(6).writing.html)
     assert "My answer to 5." in ada.view.writing.html
     content = ada.download()
     assert all(b"My answer to %d." % task in content for task in (3, 4, 5))
