@@ -134,10 +134,11 @@ class Tuner(param.Parameterized):
         if self._wanted == self._being_replayed:
             self.cancel()
         elif self.replaying:
-            self._advance(move)  # a worker can begin on the newer value while this one is drawn
+            self._advance(move)  # the newer value gets in line while this one is drawn
 
     def _advance(self, move: Callable[[History, int], bool]) -> bool:
-        if self._replay is None:
+        is_outdated = self._wanted != self._being_replayed
+        if self._replay is None or (is_outdated and not self._replay.furthest):
             self._replay, self._began = self._new_history(), perf_counter()
             self._being_replayed = dict(self._wanted)
         try:

@@ -7,8 +7,9 @@ from concurrent.futures import Future
 from typing import Any, Literal
 
 Callback = Callable[[], object]
-#: What a turn is for. Running maps' frames go first, and the other two kinds alternate.
-Turn = Literal["frames", "action", "page"]
+#: What a turn is for. Running maps' frames go first, and the other kinds alternate.
+#: A replay's turn comes when the worker for replays has room.
+Turn = Literal["frames", "action", "page", "replay"]
 
 
 class Ticket:
@@ -34,11 +35,16 @@ class Host(ABC):
     def warm_up(self, module: str) -> None:  # noqa: B027
         """A job from this module is likely soon. A server's workers are ready anyway."""
 
-    def try_replay(
-        self, job: Callable[..., Any], arguments: tuple[Any, ...], done: Callable[[Future], object]
-    ) -> bool:
-        """As `submit`, for a brief job that the tab can also do itself. Says if it was taken on."""
+    @property
+    def has_replay_worker(self) -> bool:
+        """Without one, a tab does its replays itself."""
         return False
+
+    def submit_replay(
+        self, job: Callable[..., Any], arguments: tuple[Any, ...], done: Callable[[Future], object]
+    ) -> None:
+        """As `submit`, for a brief job in a replay's turn."""
+        self.submit(job, arguments, done, lengthy=False)
 
     @abstractmethod
     def call_later(self, callback: Callback, seconds: float = 0) -> None: ...

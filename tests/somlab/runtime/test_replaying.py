@@ -2,12 +2,13 @@
 
 import pickle
 from concurrent.futures import Future
+from dataclasses import replace
 
 import numpy as np
 import pytest
 
 from somcore.catalog import CATALOG
-from somcore.runs import map_at
+from somcore.runs import Run, map_at
 from somcore.runs.history import History
 from somlab.bench import tuning
 from somlab.bench.streaming import replaying
@@ -20,14 +21,14 @@ def tab(session, monkeypatch):
     made = session("net=color&seed=4")
     made.pieces, made.answers = [], []
 
-    def try_replay(job, arguments, done):
+    def submit_replay(job, arguments, done):
         future = Future()
         future.set_result(pickle.loads(pickle.dumps(job(*pickle.loads(pickle.dumps(arguments))))))
         made.pieces.append(future)
         made.answers.append(lambda: done(future))
-        return True
 
-    made.host.try_replay = try_replay
+    monkeypatch.setattr(type(made.host), "has_replay_worker", True)
+    made.host.submit_replay = submit_replay
     return made
 
 
@@ -67,9 +68,8 @@ def test_the_tab_replays_by_itself_once_the_worker_has_failed(tab):
         future = Future()
         future.set_exception(EOFError())
         tab.answers.append(lambda: done(future))
-        return True
 
-    tab.host.try_replay = fail
+    tab.host.submit_replay = fail
     tab.bench.seek(3000)
     answer_all(tab)
     assert np.array_equal(tab.bench.history.map.w, map_at(tab.bench.runs[0], 3000).w)
@@ -88,3 +88,22 @@ def test_a_drag_that_waits_long_for_the_worker_still_gets_its_picture(tab, monke
     assert tab.bench.settings.distance_factor == 3
     answer_all(tab)
     assert tab.bench.settings.distance_factor == 4
+
+
+def test_a_drag_that_waits_in_line_has_only_its_newest_value_replayed(tab, monkeypatch):
+    tab.bench.seek(5000)
+    answer_all(tab)
+    monkeypatch.setattr(replaying, "WORKER_SECONDS", 60)
+    line, tab.pieces[:] = [], []
+    tab.host.call_in_turn = lambda callback, turn="action": (
+        line if turn == "replay" else tab.host.due
+    ).append(callback)
+    for value in (3, 4, 5):
+        tab.widget("distance_factor").value = value
+        tab.settle()
+    (turn,) = line
+    turn()
+    answer_all(tab)
+    assert len(tab.pieces) == 1
+    settings = replace(CATALOG["color"].run(4).settings, distance_factor=5)
+    assert np.array_equal(tab.bench.history.map.w, map_at(Run(tab.bench.data, settings), 5000).w)

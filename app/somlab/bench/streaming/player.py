@@ -91,7 +91,8 @@ class Player:
             if bench.goal is not None:
                 self._replay()
             elif self._tuner and self._is_tuning:
-                self._tuner.work(self._replayer.move)
+                if not self._replayer.is_waiting:
+                    self._tuner.work(self._replayer.move)
             elif bench.running:
                 self._run()
             if self._stale and self._channel.in_flight <= _MOST_IN_FLIGHT + 1:

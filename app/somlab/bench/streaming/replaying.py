@@ -21,32 +21,42 @@ _STEP_OVERHEAD, _JOB_OVERHEAD, _CELL_OVERHEAD = 1000, 10_000_000, 100
 
 class Replayer:
     def __init__(self, host: Host, resume: Callable[[], object]) -> None:
-        """`resume` is called in the tab's turn, once the worker has done its piece."""
+        """`resume` is called when the worker has room for a piece, and when it has done one."""
         self._host, self._resume = host, resume
         self.is_waiting = False  # for the worker
+        self._has_turn = False
         self._failed: Run | None = None
 
     def move(self, history: History, goal: int) -> bool:
         """Do the next piece, or have it done, and say whether the goal has been reached."""
         deadline = perf_counter() + TURN_SECONDS
         if self._suits_a_worker(history, goal):
-            if not history.move(history.furthest, deadline):
-                return False
-            if self.is_waiting or self._hand_over(history, goal):
-                return False
+            if history.move(history.furthest, deadline) and not self.is_waiting:
+                self._hand_over(history, goal)
+            return False
         return history.move(goal, deadline)
 
     def _suits_a_worker(self, history: History, goal: int) -> bool:
         run, cells = history.run, history.run.data.values.size
         work = (goal - history.furthest) * (run.step_cost + _STEP_OVERHEAD)
         pays = work > _JOB_OVERHEAD + cells * _CELL_OVERHEAD
-        return pays and cells <= _MOST_CELLS_SENT and run is not self._failed
+        can_go = cells <= _MOST_CELLS_SENT and run is not self._failed
+        return pays and can_go and self._host.has_replay_worker
 
-    def _hand_over(self, history: History, goal: int) -> bool:
-        arguments = (history.run, history.yardstick, history.trail(), goal)
-        done = partial(self._take_back, history, history.run)
-        self.is_waiting = self._host.try_replay(extended, arguments, done)
-        return self.is_waiting
+    def _hand_over(self, history: History, goal: int) -> None:
+        """The tab waits in line with no job yet, so that a slider's newest value is sent."""
+        self.is_waiting = True
+        if self._has_turn:
+            arguments = (history.run, history.yardstick, history.trail(), goal)
+            done = partial(self._take_back, history, history.run)
+            self._host.submit_replay(extended, arguments, done)
+        else:
+            self._host.call_in_turn(self._take_turn, "replay")
+
+    def _take_turn(self) -> None:
+        self.is_waiting, self._has_turn = False, True
+        self._resume()
+        self._has_turn = False
 
     def _take_back(self, history: History, run: Run, outcome: Future) -> None:
         self.is_waiting = False

@@ -19,8 +19,10 @@ from somlab.runtime.server import workers
 
 _MOST_ROUNDS = 200  # of the event loop, between two turns
 _BLIND_ROUNDS = 20  # as many as to wait on a loop that does not tell whether it is idle
+_REPLAYS_IN_STOCK = 2  # so many wait at the worker, which is then never idle while a page is built
+_LOOK_SECONDS = 0.002
 _next_turn = asyncio.Lock()
-_lines = {"action": asyncio.Lock(), "page": asyncio.Lock()}
+_lines = {turn: asyncio.Lock() for turn in ("action", "page", "replay")}
 
 
 async def wait_for_turn(turn: Turn) -> None:
@@ -32,6 +34,8 @@ async def wait_for_turn(turn: Turn) -> None:
     try:
         async with _lines[turn]:
             await _wait_until_idle()  # meanwhile, frames that fell due in the last turn get in line
+            while turn == "replay" and len(workers.REPLAYS.waiting) >= _REPLAYS_IN_STOCK:
+                await asyncio.sleep(_LOOK_SECONDS)
             await _wait_until_idle()
     finally:
         PACER.waiting -= 1
@@ -108,10 +112,14 @@ class ServerHost(Host):
         self._tickets.add(ticket)
         return ticket
 
-    def try_replay(
+    @property
+    def has_replay_worker(self) -> bool:
+        return workers.has_compiled.is_set()
+
+    def submit_replay(
         self, job: Callable[..., Any], arguments: tuple[Any, ...], done: Callable[[Future], object]
-    ) -> bool:
-        return workers.try_replay(job, arguments, partial(self._hand_back, done))
+    ) -> None:
+        workers.REPLAYS.add(workers.Job(job, arguments, partial(self._hand_back, done)))
 
     def _hand_back(self, done: Callable[[Future], object], future: Future) -> None:
         """Called in the worker's thread."""

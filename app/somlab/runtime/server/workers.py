@@ -121,8 +121,8 @@ _OVERDUE = _Queue(width=1, niceness=15, idle_seconds=5)
 _LARGE = _Queue(width=2, niceness=10, idle_seconds=20)
 _LENGTHY = _Queue(width=2, niceness=10, idle_seconds=60, overdue=_OVERDUE)
 _SMALL = _Queue(width=3, niceness=1, idle_seconds=3 * 3600, overdue=_OVERDUE)
-_REPLAYS = _Queue(width=1, niceness=0, idle_seconds=None)  # its worker keeps Numba loaded
-_has_compiled = threading.Event()
+REPLAYS = _Queue(width=1, niceness=0, idle_seconds=None)  # its worker keeps Numba loaded
+has_compiled = threading.Event()
 
 
 def submit(
@@ -135,23 +135,16 @@ def submit(
     return job
 
 
-def try_replay(function: Callable[..., Any], arguments: tuple[Any, ...], done: _Done) -> bool:
-    """As `submit`, unless the worker for replays is still getting ready."""
-    if is_ready := _has_compiled.is_set():
-        _REPLAYS.add(Job(function, arguments, done))
-    return is_ready
-
-
 def warm_up() -> None:
     """Have workers ready for the first small file and replay: a new one can take seconds."""
 
     def load_here_too(_: Future) -> None:
         compiled.load()
-        _has_compiled.set()
+        has_compiled.set()
 
     _SMALL.add(Job(load, ("somcore.tables",), lambda _: None))
     # Numba's first compiling would stall every tab for seconds. The worker does it, into the cache.
-    _REPLAYS.add(Job(compiled.load, (), load_here_too))
+    REPLAYS.add(Job(compiled.load, (), load_here_too))
 
 
 class _ByteCounter:
