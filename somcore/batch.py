@@ -18,6 +18,7 @@ _FAINT = 1e-290  # below this, floats soon have too few digits to weigh a mean
 _LONGEST_AXIS = 500
 
 
+@np.errstate(under="ignore")
 def epoch(
     parameters: Parameters,
     w: Floats,
@@ -142,10 +143,9 @@ def _weigh_by_axis(
     for unit, end in enumerate(counts.cumsum()):
         rows.take(order[end - counts[unit] : end], axis=0).sum(axis=0, out=sums[unit, :-1])
 
-    with np.errstate(under="ignore"):
-        for axis, side in enumerate(shape):
-            line, places = Rectangular((side,), parameters.wrap), np.arange(side)[:, None]
-            h = neighborhoods.influence(parameters.neighborhood, line, places, sigma)
-            sums = h @ sums.reshape(math.prod(shape[:axis]), side, -1)
+    for axis, side in enumerate(shape):
+        line, places = Rectangular((side,), parameters.wrap), np.arange(side)[:, None]
+        h = neighborhoods.influence(parameters.neighborhood, line, places, sigma)
+        sums = h @ sums.reshape(math.prod(shape[:axis]), side, -1)
     weighed = sums.reshape(units, -1).T
     return weighed[:-1], np.where(weighed[-1] < _FAINT, 0, weighed[-1])

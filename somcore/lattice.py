@@ -23,7 +23,7 @@ class Lattice(ABC):
     #: The corners of a unit's tile around its position, or None where units do not tile a plane.
     tile: Floats | None = None
 
-    @property
+    @cached_property
     def size(self) -> int:
         return math.prod(self.shape)
 

@@ -16,20 +16,20 @@ SMALLEST_SIZE = 1e-100
 _KEPT_UNITS = 512
 
 
-def _ratio(squared: Floats, size: Size) -> Floats:
-    """d²/σ², kept finite so that as σ reaches 0 the winner alone is left."""
+def _variance(size: Size) -> Size:
+    """σ², kept above 0 so that as σ reaches 0 the winner alone is left."""
     if isinstance(size, float):
-        return np.minimum(squared / max(size, SMALLEST_SIZE) ** 2, 1e4)
+        return max(size, SMALLEST_SIZE) ** 2
     # Unlike **, float_power rounds an array of σ as ** rounds one.
-    return np.minimum(squared / np.float_power(np.maximum(size, SMALLEST_SIZE), 2), 1e4)
+    return np.float_power(np.maximum(size, SMALLEST_SIZE), 2)
 
 
 def gaussian(squared: Floats, size: Size) -> Floats:
-    return np.exp(-0.5 * _ratio(squared, size))
+    return np.exp(squared / (-2 * _variance(size)))
 
 
 def gaussian_narrow(squared: Floats, size: Size) -> Floats:
-    return np.exp(-_ratio(squared, size))
+    return np.exp(squared / -_variance(size))
 
 
 def bubble(squared: Floats, size: Size) -> Floats:
@@ -37,7 +37,7 @@ def bubble(squared: Floats, size: Size) -> Floats:
 
 
 def mexican_hat(squared: Floats, size: Size) -> Floats:
-    ratio = _ratio(squared, size)
+    ratio = np.minimum(squared / _variance(size), 1e4)  # finite, since ∞ · 0 is no number
     return (1 - ratio) * np.exp(-0.5 * ratio)
 
 
@@ -62,7 +62,6 @@ def checked(neighborhood: Neighborhood) -> Neighborhood:
     return tuple(values.tolist())
 
 
-@np.errstate(under="ignore")
 def influence(neighborhood: Neighborhood, lattice: Lattice, winner: Units, size: float) -> Floats:
     """h for every unit. A column of winners gives one row each."""
     if not isinstance(neighborhood, str):

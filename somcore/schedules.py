@@ -56,7 +56,6 @@ class _Decay(Schedule):
 class Exponential(_Decay):
     """start · exp(−t / time_constant), but never below floor."""
 
-    @np.errstate(under="ignore")
     def _decayed(self, t: Any) -> Any:
         return self.start * np.exp(t / -self.time_constant)
 
@@ -102,8 +101,7 @@ class PerEpoch(Schedule):
 
     def over(self, t: np.ndarray) -> Floats:
         epochs_done = np.maximum(t - 1, 0) // self.epoch_length
-        with np.errstate(under="ignore"):
-            return np.maximum(self.start * float(self.factor) ** epochs_done, self.floor)
+        return np.maximum(self.start * float(self.factor) ** epochs_done, self.floor)
 
 
 @dataclass(frozen=True)

@@ -51,7 +51,9 @@ def loop(
     features, real_units = start.shape
     units = real_units + -real_units % _CACHE_LINE  # spare units fill the last cache line
     w = _aligned(features, units)
-    w[:, :real_units] = start
+    for f in range(features):  # Numba copies a slice far more slowly
+        for unit in range(real_units):
+            w[f, unit] = start[f, unit]
     height, width = len(rows.places), len(columns.places)
     # A missing cell takes the second line of each: it has no pull, and its sums go unread.
     pulls, totals, squares = _aligned(2, units), _aligned(2, units), _aligned(2, units)

@@ -109,13 +109,13 @@ class SplitPulls(Pulls):
 
     def tables(self, alpha: Floats, sigma: Floats, shown: Indices) -> tuple[Floats, Floats]:
         squares = self._squared_gaps[: int(_SIGMAS_TO_NEGLIGIBLE * sigma.max()) + 1, None]
-        h, pull = np.zeros((2, self.width, len(sigma)))
-        near = h[: len(squares)]  # in place, since fresh memory costs more than the exponentials
-        np.divide(self._steepness * squares, np.maximum(sigma, SMALLEST_SIZE) ** 2, out=near)
-        np.exp(near, out=near)
-        np.multiply(alpha, near, out=pull[: len(squares)])
-        h[h < _NEGLIGIBLE] = pull[pull < _NEGLIGIBLE] = 0
-        return pull, h
+        both = np.zeros((2, self.width, len(sigma)))
+        # In place, since fresh memory costs more than the exponentials.
+        pull, h = near = both[:, : len(squares)]
+        np.divide(self._steepness * squares, np.maximum(sigma, SMALLEST_SIZE) ** 2, out=h)
+        np.multiply(alpha, np.exp(h, out=h), out=pull)
+        near[near < _NEGLIGIBLE] = 0
+        return both[0], both[1]
 
 
 class WinnerPulls(Pulls):

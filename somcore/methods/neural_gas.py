@@ -41,7 +41,6 @@ class NeuralGas(Method):
     learning_factor = 0.5
     pulls = "by rank"
 
-    @np.errstate(under="ignore")
     def influence(self, parameters: "Parameters", contest: Contest, sigma: float) -> Floats:
         return np.exp(-_ranks(contest.distances) / np.maximum(sigma, SMALLEST_SIZE))
 
