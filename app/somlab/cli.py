@@ -36,14 +36,16 @@ def main(arguments: Sequence[str] | None = None) -> int:
     parser = _Parser(prog="somlab", description="Teach and learn self-organizing maps.")
     parser.add_argument("--version", action="version", version=f"somlab {__version__}")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
+    gc.disable()  # what is loaded stays, and looking through it for garbage slows the start
     for name, summary in COMMANDS.items():
         command = commands.add_parser(name, help=summary, description=summary)
         if name == words[0]:  # `solve` and `train` should not wait for Panel to load
             module = import_module(f"somlab.commands.{name}")
             module.add_arguments(command)
             command.set_defaults(run=module.run)
+    gc.freeze()
+    gc.enable()
     options = parser.parse_args(words)
-    gc.freeze()  # what is loaded stays, and looking through it for garbage slows a short command
     try:
         options.run(options)
     except BrokenPipeError:  # as after `| head`

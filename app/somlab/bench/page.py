@@ -5,6 +5,8 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any, ClassVar
 
+from panel.viewable import Viewable
+
 from somcore.data import Dataset
 from somcore.helpers import limits
 from somcore.runs import Run, Settings, saved
@@ -12,8 +14,8 @@ from somcore.runs.history import Trail
 from somlab import views
 from somlab.bench.console import STYLESHEETS, Console
 from somlab.bench.controls import SLIDERS
-from somlab.bench.explaining import formulas
 from somlab.bench.explaining.explanation import Explanation
+from somlab.bench.formulas_panel import formulas_panel
 from somlab.bench.overlays import Overlays
 from somlab.bench.run_store import RunStore
 from somlab.bench.screen.pointing import Pointer
@@ -23,8 +25,7 @@ from somlab.bench.sharing.figures import Figures, Row
 from somlab.bench.state import Bench
 from somlab.bench.streaming.reporter import Reporter
 from somlab.bench.tuning import Tuner
-from somlab.templating import render
-from somlab.ui.html import Actions, Html
+from somlab.ui.html import Actions, Html, slot_names
 from somlab.ui.page import Page
 from somlab.ui.tab import Tab
 from somlab.views.snapshot import Display, Probe
@@ -89,16 +90,7 @@ class BenchPage(Page):
             folds_link=self.folds_link,
         )
         explanation = Explanation(tab, bench, overlays.walkthrough, overlays.selection)
-        self._formulas = Html(tab, stylesheets=STYLESHEETS)
         controls.sliders(self.tuner)
-        controls.setting("seed")
-        controls.checkbox(
-            "keep_seed",
-            "Keep the seed",
-            "Reset then gives the same start.",
-            lambda: bench.keep_seed,
-            bench.set_keep_seed,
-        )
         controls.button("run_again", "Run again", bench.run_again, "quiet")
         controls.button("defaults", "Defaults", self._restore_defaults, "quiet")
         controls.button(
@@ -110,20 +102,16 @@ class BenchPage(Page):
                 bench.can_explain and not (bench.moving or overlays.walkthrough.is_open)
             ),
         )
-        controls.slots |= {
-            "explanation": explanation.panel,
-            "exports": self.exports.panel,
-            "formulas": self._formulas,
-        }
+        controls.slots |= {"explanation": explanation.panel, "exports": self.exports.panel}
         html, actions = self.build()
-        self.panel = Html(tab, html, controls.slots, actions, stylesheets=self.stylesheets)
+        slots = {slot: self.widget(slot) for slot in slot_names(html)}
+        self.panel = Html(tab, html, slots, actions, stylesheets=self.stylesheets)
         self.store.param.watch(self.refresh, ["hidden", "obstacle", "waiting"])
         bench.param.watch(self.refresh, ["histories", "settings", "display", "earlier"])
         bench.param.watch(self._send_address, "expecting")
         bench.param.watch(self._tell_of_lost_views, "lost_views")
         overlays.walkthrough.param.watch(self.refresh, "stage")
         overlays.walkthrough.param.watch(lambda _: controls.refresh(), "stage")
-        self.tuner.param.watch(self._show_formulas, "replaying")
         self.refresh()
         tab.work.when_open(self.store.resume)
         tab.work.when_open(self._keep_tuning)
@@ -157,6 +145,25 @@ class BenchPage(Page):
     def build(self) -> tuple[str, Actions]:
         """Add the page's own controls, and return its HTML and that HTML's actions."""
 
+    def widget(self, slot: str) -> Viewable:
+        """What belongs in a slot. Those that a page may keep in a fold are made only now."""
+        controls = self.controls
+        if slot not in controls.slots:
+            self.add_widget(slot)
+        return controls.slots[slot]
+
+    def add_widget(self, slot: str) -> None:
+        bench, controls = self.bench, self.controls
+        if slot == "formulas":
+            controls.slots[slot] = formulas_panel(self.tab, bench, self.tuner)
+        elif slot == "keep_seed":
+            help = "Reset then gives the same start."
+            controls.checkbox(
+                slot, "Keep the seed", help, lambda: bench.keep_seed, bench.set_keep_seed
+            )
+        else:
+            controls.setting(slot)
+
     def unneeded_parts(self) -> list[str]:
         """The `data-part`s that would do nothing in the present state."""
         settings = self.bench.settings
@@ -173,19 +180,6 @@ class BenchPage(Page):
         self.panel.hidden_parts = [*self.store.hidden, *self.unneeded_parts()]
         self.console.channel.css_classes = self.screen_classes()
         self.exports.show(self.store.obstacle)
-        self._show_formulas()
-
-    def _show_formulas(self, *_: Any) -> None:
-        bench = self.bench
-        if self.tuner.replaying:  # they would change with each picture of a drag
-            return
-        self._formulas.html = render(
-            "bench/explaining/formulas.html",
-            formulas=formulas,
-            settings=bench.settings,
-            rows=len(bench.data),
-            neighborhood=bench.history.map.parameters.neighborhood,
-        )
 
     def navigate(self, query: Mapping[str, str]) -> None:
         self.store.navigate(query)

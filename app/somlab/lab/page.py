@@ -5,8 +5,6 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
-from panel.viewable import Viewable
-
 from somcore.catalog import CATALOG
 from somcore.data import SCALINGS, Dataset
 from somcore.methods import METHODS
@@ -109,13 +107,12 @@ class LabPage(BenchPage):
         bench.param.watch(self.refresh, "active")
         overlays.selection.param.watch(self.refresh, "unit")
         self.store.param.watch(lambda _: controls.refresh(), "waiting")
-        self.folds = Folds(tab, self._widget, {}, stylesheets=STYLESHEETS)
+        self.folds = Folds(tab, self.widget, {}, stylesheets=STYLESHEETS)
         html = render("lab/page.html", folds=self.folds, methods=METHODS)
         controls.slots |= self.folds.insides
         return html, {"unfold": self.folds.unfold, "own data": self._open_data_task}
 
-    def _widget(self, slot: str) -> Viewable:
-        """What belongs in a slot of More settings."""
+    def add_widget(self, slot: str) -> None:
         bench, controls = self.bench, self.controls
         if slot == "scaling":
             controls.menu(
@@ -130,10 +127,12 @@ class LabPage(BenchPage):
             add_class_menu(controls, bench)
         elif slot == "run length":
             controls.slots[slot] = LengthPanel(self.tab, bench, self.console.channel).panel
-        elif slot not in controls.slots:
-            fitted = {"lattice": self._fitting.change_lattice, "rule": self._fitting.change_rule}
-            controls.setting(slot, fitted.get(slot))
-        return controls.slots[slot]
+        elif slot == "lattice":
+            controls.setting(slot, self._fitting.change_lattice)
+        elif slot == "rule":
+            controls.setting(slot, self._fitting.change_rule)
+        else:
+            super().add_widget(slot)
 
     def has_control(self, setting: str) -> bool:
         return True
