@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from somcore import rule
+from somcore import neighborhoods, rule
 from somcore.checks import Floats
 from somcore.exercises import Exercise, Solution
 from somcore.exercises.slips import SLIPS, slipped
@@ -134,7 +134,7 @@ def _mistakes(case: Exercise, step: Step, theirs: Floats) -> Iterator[tuple[str,
             why = "There is a tie, and the unit that comes first in row order wins it."
         elif unit == step.distances.argmax():
             why, slip = SLIPS["farthest-wins"], "farthest-wins"
-        h = rule.influence(case.parameters, unit, step.sigma)
+        h = neighborhoods.influence("gaussian", case.lattice, unit, step.sigma)
         yield f"{name} is not the winner. {why}", slip, with_influence(h)
     # Whatever their formula for h is, it shows in how far each unit went toward the input.
     pulls = step.alpha * (step.input - step.before)

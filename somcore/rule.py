@@ -1,7 +1,7 @@
 """Kohonen's learning rule. Start reading here; every faster loop is tested against it.
 
 The weights w hold one column per unit, and an input x is one vector. The methods in `methods/`
-all take this step, and differ in h.
+all take this step, and differ in h. The SOM's h is in `neighborhoods.py`.
 """
 
 from collections.abc import Hashable
@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from somcore import metrics, neighborhoods
+from somcore import metrics
 from somcore.checks import Floats
 from somcore.helpers import randomness
 from somcore.methods.method import Contest
@@ -62,11 +62,6 @@ def choose_winner(parameters: Parameters, distances: Floats, t: int) -> int:
     if parameters.temperature > 0:
         return _draw_winner(parameters, distances, t)
     return int(distances.argmin())
-
-
-def influence(parameters: Parameters, winner: int, sigma: float) -> Floats:
-    """The SOM's h(d, σ) for every unit, where d is its distance from the winner on the lattice."""
-    return neighborhoods.influence(parameters.neighborhood, parameters.lattice, winner, sigma)
 
 
 def update(w: Floats, x: Floats, alpha: float, h: Floats) -> Floats:

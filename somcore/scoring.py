@@ -161,9 +161,7 @@ class Placement:
 
     @cached_property
     def names(self) -> list[str]:
-        """Each row's first label."""
-        texts = next(iter(self.table.labels.values()), ())
-        return [texts[row] if texts else "" for row in self.rows.tolist()]
+        return [self.table.names[row] for row in self.rows.tolist()]
 
     @property
     def confusion(self) -> Confusion | None:

@@ -84,10 +84,8 @@ def numpy_loop(
             add(moved, difference[:, winner] * by_row[rows.origins[winner], t], moved)
             continue
         if reach == BY_RANK:
-            across = np.empty(units)
-            across[(-totals if metric == "dot" else totals).argsort(kind="stable")] = by_column[
-                :, t
-            ]
+            across, distances = np.empty(units), -totals if metric == "dot" else totals
+            across[distances.argsort(kind="stable")] = by_column[:, t]
         else:
             across = by_column[:, t][columns.around(winner)]
         if len(pull_grid) == 1:

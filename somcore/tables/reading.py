@@ -124,9 +124,8 @@ def _cells(content: bytes, choices: Choices, limited: bool) -> RawTable:
     if limited:
         limits.check("bytes", len(content), limits.UPLOAD_BYTES)
     if content.startswith((ZIP, OLD_EXCEL)):
-        from somcore.tables.cells.workbooks import (
-            read_workbook,  # the static site fetches it on demand
-        )
+        # Imported here, since the static site fetches its packages on demand.
+        from somcore.tables.cells.workbooks import read_workbook
 
         raw = read_workbook(content, choices.sheet, limited)
     else:

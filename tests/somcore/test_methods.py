@@ -5,8 +5,10 @@ import runpy
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
+from scipy.spatial.distance import cosine
 from sklearn.cluster import KMeans
 
 import somcore
@@ -118,6 +120,21 @@ def test_k_means_leaves_out_missing_cells_and_idle_units(map_of):
     record = som.learn_batch([[1, np.nan], [2, 4], [np.nan, 8]])
     assert record.winners.tolist() == [0, 0, 1]
     assert (som.neurons.tolist(), record.converged) == ([[1.5, 4], [9, 8], [99, 99]], False)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_cosine_k_means_compares_and_averages_only_the_known_cells(seed, map_of):
+    draw = np.random.default_rng(seed)
+    rows, start = draw.normal(size=(40, 3)), draw.normal(size=(4, 3))
+    rows[:, 1:][draw.random((40, 2)) < 0.4] = np.nan
+    record = map_of(start, method="k-means", metric="cosine").learn_batch(rows)
+    for x, winner in zip(rows, record.winners, strict=True):
+        known = ~np.isnan(x)
+        distances = [cosine(x[known], w[known]) for w in start]
+        # A row with one known cell is a tie among all units of its sign, and the first wins.
+        assert winner == np.round(distances, 12).argmin()
+    means = pd.DataFrame(rows).groupby(record.winners).mean().combine_first(pd.DataFrame(start))
+    assert_allclose(record.after, means)
 
 
 def test_a_conscience_wakes_dead_units(map_of):

@@ -22,9 +22,8 @@ def _is_measure(cell: str) -> bool:
 class RowPattern:
     def __init__(self, rows: list[Row], missing_codes: set[str]) -> None:
         self._missing_codes = missing_codes
-        body = rows[len(rows[:SAMPLE_SIZE]) // 2 : SAMPLE_SIZE][
-            ::-1
-        ]  # below any title; ties go to the last
+        sample = rows[:SAMPLE_SIZE]
+        body = sample[len(sample) // 2 :][::-1]  # below any title; ties go to the last
         self.width = mode(map(len, body))
         self.filled = mode(map(filled, body))
         self.extent = max(map(extent, body))
