@@ -37,6 +37,19 @@ def test_a_frame_becomes_a_map_pictures_and_a_score(tmp_path):
         assert min(picture.size) > 200
 
 
+def test_its_suggestions_can_be_followed_to_the_letter(tmp_path, monkeypatch):
+    cells = nbformat.read(NOTEBOOKS / "from-a-dataframe.ipynb", 4).cells
+    code = "\n".join(cell.source for cell in cells if cell.cell_type == "code")
+    code = code.replace("StandardScaler()", "StandardScaler(with_std=False)")
+    code = code.replace('topology="hexagonal"', "shape=(30,), neighborhood_size=0")
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("bokeh.io.show", (figures := []).append)
+    monkeypatch.setattr("bokeh.io.output_notebook", lambda: None)
+    exec(code, names := {})
+    assert (names["som"].shape, len(figures)) == ((30,), 3)
+    assert names["search"].score(names["test"], names["test_cultivar"]) < 0.8
+
+
 def test_the_homework_runs_blank_and_solved(tmp_path):
     blank, solved = (nbformat.read(NOTEBOOKS / "write-the-update.ipynb", 4).cells for _ in range(2))
     for cell in solved:
