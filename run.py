@@ -39,10 +39,8 @@ def make_environment() -> None:
 
 def install(extras: list[str]) -> None:
     """Only when the project's needs have changed, so that later starts work offline."""
-    needs, record = (
-        (ROOT / "pyproject.toml").read_bytes(),
-        ENVIRONMENT / "-".join(["installed", *extras]),
-    )
+    needs = (ROOT / "pyproject.toml").read_bytes()
+    record = ENVIRONMENT / "-".join(["installed", *extras])
     if not environment_works():
         make_environment()
     if not record.exists() or record.read_bytes() != needs:

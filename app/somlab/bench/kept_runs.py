@@ -21,7 +21,6 @@ class KeptRuns:
     def __init__(self, work: Work, page: str) -> None:
         self._work, self._page = work, page
         self._shown: dict[str, Entry] = {}  # what this tab has last shown, kept or not
-        self._own_links: dict[str, str] = {}  # the kept runs that this tab is going on with
 
     def latest(self) -> dict[str, Entry]:
         """This tab's own come before those of other tabs."""
@@ -34,7 +33,7 @@ class KeptRuns:
 
     def look_at(self, key: str, entry: Entry, title: str) -> None:
         """The run was only opened, so it replaces none that is kept."""
-        self._shown[key], self._own_links[key] = entry, entry["link"]
+        self._shown[key] = entry
         kept = self._work.get(f"run {self._page} {key}")
         if kept is None:
             self.keep(key, entry, title)
@@ -45,19 +44,18 @@ class KeptRuns:
 
     def keep(self, key: str, entry: Entry, title: str) -> None:
         """A run that another link or tab had made on this data goes among the earlier ones."""
-        work, own = self._work, (self._own_links.get(key), entry["link"])
+        work, own = self._work, {self._shown.get(key, entry)["link"], entry["link"]}
         kept = work.get(f"run {self._page} {key}")
         if kept and kept["link"] not in own and (kept["step"] or kept.get("title")):
             self._file_as_earlier(key, kept)
-        for link in filter(None, own):
+        for link in own:
             work.remove(self._earlier_key(link))
         work.put(f"run {self._page} {key}", entry | {"title": title}, title)
-        self._shown[key], self._own_links[key] = entry, entry["link"]
+        self._shown[key] = entry
 
     def set_aside(self, key: str) -> None:
         """The next run on this data is a new one, and does not go on from the kept one."""
         self._shown.pop(key, None)
-        self._own_links.pop(key, None)
 
     def forget(self, key: str) -> None:
         """Its data is gone, so no run on it can be opened again."""
