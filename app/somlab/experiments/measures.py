@@ -71,7 +71,9 @@ def _same_neighbors(som: Map, data: Dataset, first: Map) -> float:
     def three_nearest(it: Map) -> list[set[int]]:
         won = somcore.winners(it, data.inputs)
         apart = it.lattice.squared_distances(won[:, None], won)
-        return [set(row[1:4]) for row in apart.argsort(axis=1, kind="stable")]
+        nearest = apart.argsort(axis=1, kind="stable")[:, :4].tolist()
+        # A row that shares its unit need not come first among its own nearest.
+        return [set([it for it in four if it != row][:3]) for row, four in enumerate(nearest)]
 
     pairs = zip(three_nearest(som), three_nearest(first), strict=True)
     return float(np.mean([len(ours & theirs) / 3 for ours, theirs in pairs]))
