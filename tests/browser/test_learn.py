@@ -215,3 +215,29 @@ def test_a_cooled_map_follows_the_finger_and_dragging_back_restores_it(bench):
     slider.fill(stop)
     tab.until(lambda: "distance_factor=19.5&" in tab.page.url)
     assert np.array_equal(cells(tab), before)
+
+
+def test_a_tablet_shows_the_timeline_and_a_phone_has_no_empty_band_under_it(bench):
+    tab = bench("net=animals")
+    timeline = tab.page.get_by_role("slider", name="Timeline")
+    tab.page.set_viewport_size({"width": 1024, "height": 768})
+    expect(tab.page.get_by_role("list", name="The inputs, in brief")).to_be_visible()
+    expect(timeline).to_be_in_viewport(ratio=1)
+    tab.page.set_viewport_size({"width": 390, "height": 844})
+    card = tab.page.get_by_role("region", name="Map")
+
+    def bottom(part):
+        return part.evaluate("(it) => it.getBoundingClientRect().bottom")
+
+    tab.until(lambda: bottom(card) - bottom(timeline) < 35)
+    tab.press("Step")
+    expect(tab.page.get_by_text("Winner: (")).to_be_in_viewport(ratio=1)
+
+
+def test_back_leads_to_the_experiment_before(bench):
+    tab = bench("page=experiments&prediction=2&step=5000")
+    tab.press("Next experiment")
+    tab.says("The inputs fill a triangle")
+    tab.page.go_back()
+    tab.says("As you predicted")
+    tab.wait_for_step(5000)

@@ -1,10 +1,13 @@
 from collections import Counter
 from dataclasses import replace
 
+import numpy as np
 import pytest
 
-from somcore.runs import map_at
+from somcore.data import Dataset
+from somcore.runs import Run, Settings, map_at
 from somlab.experiments.files import FOLDER, experiments, read
+from somlab.experiments.measures import MEASURES
 from somlab.experiments.record import has_changed
 from somlab.experiments.sweep import untwisted
 from somlab.report.entries import EXPERIMENT, Entries
@@ -35,6 +38,23 @@ def test_the_sweep_agrees_with_the_shares_measured_independently():
     sweep = experiments()["sweep"].sweep
     for count, share in zip(untwisted("sweep", range(100)), sweep.expected, strict=True):
         assert count == pytest.approx(100 * share, abs=1 + 25 * (share * (1 - share)) ** 0.5)
+
+
+def test_a_row_that_shares_its_unit_is_not_its_own_neighbor():
+    data = Dataset("Line", np.array([[0.0], [1], [2], [3]]), ("x",))
+    apart, together = (Run(data, Settings(lattice="chain", length=4)).new_map() for _ in "AB")
+    for unit, weight in enumerate((0.5, 2.5, 9, 9)):
+        apart.move_unit(unit, (unit,))
+        together.move_unit(unit, (weight,))
+    # Among four rows, the three nearest are the three others on any map.
+    assert MEASURES["same-neighbors"].of(together, data, apart) == 1
+
+
+def test_the_charts_leave_out_what_neither_method_has(session):
+    tab = session("page=experiments&experiment=conscience")
+    assert {"sigma", "topographic"} <= {*tab.page.panel.hidden_parts}
+    tab.set("experiment", "twist")
+    assert tab.page.panel.hidden_parts == ["sweep"]
 
 
 def test_a_prediction_stands_once_the_run_has_begun(session):

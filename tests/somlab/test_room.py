@@ -352,6 +352,22 @@ def test_a_prediction_on_the_experiment_that_was_asked_is_a_vote(session, teache
     assert room.poll.tally(3) == [0, 1, 0]
 
 
+def test_the_page_does_not_repeat_what_the_room_shows_of_an_experiment(session, teacher):
+    ours, student = teacher("page=experiments"), session("page=experiments")
+
+    def hidden_after(action):
+        act(ours, action)
+        hear(student)
+        return [tab.widget("question").hidden_parts for tab in (ours, student)]
+
+    assert hidden_after("ask") == [["question"], ["question", "options"]]
+    student.set("experiment", "chain")
+    assert student.widget("question").hidden_parts == []
+    student.set("experiment", "twist")
+    assert hidden_after("reveal") == [["question"], ["question"]]
+    assert hidden_after("end") == [[], []]
+
+
 @pytest.mark.parametrize("next_page", ["learn", "lab", "experiments"])
 def test_a_guess_does_not_count_in_the_next_question(session, teacher, room, next_page):
     ours, student = teacher("net=animals&seed=1&step=40"), session()

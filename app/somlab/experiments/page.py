@@ -19,17 +19,17 @@ from somlab.ui.tab import Tab
 _LAST = "experiments"  # the part that names the one that was open last
 
 
+def _address_of(name: str, seed: int) -> str:
+    """Without the prediction, so that whoever is sent the link makes their own."""
+    return f"page=experiments&v={links.VERSION}&experiment={quote(name)}&seed={seed}"
+
+
 class ExperimentsPage(Page):
     panel: Html
 
     def __init__(self, tab: Tab, query: Mapping[str, str]) -> None:
         self._tab = tab
-        self.shown = ExperimentPanel(
-            tab,
-            next(iter(experiments())),
-            self._address,
-            self._open_next,
-        )
+        self.shown = ExperimentPanel(tab, next(iter(experiments())), self._address, self._open_next)
         self.bench, self.console = self.shown.bench, self.shown.console
         self.console.controls.bind(
             "experiment",
@@ -74,7 +74,9 @@ class ExperimentsPage(Page):
 
     def _open(self, name: str) -> None:
         self.bench.pause()
-        self._show(name, *self._position(checks.one_of("experiment", name, experiments())))
+        seed, step = self._position(checks.one_of("experiment", name, experiments()))
+        self._tab.push_address(_address_of(name, seed))
+        self._show(name, seed, step)
 
     def _open_next(self, name: str) -> None:
         """On a phone the button is far below the question, which then has to come into sight."""
@@ -83,16 +85,14 @@ class ExperimentsPage(Page):
 
     def _show(self, name: str, seed: int, step: int, suggested: int = 0) -> None:
         self.shown.show(name, seed, step, suggested)
-        self.panel.hidden_parts = ["maps" if self.shown.experiment.sweep else "sweep"]
+        self.panel.hidden_parts = self.shown.unneeded_parts()
         self._tab.work.put(_LAST, name)
         self._set_address()
 
     def _address(self) -> str:
-        """Without the prediction, so that whoever is sent the link makes their own."""
         if not self._tab.work.is_open:  # the link has not been followed yet
             return ""
-        keys = f"experiment={quote(self.shown.record.name)}&seed={self.shown.seed}"
-        return f"page=experiments&v={links.VERSION}&{keys}"
+        return _address_of(self.shown.record.name, self.shown.seed)
 
     def _set_address(self) -> None:
         if self.shown.experiment.sweep:  # otherwise it comes with each frame

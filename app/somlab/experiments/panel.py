@@ -46,6 +46,7 @@ class ExperimentPanel:
         self._measuring: object = None
         self._opened_at: tuple[int, int] | None = None  # the seed and step, until they are left
         self._focus = ""  # "question" or "outcome", if a phone should scroll there
+        self._shown_by_room: dict[str, list[str]] = {}  # parts of a question, by its experiment
         overlays = Overlays(self.bench)
         reporter = Reporter(
             self.bench,
@@ -89,6 +90,10 @@ class ExperimentPanel:
         is_of_this_seed = kept and (self.experiment.sweep or kept.seed == self.seed)
         return kept if is_of_this_seed else self._outcome
 
+    def unneeded_parts(self) -> list[str]:
+        """Those of running.html that this experiment has nothing for."""
+        return ["maps" if self.experiment.sweep else "sweep", *self.console.unneeded_parts()]
+
     def _record_of(self, name: str) -> Record:
         return Record(name, self._tab.own_work, self._tab.work)
 
@@ -113,6 +118,7 @@ class ExperimentPanel:
         step = 0 if self.experiment.sweep else step
         self._opened_at = (seed, step) if self.record.position or not (seed or step) else None
         self.record.adopt_released_prediction()
+        self._hide_repeated_parts()
         self._load(step)
         self.resume()
 
@@ -126,6 +132,14 @@ class ExperimentPanel:
     def focus_question(self) -> None:
         self._focus = "question"
         self.draw()
+
+    def leave_to_room(self, name: str, parts: list[str]) -> None:
+        """The room shows these parts of the named experiment's question above the page."""
+        self._shown_by_room = {name: parts}
+        self._hide_repeated_parts()
+
+    def _hide_repeated_parts(self) -> None:
+        self._question.hidden_parts = self._shown_by_room.get(self.record.name, [])
 
     def close(self) -> None:
         self._sweep.cancel()
@@ -165,6 +179,7 @@ class ExperimentPanel:
     def _run_another_seed(self) -> None:
         self._reseed()
         self.bench.start()
+        self.console.channel.send("reveal")  # on a phone, the button is far below the maps
 
     def _show_kept(self) -> None:
         if kept := self.record.outcome:
@@ -234,17 +249,17 @@ class ExperimentPanel:
 
     def draw(self) -> None:
         experiment, record, outcome = self.experiment, self.record, self.outcome
-        prediction, kept = record.prediction, record.outcome
+        prediction = record.prediction
         values: dict[str, Any] = {
             "experiment": experiment,
             "prediction": prediction,
             "outcome": outcome,
+            "kept": record.outcome,
+            "is_assigned": self._is_assigned,
         }
-        values |= {"is_assigned": self._is_assigned}
         self._question.html = render(
             "experiments/question.html",
             **values,
-            kept=kept,
             marked=prediction.option or self._suggested,
             has_changed=record.has_earlier_edition,
             running=self.bench.moving or (experiment.sweep and prediction.stands),
@@ -256,7 +271,6 @@ class ExperimentPanel:
             render(
                 "experiments/outcome.html",
                 **values,
-                kept=kept,
                 record=record,
                 following=following(record.name),
                 takes_focus=self._focus == "outcome",

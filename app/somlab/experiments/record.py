@@ -161,9 +161,8 @@ class Record:
         return kept if kept.get("edition") == self.experiment.edition else {}
 
     def _update_position(self, **values: Any) -> None:
-        kept = (
-            self._kept_position(self._position_work) | values | {"edition": self.experiment.edition}
-        )
+        kept = self._kept_position(self._position_work) | values
+        kept["edition"] = self.experiment.edition
         kept.pop("expected", None)
         self._position_work.put(f"experiment {self.name}", kept)
 

@@ -76,17 +76,20 @@ class SweepPanel:
             return
         self._current = this = object()
 
+        def show(counts: np.ndarray, done: int) -> None:
+            self.show(sweep, (counts / done).tolist() if done else (), done)
+
         def stop(counts: np.ndarray, done: int, why: str) -> None:
             if self._current is this:
                 self._rest = partial(go_on, counts, done)
-                self.show(sweep, (counts / done).tolist() if done else (), done)
+                show(counts, done)
                 self._tab.notify(why)
 
         def go_on(counts: np.ndarray, done: int) -> None:
             if self._current is not this:
                 return
             self._rest = None
-            self.show(sweep, (counts / done).tolist() if done else (), done)
+            show(counts, done)
             if seeds := range(done, min(done + _SEEDS_PER_JOB, sweep.seeds)):
                 self._tab.jobs.run(
                     untwisted,

@@ -2,16 +2,19 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, ClassVar
 
 from somcore.data.examples import hex_code
 from somcore.runs.saved import SavedRun
 from somlab.bench.console import STYLESHEETS
 from somlab.bench.page import BenchPage
 from somlab.bench.sharing import origin
+from somlab.runtime.static import STATIC_URL
 from somlab.templating import content, render
 from somlab.ui.html import Actions, Html
 from somlab.ui.tab import Tab
+
+_STYLESHEET = f"{STATIC_URL}/learn/learn.css"
 
 
 @dataclass(frozen=True)
@@ -32,6 +35,7 @@ class LearnPage(BenchPage):
     sources = tuple(source for net in NETS.values() for source in net.inputs)
     panes = 1
     folds_link = True
+    stylesheets: ClassVar[list[str]] = [*STYLESHEETS, _STYLESHEET]
 
     def __init__(
         self,
@@ -54,6 +58,7 @@ class LearnPage(BenchPage):
         self._inputs = Html(self.tab, actions=actions, stylesheets=STYLESHEETS)
         self._strip = Html(self.tab, stylesheets=STYLESHEETS)
         self.controls.slots |= {"nets": self._nets, "inputs": self._inputs, "strip": self._strip}
+        self.console.channel.stylesheets = [*self.console.channel.stylesheets, _STYLESHEET]
         self.bench.param.watch(self.refresh, "keep_seed")
         lessons = {
             name: content(f"learn/lesson/{name}.md")

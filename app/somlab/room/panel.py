@@ -134,7 +134,7 @@ class RoomPanel:
     def _draw(self) -> None:
         room, poll, is_visiting = self._room, self._room.poll, self._shell.is_visiting
         passed = self._visited if is_visiting else self._tab.work.get(_DECLINED)
-        record = self._asked_record()
+        record, page = self._asked_record(), self._shell.page
         self.panel.html = render(
             "room/room.html",
             room=room,
@@ -145,9 +145,14 @@ class RoomPanel:
             is_offered=room.place and room.place.id != passed and not (poll and poll.place),
             is_elsewhere=self._is_elsewhere,
             is_visiting=is_visiting,
-            is_own=is_visiting and self._shell.page in self._shell.pages.values(),
+            is_own=is_visiting and page in self._shell.pages.values(),
+            is_experiment=isinstance(page, ExperimentsPage),
             can_keep=self._can_keep,
         )
+        if isinstance(page, ExperimentsPage):
+            takes_vote = poll and not poll.revealed and not self._is_teacher
+            parts = ["question", "options"] if takes_vote else ["question"]
+            page.shown.leave_to_room(poll.experiment if poll else "", parts)
 
     # Visits
 

@@ -1,5 +1,5 @@
 // As any Html. It also shows the server the teacher's secret, which shell/document.html has put
-// away, and brings the teacher's news into sight.
+// away, brings the teacher's news into sight, and tells the page how much of the window it takes.
 
 import {listen, send} from "../runtime/messaging/script.js"
 import {prepareVisit} from "../ui/address.js"
@@ -26,4 +26,7 @@ export function render({model, el}) {
   })
   addEventListener("hashchange", claim) // the link may be pasted into a tab that is open already
   claim()
+  const {host} = el.getRootNode()
+  const tellHeight = () => document.documentElement.style.setProperty("--room-height", `${host.offsetHeight}px`)
+  new ResizeObserver(() => requestAnimationFrame(tellHeight)).observe(host)
 }
