@@ -1,5 +1,6 @@
 """All that a tab needs of the place where its Python runs. `server/host.py` is one such place."""
 
+import importlib
 import zlib
 from abc import ABC, abstractmethod
 from collections.abc import Callable
@@ -10,6 +11,11 @@ Callback = Callable[[], object]
 #: What a turn is for. Running maps' frames go first, and the other kinds alternate.
 #: A replay's turn comes when the worker for replays has room.
 Turn = Literal["frames", "action", "page", "replay"]
+
+
+def load(module: str) -> None:
+    """A job that spares a worker's next one its imports."""
+    importlib.import_module(module)
 
 
 class Ticket:

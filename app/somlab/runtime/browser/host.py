@@ -6,8 +6,8 @@ from concurrent.futures import Future
 from functools import partial
 from typing import Any
 
-from somlab.runtime.browser.workers import Worker, load
-from somlab.runtime.host import Callback, Host, Ticket, Turn
+from somlab.runtime.browser.workers import Worker
+from somlab.runtime.host import Callback, Host, Ticket, Turn, load
 
 
 class BrowserHost(Host):

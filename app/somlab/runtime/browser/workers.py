@@ -1,7 +1,6 @@
 """Slow jobs, in web workers. Only this tab's own Pythons write what is unpickled here."""
 
 import asyncio
-import importlib
 import pickle
 from collections.abc import Callable
 from concurrent.futures import Future
@@ -97,11 +96,6 @@ class Worker:
             future.set_result(value)
         else:
             future.set_exception(value)
-
-
-def load(module: str) -> None:
-    """A job that spares the next one its imports."""
-    importlib.import_module(module)
 
 
 def work(message: Any) -> None:

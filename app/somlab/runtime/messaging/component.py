@@ -18,8 +18,6 @@ class Component(JSComponent):
     `stylesheets` as it is put on the page.
     """
 
-    #: The parameters that the browser may change.
-    editable: ClassVar[tuple[str, ...]] = ()
     _data_model: ClassVar[Any]  # Panel's metaclass makes it
 
     @classmethod
@@ -58,7 +56,7 @@ class Component(JSComponent):
 
     @property
     def _linked_properties(self) -> tuple[str, ...]:
-        return self.editable
+        return ()  # the browser changes no parameter, and sends messages instead
 
     @classmethod
     def _patch_datamodel_ref(cls, *_: object) -> None:

@@ -1,6 +1,5 @@
 """One process that runs jobs for the server, and can be ended in the middle of one."""
 
-import importlib
 import multiprocessing
 import os
 import signal
@@ -65,11 +64,6 @@ class Worker:
         self._process.kill()
         self._process.join()
         self._pipe.close()
-
-
-def load(module: str) -> None:
-    """A job that leaves a worker ready for that module's jobs."""
-    importlib.import_module(module)
 
 
 def _work(pipe: Connection, gauges: Any, niceness: int) -> None:

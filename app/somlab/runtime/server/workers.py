@@ -9,8 +9,8 @@ from typing import Any
 
 from somcore import Refusal
 from somcore.fast import compiled
-from somlab.runtime.host import Ticket
-from somlab.runtime.server.worker import Worker, load
+from somlab.runtime.host import Ticket, load
+from somlab.runtime.server.worker import Worker
 
 _SMALL_BYTES = 4**9  # about 260 kB
 _LOOK_SECONDS = 0.1
