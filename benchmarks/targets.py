@@ -86,14 +86,16 @@ async def drag_together(server: Server, drags: list[tuple[LightTab, str, list[fl
 
 
 async def drag(chance: random.Random) -> None:
-    """30 drag from the start, Color at step 5,000"""
-    async with som_lab() as server:
-        drags = []
-        for name in chance.choices(list(LABELS), k=30):
-            (tab,) = await join(server, 1, f"net=color&step=5000&seed={chance.randrange(10**5)}")
-            await tab.reach(5000)
-            drags.append((tab, LABELS[name], path(chance, SLIDERS[name].stops[1:])))
-        await drag_together(server, drags)
+    """30 drag from the start, Color at step 5,000 and then at 20,000"""
+    for step in (5000, 20_000):
+        async with som_lab() as server:
+            drags = []
+            for name in chance.choices(list(LABELS), k=30):
+                query = f"net=color&step={step}&seed={chance.randrange(10**5)}"
+                (tab,) = await join(server, 1, query)
+                await tab.reach(step)
+                drags.append((tab, LABELS[name], path(chance, SLIDERS[name].stops[1:])))
+            await drag_together(server, drags)
 
 
 async def browser(chance: random.Random) -> None:
@@ -108,16 +110,18 @@ async def browser(chance: random.Random) -> None:
 
 
 async def train(chance: random.Random) -> None:
-    """30 press Train to the end on Digits"""
-    async with som_lab() as server:
-        queries = [f"page=lab&net=digits&seed={chance.randrange(10**5)}" for _ in range(30)]
-        tabs = [(await join(server, 1, query))[0] for query in queries]
-        async with watched(server):
-            began = time.perf_counter()
-            for tab in tabs:
-                tab.train_to_the_end()
-            await asyncio.gather(*(tab.reach(CATALOG["digits"].run().end) for tab in tabs))
-            print(f"  All have their map after {time.perf_counter() - began:.1f} s")
+    """30 press Train to the end on Digits, and then on the map of Try a larger map"""
+    for size in ("", "&rows=20&columns=20"):
+        async with som_lab() as server:
+            seeds = [chance.randrange(10**5) for _ in range(30)]
+            queries = [f"page=lab&net=digits{size}&seed={seed}" for seed in seeds]
+            tabs = [(await join(server, 1, query))[0] for query in queries]
+            async with watched(server):
+                began = time.perf_counter()
+                for tab in tabs:
+                    tab.train_to_the_end()
+                await asyncio.gather(*(tab.reach(CATALOG["digits"].run().end) for tab in tabs))
+                print(f"  All have their map after {time.perf_counter() - began:.1f} s")
 
 
 async def tour(chance: random.Random) -> None:
