@@ -59,6 +59,8 @@ def _class_colors(backdrop: Backdrop) -> np.ndarray:
 def _unit_colors(backdrop: Backdrop) -> np.ndarray:
     """Neighbors on a lattice get similar shades, so that its order shows."""
     board = backdrop.board
+    if backdrop.has_classes:  # the dots' colors stand for those, and a cell's would seem to as well
+        return palette.GRAYS[np.arange(len(board.xy)) % len(palette.GRAYS)]
     if backdrop.has_lattice:
         return palette.pale((board.xy - board.box[:2]) / board.extent)
     return palette.tinted(palette.PASTELS[np.arange(len(board.xy)) % len(palette.PASTELS)], 0.55)

@@ -97,9 +97,8 @@ def planes(snapshot: Snapshot) -> Scene:
     across = math.ceil((len(shown) * (bottom - top) * 1.25 / (right - left)) ** 0.5)
     across = min(across, len(shown))
     width = 1.08 * (right - left)
-    size = max(across * width, len(shown) / across * (bottom - top)) / (
-        60 if backdrop.fine_print else 40
-    )
+    lines = 60 if backdrop.fine_print else 40 if across > 3 else 30  # font sizes across the picture
+    size = max(across * width, len(shown) / across * (bottom - top)) / lines
     height = bottom - top + 2.2 * size
     shifts = [(rank % across * width, rank // across * height) for rank in range(len(shown))]
     every = np.hstack([weights[it][shown.start : shown.stop] for it in _sound(snapshot)])

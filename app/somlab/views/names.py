@@ -13,6 +13,7 @@ from somlab.views.scene import Scene
 from somlab.views.snapshot import Backdrop, Snapshot, Zoom
 
 _LARGE_LINES = 29  # font sizes across the map, where there is room
+_FEW, _LARGEST_LINES = 20, 24  # so few labels have room to be larger still
 _MOST_STACKED = 40  # with more labels than this, a unit shows one and counts the rest
 
 
@@ -46,7 +47,7 @@ def _winners_words(
     total = sum(map(len, stacks))
     if total <= _MOST_STACKED:
         size = min(
-            extent / _LARGE_LINES,
+            extent / (_LARGE_LINES if total > _FEW else _LARGEST_LINES),
             0.8 * (box[3] - box[1]) / max([1, *map(len, stacks)]),
         )
         marks, placed = lettered(board.xy[units], stacks, size, box, reach=625)

@@ -96,14 +96,15 @@ def _clusters(scene: Scene, snapshot: Snapshot) -> tuple[Mark, ...]:
         return ()
     if not snapshot.backdrop.has_lattice:  # without borders, each unit needs its cluster's number
         corners, numbers = board.xy - 0.33, tuple(map(str, groups + 1))
-        return Tiles(corners, 0.16, WHITE), Texts(corners, numbers, 0.2)
+        radius = min(0.16, board.extent / 22)
+        return Tiles(corners, radius, WHITE), Texts(corners, numbers, 1.25 * radius)
     marks: list[Mark] = [board.borders(groups, WHITE, 6), board.borders(groups, INK, 3)]
     if not any(isinstance(mark, Texts) for mark in scene.marks):
         members = [board.xy[groups == group] for group in range(groups.max() + 1)]
         middles = np.array([_between_middle_units(xy) for xy in members])
         numbers = tuple(str(number) for number in range(1, len(members) + 1))
-        marks.append(Dots(middles, 12 * snapshot.zoom.factor, WHITE, INK))
-        marks.append(Texts(middles, numbers, board.extent / 28))
+        marks.append(Dots(middles, 14 * snapshot.zoom.factor, WHITE, INK))
+        marks.append(Texts(middles, numbers, board.extent / 23))
     return tuple(marks)
 
 

@@ -13,6 +13,15 @@ import {Timeline} from "./timeline.js"
 
 const TAPPED_TOOLTIP_MS = 4000 // a finger cannot move off a unit, as a mouse does
 
+// For a row that is too narrow for both pictures. A swipe would turn input space, so this is surer.
+function swapButton(row) {
+  const isAtSecond = () => row.scrollLeft > (row.scrollWidth - row.clientWidth) / 2
+  const onclick = () => row.scrollTo({left: isAtSecond() ? 0 : row.scrollWidth, behavior: "smooth"})
+  const button = element("button", {className: "swap", ariaLabel: "Show the other picture", onclick})
+  row.onscroll = () => button.classList.toggle("back", isAtSecond())
+  return button
+}
+
 class Screen {
   panes = []
   target = null // [pane, kind, index] of what is pointed at
@@ -32,7 +41,8 @@ class Screen {
     this.replaying = element("div", {className: "row", hidden: true}, "Replaying", this.progress, cancel)
     this.tooltip = element("div", {className: "tooltip", role: "status", hidden: true})
     const line = element("div", {className: "line"}, this.status, this.replaying)
-    el.append(this.row, this.timeline.el, line, this.tooltip)
+    const beneath = element("div", {className: "beneath-maps"}, this.timeline.el, line)
+    el.append(this.row, swapButton(this.row), beneath, this.tooltip)
   }
 
   show({step, scenes, readouts, event, summary}) {

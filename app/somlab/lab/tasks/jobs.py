@@ -13,7 +13,7 @@ from somcore.measures import repainting
 from somcore.runs import Replay, Run
 from somcore.scoring import Confusion, Placement
 
-_MOST_COLORS, _MOST_FEATURES = 1024, 12
+_MOST_COLORS, _MOST_FEATURES = 1024, 64
 _MOST_LISTED, _RUNNERS_UP = 50, 3
 
 

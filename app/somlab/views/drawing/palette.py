@@ -24,6 +24,7 @@ CLASS_COLORS = to_bytes(CLASSES)
 EMPTY = to_bytes(["#eeede8"])[0]
 #: For units without classes. Set3's gray and its faintest yellow would pass for no color.
 PASTELS = to_bytes(code for code in Set3_12 if code not in ("#d9d9d9", "#ffffb3"))
+GRAYS = to_bytes(["#eeede8", "#d8d9dc", "#e4e1d8", "#cbcdd3", "#e3e5ea"])
 HEAT = to_bytes(Viridis256)
 _PALE_CORNER = np.array([0.7, 0.87, 1])
 _PALE_SLOPES = np.array([(0.3, 0.08, -0.38), (-0.06, -0.2, -0.02)])
