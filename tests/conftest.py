@@ -1,6 +1,7 @@
 """A session without a server or a browser: the test turns the event loop's crank."""
 
 import json
+import re
 import shutil
 import uuid
 from concurrent.futures import Future
@@ -153,6 +154,7 @@ class Session:
 
     def open_task(self, name):
         self.tell("task names", "open", name)
+        return self
 
     def download(self, file):
         """A file of the Lab's Download task."""
@@ -160,6 +162,11 @@ class Session:
 
     def widget(self, slot):
         return self.slots[slot]
+
+    def words(self, slot):
+        """What a component says, without its markup."""
+        html = re.sub("</?b>", "", self.widget(slot).html)
+        return " ".join(re.sub("<[^>]*>", " ", html).split())
 
     def press(self, label):
         (button,) = (it for it in self.slots.values() if getattr(it, "label", "") == label)

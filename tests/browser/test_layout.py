@@ -29,7 +29,7 @@ def test_a_projector_shows_the_map_the_transport_and_the_sliders(bench, query):
     assert all(
         within_the_window(it, tab.page) for it in (tab.maps.first, tab.button("Stop"), *sliders)
     )
-    assert len(tab.pixels()) > (320 if "lab" in query else 400)
+    assert len(tab.pixels()) > (380 if "lab" in query else 400)
 
 
 @pytest.mark.parametrize("query", PAGES)

@@ -62,6 +62,7 @@ def test_a_grid_is_one_figure_of_its_maps(bench):
 def test_own_data_comes_into_view_though_the_settings_are_scrolled(bench):
     tab = bench("page=lab")
     tab.page.get_by_text("More settings").click()
+    expect(tab.button("Run to there")).to_be_visible()  # the fold is drawn anew with its widgets
     tab.page.get_by_text("The formulas in force").scroll_into_view_if_needed()
     expect(tab.maps.first).to_be_in_viewport(ratio=1)
     tab.press("Own data")
@@ -86,6 +87,7 @@ def test_each_result_is_in_sight_of_the_map_without_scrolling(bench, window):
     tab.page.set_viewport_size(dict(zip(("width", "height"), window, strict=True)))
     always = [tab.maps.first, tab.maps.last, tab.button("Stop"), tab.button("Download")]
     always += [tab.page.get_by_label(name) for name in ("Rows", "Time constant")]
+    places = set()
     for task, result in (
         ("Watch", "Now move a slider"),
         ("Clusters", "V-measure 0."),
@@ -97,6 +99,8 @@ def test_each_result_is_in_sight_of_the_map_without_scrolling(bench, window):
         for part in (tab.page.get_by_text(result), *always):
             expect(part.locator("visible=true").first).to_be_in_viewport(ratio=0.99)
         assert tab.page.evaluate("scrollY") == 0
+        places.add(tab.button("Download").bounding_box()["y"])
+    assert max(places) - min(places) < 10
     tab.until(lambda: "task=download" in tab.page.url)
     tab.page.reload()
     expect(tab.button("The rows (CSV)")).to_be_visible()
@@ -108,6 +112,13 @@ def test_a_short_phone_shows_the_map_start_the_tasks_and_a_slider(bench):
     slider = tab.page.get_by_role("slider", name="Learning factor")
     for part in (tab.maps.first, tab.button("Start"), tab.button("Clusters"), slider):
         expect(part).to_be_in_viewport(ratio=0.99)
+
+
+def test_a_phone_has_a_button_for_the_second_picture(bench):
+    tab = bench("page=lab", phone=True)
+    for picture in (tab.maps.last, tab.maps.first):
+        tab.press("Show the other picture")
+        expect(picture).to_be_in_viewport(ratio=0.95)
 
 
 def test_profiles_and_the_rings_of_outliers_are_drawn(bench):

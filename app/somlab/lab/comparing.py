@@ -10,7 +10,7 @@ from somlab.bench.state import Bench
 from somlab.ui.tab import Tab
 from somlab.views import wording
 
-SET_ASIDE = "map b "  # in the work, before the data's key
+_SET_ASIDE = "map b "  # in the work, before the data's key
 
 
 class Comparing:
@@ -19,7 +19,7 @@ class Comparing:
 
     @property
     def _key(self) -> str:
-        return SET_ASIDE + self._bench.key
+        return _SET_ASIDE + self._bench.key
 
     def turn(self, on: bool) -> None:
         if not on:

@@ -18,7 +18,7 @@ from somlab.views.snapshot import Probe
 
 _MOST_SUGGESTED_NAMES = 400
 _MOST_MATCHES_SHOWN = 8
-DISPLACED = "displaced view "  # in the work: each data set's second view, while the probe has it
+_DISPLACED = "displaced view "  # in the work: each data set's second view, while the probe has it
 
 
 class ProbeChooser:
@@ -66,16 +66,16 @@ class ProbeChooser:
         bench = self._bench
         self._probing.place(probe)
         if "distance" not in bench.display.views and len(bench.histories) == 1:
-            self._work.put(DISPLACED + bench.key, bench.display.views[1:])
+            self._work.put(_DISPLACED + bench.key, bench.display.views[1:])
             bench.show(views=(bench.display.views[0], "distance"))
 
     def _give_view_back(self, *events: Event) -> None:
         """Going to other data takes the probe off the bench too, but that one is kept."""
-        bench, displaced = self._bench, self._work.get(DISPLACED + self._bench.key)
+        bench, displaced = self._bench, self._work.get(_DISPLACED + self._bench.key)
         is_same_data, self._key = self._key == bench.key, bench.key
         is_removed = not self._probing.chosen and any(it.name == "probe" for it in events)
         if is_same_data and is_removed and displaced is not None:
-            self._work.remove(DISPLACED + bench.key)
+            self._work.remove(_DISPLACED + bench.key)
             if bench.display.views[1:] == ("distance",):
                 bench.show(views=(bench.display.views[0], *displaced))
 

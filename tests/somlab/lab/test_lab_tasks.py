@@ -93,15 +93,30 @@ def test_one_click_compares_two_radii(session):
     assert (second.differences(first), tab.bench.steps) == ({"distance_factor": 0.5}, [5000] * 2)
 
 
+def described_clusters(tab):
+    """A row for each cluster: its size, and then its means."""
+    lines = [
+        re.findall(r"<td>([\d.,]+)</td>", it) for it in tab.widget("clusters").html.split("<tr>")
+    ]
+    return np.array([[it.replace(",", "") for it in line] for line in lines if line], float).T
+
+
 def test_clusters_are_described_without_any_label(session):
     tab = session("page=lab&task=clusters")
     tab.tell("own", "file", "t.csv", b"a,b\n1,10\n2,12\n3,14\n21,50\n23,54\n")
     tab.open_task("clusters")
     tab.tell("clusters", "count", "2")
     tab.tell("clusters", "finish")
-    lines = re.findall(r'<th scope="row">\d</th>(.*)</tr>', tab.widget("clusters").html)
-    found = sorted(re.findall(r"[\d.]+", line) for line in lines)
-    assert found == [["2", "22", "52"], ["3", "2", "12"]]
+    assert sorted(described_clusters(tab).tolist()) == [[2, 22, 52], [3, 2, 12]]
+
+
+def test_the_last_of_wines_features_is_in_its_rows_and_in_its_clusters(session):
+    tab = session("page=lab&net=wine&seed=1&step=500&clusters=3&task=clusters")
+    sizes, *_, proline = described_clusters(tab).T
+    assert sizes @ proline / 178 == pytest.approx(746.9, abs=1)
+    assert "proline 1 A 14.23" in tab.open_task("data").words("first rows")
+    tab.set("source", "digits")
+    assert "and 48 more" in tab.words("first rows")
 
 
 def test_the_list_the_marks_the_file_and_the_command_name_the_same_outliers(session, tmp_path):
@@ -139,13 +154,11 @@ def test_an_outlier_is_listed_with_its_id_beside_its_class(session):
 
 def test_the_clusters_count_every_row_as_the_file_does_though_some_are_held_out(session):
     tab = session(f"{IRIS}&clusters=3&held_out=0.2&task=clusters")
-    html = tab.widget("clusters").html
-    listed = re.findall(r'<th scope="row">\d</th><td>(\d+)</td><td>([\d.]+)</td>', html)
     tab.download("rows.csv")
     lengths = pd.read_csv(io.BytesIO(tab.downloads.popitem()[1])).groupby("cluster")
     expected = lengths["sepal length (cm)"].agg(["size", "mean"]).to_numpy()
-    assert "over all 150 rows" in html
-    assert np.array(listed, float) == pytest.approx(expected, abs=0.005)
+    assert "over all 150 rows" in tab.words("clusters")
+    assert described_clusters(tab)[:, :2] == pytest.approx(expected, abs=0.005)
 
 
 def test_the_menu_of_files_gives_the_one_that_it_shows(session):

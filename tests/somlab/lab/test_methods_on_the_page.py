@@ -21,10 +21,6 @@ LABELED = b"a,b,kind,size\n" + b"".join(
 )
 
 
-def words(html):
-    return " ".join(re.sub("<[^>]+>", " ", html).split())
-
-
 def summary(tab):
     return tab.page.console.reporter.summary()
 
@@ -63,7 +59,7 @@ def test_every_view_and_stage_is_drawn_and_speaks_of_no_lattice(session, net, me
     tab.press("Explain this step")
     for stage in range(len(METHODS[method].stages)):
         tab.tell("explanation", "stage", str(stage))
-        said.append(words(tab.widget("explanation").html))
+        said.append(tab.words("explanation"))
         said += [it["title"] + it["caption"] for it in tab.page.console.reporter.frame()["scenes"]]
     said += [scene.title + scene.caption for scene in drawn]
     assert not re.search("lattice|neighbor|u-matrix|nan", " ".join(said).lower())
@@ -126,7 +122,7 @@ def test_k_means_explains_its_mean_with_the_rows_that_a_unit_wins(session):
     tab.press("Explain this step")
     tab.tell("screen", "pick", [0, "unit", 2], None)
     tab.tell("explanation", "stage", "1")
-    text = words(tab.widget("explanation").html)
+    text = tab.words("explanation")
     assert f"Unit 2, with {len(won)} inputs" in text
     found = re.findall(rf"([\d.]+) / {len(won)} ([\d.]+)", text)
     expected = np.column_stack([won.sum(axis=0), won.mean(axis=0)])
@@ -140,14 +136,14 @@ def test_lvq_explains_a_push_and_the_gas_a_rank(session):
     wrong = 1 - tab.bench.history.map.parameters.classes.index(record.label)
     drag(tab, wrong, tab.bench.backdrops[0].projection.place(record.input[None])[0].tolist())
     tab.tell("explanation", "stage", "2")
-    assert "pushed away. h = −1" in words(tab.widget("explanation").html)
+    assert "pushed away. h = −1" in tab.words("explanation")
 
     tab = session("page=lab&net=moons&method=neural-gas&distance_factor=2&distance_law=constant")
     tab.press("Explain this step")
     _, record = tab.bench.history.preview()
     tab.tell("screen", "pick", [0, "unit", int(record.distances.argsort()[2])], None)
     tab.tell("explanation", "stage", "2")
-    assert "k = 2, so h is exp(−2 / 2). h ≈ 0.3679" in words(tab.widget("explanation").html)
+    assert "k = 2, so h is exp(−2 / 2). h ≈ 0.3679" in tab.words("explanation")
 
 
 def test_changing_the_method_and_back_loses_no_choice_even_over_a_reload(session):
@@ -298,6 +294,22 @@ def test_a_row_with_missing_cells_is_explained(session, method):
         tab.tell("explanation", "input", "2")
     for stage in range(len(METHODS[method].stages)):
         tab.tell("explanation", "stage", str(stage))
-        assert "nan" not in words(tab.widget("explanation").html).lower()
+        assert "nan" not in tab.words("explanation").lower()
     tab.tell("explanation", "take")
     assert (tab.bench.settings.method, tab.bench.step, tab.warnings) == (method, 1, [])
+
+
+def test_an_empty_drawing_is_not_judged_and_its_comparison_can_be_ended(session):
+    tab = session("page=lab&net=iris&compare=1&b.method=k-means&task=compare")
+    tab.set("source", "drawn")
+    assert summary(tab)["status"] == ""
+    assert "Compare" in tab.words("task names")
+    tab.set("compare", [])
+    assert len(tab.bench.runs) == 1
+
+
+@pytest.mark.parametrize(("data", "is_gray"), [("clusters", True), ("ring", False)])
+def test_cells_have_no_color_that_could_be_taken_for_a_class(session, data, is_gray):
+    cells = scenes(session(f"page=lab&net={data}&method=k-means&views=cells"))[0].marks[0]
+    assert (np.ptp(cells.fill, axis=1).max() < 16) == is_gray
+    assert len(np.unique(cells.fill, axis=0)) > 3

@@ -96,3 +96,13 @@ def test_the_menu_lists_an_upload_after_a_reload_on_other_data(session):
     tab.tell("own", "file", "t.csv", b"a\n5\n1\n9\n")
     tab.set("source", "iris")
     assert "Yours: t.csv" in session(tab.address, tab.storage).widget("source").options
+
+
+def test_a_removed_table_takes_along_whatever_was_set_aside_for_it(session, table):
+    tab = session("page=lab")
+    tab.tell("own", "file", "t.csv", table(4))
+    tab.set("lattice", "chain")
+    tab.set("method", "k-means")
+    tab.open_task("grid").tell("grid form", "field", "steps", "1, 2")
+    tab.tell("own", "remove")
+    assert not [key for key in tab.storage.parts if "own" in key]

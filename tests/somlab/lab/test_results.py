@@ -21,15 +21,6 @@ from somlab.views.snapshot import Display
 IRIS = "page=lab&net=iris&seed=1"
 
 
-def words(tab, slot):
-    return " ".join(re.sub("<[^>]*>", " ", tab.widget(slot).html).split())
-
-
-def scoring(tab):
-    tab.open_task("score")
-    return tab
-
-
 def download(tab, *action):
     tab.tell(*action)
     return tab.downloads.popitem()
@@ -116,8 +107,8 @@ def test_a_curve_is_of_the_same_rows_throughout_and_after_a_reload(session):
 
 
 def test_the_rows_that_fit_worst_show_the_label_that_is_scored(session):
-    tab = scoring(session("page=lab&net=penguins&seed=1&step=300&label=sex"))
-    worst = words(tab, "score").partition("fits these worst")[2]
+    tab = session("page=lab&net=penguins&seed=1&step=300&label=sex").open_task("score")
+    worst = tab.words("score").partition("fits these worst")[2]
     assert "male" in worst
     assert not any(species in worst for species in tab.bench.data.labels["species"])
 
@@ -127,7 +118,7 @@ def test_the_rows_that_fit_worst_show_the_label_that_is_scored(session):
 
 def test_a_map_goes_on_while_the_other_waits_at_its_limit(session, monkeypatch):
     monkeypatch.setattr("somcore.helpers.limits.STEPS_TIMES_WEIGHTS", 3_000_000)
-    tab = scoring(session(f"{IRIS}&compare=1&b.rule=batch&b.time_constant=4&speed=5000"))
+    tab = session(f"{IRIS}&compare=1&b.rule=batch&b.time_constant=4&speed=5000").open_task("score")
     limit = tab.bench.runs[1].last_step
     tab.press("Run again")
     while tab.bench.step < 2 * limit:
@@ -139,7 +130,7 @@ def test_a_map_goes_on_while_the_other_waits_at_its_limit(session, monkeypatch):
     assert (
         f"Map B waits at step {limit}, its limit." in tab.page.console.reporter.summary()["status"]
     )
-    first, second = words(tab, "score").split("Map B. Accuracy")
+    first, second = tab.words("score").split("Map B. Accuracy")
     assert ("unfinished" in first, "unfinished" in second) == (True, False)
     for other in reopened(session, tab):
         assert weights(other) == weights(tab)
@@ -147,14 +138,14 @@ def test_a_map_goes_on_while_the_other_waits_at_its_limit(session, monkeypatch):
 
 @pytest.mark.parametrize("active", "01")
 def test_each_map_is_trained_to_its_own_end(session, active):
-    tab = scoring(session(f"{IRIS}&time_constant=20&compare=1&b.time_constant=60"))
+    tab = session(f"{IRIS}&time_constant=20&compare=1&b.time_constant=60").open_task("score")
     tab.tell("size", "edit", active)
-    assert "Train to the end, steps 100 and 300" in words(tab, "score")
+    assert "Train to the end, steps 100 and 300" in tab.words("score")
     tab.tell("score", "finish")
     alone = [session(f"{IRIS}&time_constant={it}&step={5 * it}") for it in (20, 60)]
     for each in (tab, *reopened(session, tab)):
         assert weights(each) == [weights(it)[0] for it in alone]
-    assert not re.search("unfinished|to the end", words(tab, "score"))
+    assert not re.search("unfinished|to the end", tab.words("score"))
     assert "map-A-step-100" in download(session(tab.address), "exports", "script")[0]
     tab.tell("screen", "seek", 50)
     assert tab.bench.steps == [50, 50]
@@ -197,7 +188,7 @@ def test_a_sliders_value_counts_while_it_is_being_replayed(session, action):
 
 
 def test_the_probe_outlives_a_reset_a_hold_out_a_scaling_and_a_saved_run(session):
-    tab = scoring(session(IRIS))
+    tab = session(IRIS).open_task("score")
     tab.tell("score", "type", "7.5, 3, 6.2, 2.2")
     tab.press("Reset")
     tab.tell("score", "hold out", "0.5")
@@ -220,7 +211,9 @@ def test_a_probe_that_cosine_cannot_measure_waits_and_says_so(session):
 
 
 def test_a_hold_out_and_a_larger_map_leave_each_change_at_its_step(session):
-    tab = scoring(session(f"{IRIS}&rows=2&columns=2&edits=100:learning_factor:0.9&step=200"))
+    tab = session(f"{IRIS}&rows=2&columns=2&edits=100:learning_factor:0.9&step=200").open_task(
+        "score"
+    )
     tab.tell("score", "hold out", "0.2")
     assert tab.bench.step == 200
     tab.tell("score", "enlarge")
@@ -231,7 +224,7 @@ def test_a_hold_out_and_a_larger_map_leave_each_change_at_its_step(session):
 
 def test_a_chosen_input_is_not_held_out(session):
     row = CATALOG["iris"].load(0).holding_out(0.2).testing[0]
-    tab = scoring(session(f"{IRIS}&edits=3:input:{row}&step=9"))
+    tab = session(f"{IRIS}&edits=3:input:{row}&step=9").open_task("score")
     tab.tell("score", "hold out", "0.2")
     assert "that you chose at step 3" in tab.warnings[0]
     assert (tab.bench.data.held_out, len(tab.bench.runs[0].edits)) == (0, 1)
@@ -259,9 +252,9 @@ def test_changes_that_leave_the_timeline_can_be_brought_back(session, how):
         tab.tell("screen", "seek", 30 if how == "from the start" else 10)
         tab.tell("tuning", "reach", "start" if how == "from the start" else "next")
         tab.set("learning_factor", 0.5)
-    assert "1 change left the timeline. Undo" in words(tab, "tuning")
+    assert "1 change left the timeline. Undo" in tab.words("tuning")
     tab.tell("tuning", "undo")
-    assert (tab.bench.runs, "Undo" in words(tab, "tuning")) == (before, False)
+    assert (tab.bench.runs, "Undo" in tab.words("tuning")) == (before, False)
 
 
 def test_a_view_that_the_map_outgrows_comes_back(session):
@@ -340,7 +333,7 @@ def scored_by_the_command(capsys, *given):
 def test_the_command_scores_a_saved_run_by_the_column_that_the_page_did(
     session, tmp_path, capsys, method
 ):
-    tab = scoring(session("page=lab&seed=1"))
+    tab = session("page=lab&seed=1").open_task("score")
     tab.tell("own", "file", "T.csv", TWO_QUESTIONS)
     for column in "23":
         tab.tell("own", "role", column, "label")

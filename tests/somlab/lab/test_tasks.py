@@ -23,25 +23,16 @@ FLOWERS = """{3},species,{2},{1},{0}
 IRIS = "page=lab&net=iris&seed=1&step=3000"
 
 
-def words(tab, slot):
-    return " ".join(re.sub("<[^>]*>", "", tab.widget(slot).html).split())
-
-
-def scoring(tab):
-    tab.open_task("score")
-    return tab
-
-
 def downloaded(tab):
     return list(csv.reader(io.StringIO(tab.downloads.popitem()[1].decode("utf-8-sig"))))
 
 
 def test_a_second_file_is_scored_and_outlives_a_reload_and_a_saved_run(session):
-    tab = scoring(session(IRIS))
+    tab = session(IRIS).open_task("score")
     weights = tab.bench.history.map.w
     tab.tell("score", "second file", "new.csv", FLOWERS)
     score = "Accuracy 75.0% on the 4 rows of new.csv"
-    assert score in words(tab, "score")
+    assert score in tab.words("score")
     assert tab.bench.history.map.w is weights
     tab.tell("score", "label cell", "2 0")
     marked = tab.bench.data.scale.undo(tab.overlays.marked_rows.spotlight.vectors)
@@ -49,58 +40,58 @@ def test_a_second_file_is_scored_and_outlives_a_reload_and_a_saved_run(session):
     tab.download("confusion.csv")
     assert downloaded(tab)[3] == ["virginica", "1", "0", "1"]
     tab.set("source", "wine")
-    assert "new.csv" not in words(tab, "score")
+    assert "new.csv" not in tab.words("score")
     tab.set("source", "iris")
-    assert score in words(tab, "score")
+    assert score in tab.words("score")
     tab.tell("exports", "save")
     (file,) = tab.downloads.items()
 
-    assert score in words(scoring(session(tab.address, tab.storage)), "score")
-    other = scoring(session("page=lab"))
+    assert score in session(tab.address, tab.storage).open_task("score").words("score")
+    other = session("page=lab").open_task("score")
     other.tell("exports", "open", *file)
-    assert score in words(other, "score")
+    assert score in other.words("score")
     other.tell("score", "no second file")
-    assert "150 training rows" in words(other, "score")
+    assert "150 training rows" in other.words("score")
 
 
 def test_a_second_file_takes_a_file_of_labels(session):
-    tab = scoring(session(IRIS))
+    tab = session(IRIS).open_task("score")
     tab.tell("score", "second file", "new.csv", re.sub(rb",[a-z]+,", b",", FLOWERS))
-    assert "Attach its labels" in words(tab, "score")
+    assert "Attach its labels" in tab.words("score")
     tab.tell("score", "second labels", "few.txt", b"setosa\nsetosa")
-    assert "for 4 rows, not counting" in words(tab, "score")
+    assert "for 4 rows, not counting" in tab.words("score")
     tab.tell("score", "no second labels")
     tab.tell("score", "second labels", "kinds.txt", b"setosa\nversicolor\nvirginica\nvirginica")
-    tab = scoring(session(tab.address, tab.storage))
-    assert "Accuracy 75.0% on the 4 rows of new.csv" in words(tab, "score")
+    tab = session(tab.address, tab.storage).open_task("score")
+    assert "Accuracy 75.0% on the 4 rows of new.csv" in tab.words("score")
 
 
 def test_a_hold_out_trains_again_and_stays_through_a_link_and_a_reset(session):
-    tab = scoring(session(IRIS))
+    tab = session(IRIS).open_task("score")
     tab.tell("score", "hold out", "0.2")
     assert tab.bench.step == 3000
-    assert "on the 30 held-out rows" in words(tab, "score")
-    linked = scoring(session(tab.address))
-    assert words(linked, "score") == words(tab, "score")
+    assert "on the 30 held-out rows" in tab.words("score")
+    linked = session(tab.address).open_task("score")
+    assert linked.words("score") == tab.words("score")
     linked.press("Reset")
     assert len(linked.bench.data.testing) == 30
 
 
 def test_the_score_panels_own_buttons_name_95_of_100_held_out_digits(session):
-    tab = scoring(session("page=lab&net=digits&seed=1"))
+    tab = session("page=lab&net=digits&seed=1").open_task("score")
     for message in (("hold out", "0.2"), ("finish",)):
         tab.tell("score", *message)
-    assert "Try a larger map, 20 × 20" in words(tab, "score")
+    assert "Try a larger map, 20 × 20" in tab.words("score")
     tab.tell("score", "enlarge")
-    right = re.search(r"(\d+) of 359 right at step 10,000", words(tab, "score"))
+    right = re.search(r"(\d+) of 359 right at step 10,000", tab.words("score"))
     assert int(right[1]) >= 0.95 * 359
-    assert "larger map" not in words(tab, "score")
+    assert "larger map" not in tab.words("score")
     tab.tell("score", "all rows")
     assert len(tab.overlays.marked_rows.spotlight.vectors) == 359
 
 
 def test_marks_that_leave_rows_out_say_so_and_cover_every_winner(session):
-    tab = scoring(session(IRIS))
+    tab = session(IRIS).open_task("score")
     header, first, *others = FLOWERS.splitlines()
     tab.tell("score", "second file", "new.csv", b"\n".join([header, *[first] * 300, *others]))
     tab.tell("score", "label cell", "0 0")
@@ -115,9 +106,9 @@ def test_marks_that_leave_rows_out_say_so_and_cover_every_winner(session):
 
 def test_compared_maps_are_scored_on_the_same_rows_as_each_is_alone(session):
     def accuracies(tab):
-        return re.findall(r"Accuracy (\S+) on the 30 held-out rows", words(tab, "score"))
+        return re.findall(r"Accuracy (\S+) on the 30 held-out rows", tab.words("score"))
 
-    tabs = [scoring(session(IRIS)) for _ in range(3)]
+    tabs = [session(IRIS).open_task("score") for _ in range(3)]
     for tab in tabs:
         tab.tell("score", "hold out", "0.2")
     usual, tiny, both = tabs
@@ -128,7 +119,7 @@ def test_compared_maps_are_scored_on_the_same_rows_as_each_is_alone(session):
     alone = accuracies(usual) + accuracies(tiny)
     assert accuracies(both) == alone
     assert len(set(alone)) == 2
-    assert "Map B. Down: the true species" in words(both, "score")
+    assert "Map B. Down: the true species" in both.words("score")
     assert both.page.measures()[0][1] == alone
 
 
@@ -145,9 +136,9 @@ def test_ticks_for_a_link_outlive_another_page_and_a_reload(session):
 
 
 def test_a_typed_row_is_placed_and_named(session):
-    tab = scoring(session(IRIS))
+    tab = session(IRIS).open_task("score")
     tab.tell("score", "type", "7.5, 3, 6.2, 2.2")
-    assert "The map names it virginica" in words(tab, "score")
+    assert "The map names it virginica" in tab.words("score")
     tab.tell("score", "type", "1 2")
     assert tab.warnings == ["That is 2 values. A row needs 4, one for each feature."]
 
@@ -155,7 +146,7 @@ def test_a_typed_row_is_placed_and_named(session):
 def test_clusters_are_matched_with_labels(session):
     tab = session("page=lab&net=clusters&seed=1&step=5000&clusters=4")
     tab.open_task("clusters")
-    assert "purity 100.0%, V-measure 1.000" in words(tab, "clusters")
+    assert "purity 100.0%, V-measure 1.000" in tab.words("clusters")
 
 
 def test_epochs_order_named_rows_along_a_chain(session):
@@ -166,7 +157,7 @@ def test_epochs_order_named_rows_along_a_chain(session):
     for message in (("length", "100epochs"), ("anew",)):
         tab.tell("run length", *message)
     assert (tab.bench.step, tab.bench.settings.time_constant) == (600, 120)
-    assert re.search("na, nb, nc, nd, ne, nf|nf, ne, nd, nc, nb, na", words(tab, "advice"))
+    assert re.search("na, nb, nc, nd, ne, nf|nf, ne, nd, nc, nb, na", tab.words("advice"))
     tab.download("errors.csv")
     errors = somcore.errors(tab.bench.history.map, tab.bench.data)
     assert [*map(float, downloaded(tab)[-1])] == pytest.approx([600, *errors], rel=1e-5)
@@ -205,7 +196,7 @@ def test_a_tour_keeps_its_listed_distances_through_a_saved_run_and_new_labels(se
     other = session("page=lab")
     other.tell("exports", "open", *tab.downloads.popitem())
     other.tell("own", "labels", "towns.txt", b"Ely\nRye\nAyr")
-    assert re.search("of length 123: .*Rye", words(other, "advice"))
+    assert re.search("of length 123: .*Rye", other.words("advice"))
 
 
 def test_a_photo_is_kept_saved_and_downloaded_at_its_own_size(session):
@@ -297,7 +288,7 @@ def test_the_page_and_the_command_write_out_the_same_order(
     printed = re.findall("^Order +(.*)", capsys.readouterr().out, re.MULTILINE)
     tab = session("page=lab")
     tab.tell("exports", "open", "run.somrun", (tmp_path / "out/run.somrun").read_bytes())
-    assert re.findall(r": (.*)\.$", words(tab, "advice")) == printed
+    assert re.findall(r": (.*)\.$", tab.words("advice")) == printed
     assert bool(printed) == is_listed
 
 

@@ -15,8 +15,7 @@ from somlab import views
 from somlab.bench.run_store import RunStore
 from somlab.bench.sharing import links
 from somlab.bench.state import Bench
-from somlab.lab import comparing, probe
-from somlab.lab.own_data import preview_clicks, second_file
+from somlab.lab.own_data import preview_clicks
 from somlab.lab.own_data.preview import Preview
 from somlab.lab.own_data.reading import File, Result, UploadedData, read
 from somlab.lab.own_data.uploads import MOST_LABEL_FILES, Uploads
@@ -192,8 +191,9 @@ class OwnData(param.Parameterized):
         if upload.file.id == self._bench.upload and not self._store.take("iris"):
             self._bench.open_example("iris")
         self._store.forget(f"{links.OWN} {upload.file.id}")
-        for prefix in (second_file.PREFIX, probe.DISPLACED, comparing.SET_ASIDE):
-            self._tab.work.remove(f"{prefix}{links.OWN} {upload.file.id}")
+        for key in self._tab.work.under(""):  # a second file, a map B, other methods' settings
+            if upload.file.id in key.split():
+                self._tab.work.remove(key)
         self.uploads.remove(upload.file.id)
         self._go_back()
         self._show_panel()

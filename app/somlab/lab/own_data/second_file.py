@@ -16,7 +16,7 @@ from somlab.lab.own_data.preview_clicks import with_field, with_reading
 from somlab.ui.html import Actions
 from somlab.ui.tab import Tab
 
-PREFIX = "second file "
+_PREFIX = "second file "
 _COPIES = 3  # of its numbers: as read, as a data set scales them, and as they are placed
 
 
@@ -51,7 +51,7 @@ class SecondFile:
 
     @property
     def kept(self) -> dict[str, Any] | None:
-        return self._tab.work.get(PREFIX + self._bench.key)
+        return self._tab.work.get(_PREFIX + self._bench.key)
 
     @property
     def choices(self) -> tables.Choices:
@@ -89,12 +89,12 @@ class SecondFile:
             self.follow()
 
     def remove(self) -> None:
-        self._tab.work.remove(PREFIX + self._bench.key)
+        self._tab.work.remove(_PREFIX + self._bench.key)
         self.follow()
 
     def _keep(self, kept: dict[str, Any]) -> None:
         files = [it["file"] for it in (kept, kept.get("labels")) if it]
-        self._tab.work.put(PREFIX + self._bench.key, kept, files=files)
+        self._tab.work.put(_PREFIX + self._bench.key, kept, files=files)
 
     def follow(self, *_: object, content: bytes | None = None) -> None:
         kept, data = self.kept, self._bench.data

@@ -3,6 +3,7 @@
 from somcore import checks, scoring
 from somcore.methods import METHODS
 from somlab.bench.screen.charts import Chart
+from somlab.bench.state import Bench
 from somlab.lab import length
 from somlab.lab.tasks.task import Lab, Task
 from somlab.views import wording
@@ -32,6 +33,10 @@ class Compare(Task):
         }
         self.panel = self.component(html=self.render("compare.html"))
         self.bench.param.watch(self.refresh, ["histories", "changed", "settings", "goal"])
+
+    @staticmethod
+    def applies(bench: Bench) -> bool:
+        return not bench.blank or len(bench.runs) > 1  # or it could not be turned off
 
     def _suggested(self) -> dict[str, float]:
         """The change that makes map B, if any applies."""
