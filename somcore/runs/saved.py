@@ -14,14 +14,11 @@ from somcore.checks import Refusal
 from somcore.data.dataset import Dataset, FileLayout
 from somcore.helpers import limits
 from somcore.runs.edits import Edit
-from somcore.runs.floors import lifted_to_floor, starts_below_floor
+from somcore.runs.floors import lifted_to_floor
 from somcore.runs.run import Run, check_together, final_step
 from somcore.runs.settings import SETTINGS, Settings
 
-# A file has the lowest format that holds it. Format 2 adds a hold-out, a photo's width and new
-# rows, and format 3 a compared map that waits, the methods, drags, and σ below its floor.
 FORMAT = 3
-_SETTINGS_OF_FORMAT_3 = {"method", "units", "conscience", "class_column"}
 SUFFIX = ".somrun"
 # A table at the upload limit has at most one number for every two bytes, and each takes eight.
 _UNPACKED_BYTES = 8 * limits.UPLOAD_BYTES
@@ -54,11 +51,15 @@ class SavedRun:
 def pack(saved: SavedRun) -> bytes:
     data, new = saved.runs[0].data, saved.new_rows
     description: dict[str, Any] = {
-        "format": 1,
+        "format": FORMAT,
         "step": saved.step,
         "display": saved.display,
         "runs": [
-            {"settings": _settings(run), "edits": [astuple(edit) for edit in run.edits]}
+            {
+                "settings": vars(run.settings),
+                "edits": [astuple(edit) for edit in run.edits],
+                "waits_at": run.waits_at,
+            }
             for run in saved.runs
         ],
         "data": {
@@ -66,20 +67,14 @@ def pack(saved: SavedRun) -> bytes:
             "kind": data.kind,
             "scaling": data.scaling,
             "tour_distance": data.tour_distance,
+            "held_out": data.held_out,
+            "photo_width": data.photo_width,
             "features": data.features,
             "labels": dict(data.labels),
             **_layout_parts(data),
         },
     }
     arrays = {"values.npy": data.values}
-    if data.held_out or data.photo_width or new:
-        description["format"] = 2
-        description["data"] |= {"held_out": data.held_out, "photo_width": data.photo_width}
-    for run, part in zip(saved.runs, description["runs"], strict=True):
-        if saved.steps != [saved.step] * len(saved.runs) or run.waits_at is not None:
-            description["format"], part["waits_at"] = 3, run.waits_at
-    if any(map(_needs_format_3, saved.runs)):
-        description["format"] = 3
     if saved.probe:
         description["probe"] = saved.probe
     if new:
@@ -93,17 +88,6 @@ def pack(saved: SavedRun) -> bytes:
             with archive.open(name, "w") as member:
                 np.save(member, values, allow_pickle=False)
     return buffer.getvalue()
-
-
-def _settings(run: Run) -> dict[str, Any]:
-    left_out = _SETTINGS_OF_FORMAT_3 - run.settings.differences(Settings()).keys()
-    return {name: value for name, value in vars(run.settings).items() if name not in left_out}
-
-
-def _needs_format_3(run: Run) -> bool:
-    names = {*_settings(run), *(edit.name for edit in run.edits)}
-    has_new_part = bool(names & _SETTINGS_OF_FORMAT_3 or run.drags)
-    return has_new_part or run.settings.start == "spread" or starts_below_floor(run)
 
 
 def _layout_parts(data: Dataset) -> dict[str, Any]:

@@ -237,7 +237,7 @@ def test_in_format_1_the_floor_holds_under_any_factor():
     edits = [[9, "distance_floor", 2], [20, "distance_floor", 0], [30, "distance_floor", 1]]
     packed = zipfile.ZipFile(io.BytesIO(saved.pack(saved.SavedRun((varied("iris"),), 0))))
     description = json.loads(packed.read("run.json"))
-    assert description["format"] == 1
+    description["format"] = 1
     description["runs"][0]["settings"]["distance_factor"] = 0
     description["runs"][0]["edits"] = edits
     with zipfile.ZipFile(old := io.BytesIO(), "w") as archive:
