@@ -111,8 +111,8 @@ def topographic_error(som: Model, data: Data, diagonals: bool = True) -> float:
 
 def has_converged(som: Model, data: Data) -> bool:
     """Whether the coming step of the batch rule, as in k-means, would move no unit."""
-    som, rows = map_and_rows(som, data)
-    return batch.epoch(som.parameters, som.w, rows, som.step + 1).converged
+    som, data = map_of(som), transformed(som, data)
+    return batch.epoch(som.parameters, som.w, som.to_learn(data), som.step + 1).converged
 
 
 def u_matrix(som: Model) -> Floats:

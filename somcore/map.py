@@ -160,9 +160,12 @@ class Map:
     def learn_batch(self, data: Data, winners: ArrayLike | None = None) -> batch.Epoch:
         """Take one step of the batch rule, with the given winners if any, and return its record."""
         self._check_rule("batch")
-        rows, won = self.checked(data), None
+        rows, won = self.to_learn(data), None
         if winners is not None:
-            won = checks.shaped("The winners", winners, (len(rows),)).astype(np.intp)
+            given = checks.shaped("The winners", winners, (len(rows),))
+            if (given % 1).any():
+                raise Refusal("The winners must be whole numbers: each is a unit's flat index.")
+            won = given.astype(np.intp)
             for unit in (won.min(), won.max()):
                 checks.whole("A winner", unit, 0, self.lattice.size - 1)
         record = batch.epoch(self.parameters, self.w, rows, self.step + 1, won)
@@ -175,7 +178,7 @@ class Map:
         if "online" not in self.parameters.learning_method.rules:
             self.train_batch(data, checks.whole("steps", steps))
             return
-        rows = self.checked(data)
+        rows = self.to_learn(data)
         trainer = training.OnlineTrainer(
             self.parameters, rows, self._labels(data, labels, len(rows))
         )
@@ -185,7 +188,7 @@ class Map:
     def train_batch(self, data: Data, epochs: int) -> None:
         """Apply the batch rule `epochs` times. Each counts as one step of the σ schedule."""
         self._check_rule("batch")
-        trainer = batch.BatchTrainer(self.parameters, self.checked(data))
+        trainer = batch.BatchTrainer(self.parameters, self.to_learn(data))
         self.advance(trainer, checks.whole("epochs", epochs))
         self._remember(data)
 
@@ -223,7 +226,7 @@ class Map:
         Units that have classes start at samples of their own class.
         """
         start = starts.FROM_DATA[checks.one_of("start", how, starts.FROM_DATA)]
-        rows = self.checked(data)
+        rows = self.to_learn(data)
         if classes := self._labels(data, labels, len(rows)):
             checks.one_of("start for units with classes", how, ["samples"])
             self.w = starts.of_classes(self.parameters, rows, classes)
@@ -278,6 +281,11 @@ class Map:
             given = data.inputs
         return self._as_inputs(given, checks.table(self._named(given), self.parameters.dimension))
 
+    def to_learn(self, data: Data) -> Floats:
+        """The `checked` rows, without those that a Dataset holds out."""
+        rows = self.checked(data)
+        return rows[data.training] if isinstance(data, Dataset) and data.held_out else rows
+
     def _named(self, data: Any) -> Any:
         """The columns that the map learned, in its order."""
         return checks.by_name(data, self.space.names) if self.space else data
@@ -297,7 +305,7 @@ class Map:
             raise Refusal(f"{method.title} learns from {how} or train.")
 
     def _labels(self, data: Data, given: Any, rows: int) -> list[Hashable]:
-        """Each row's class, if the method needs them. A Dataset brings its own."""
+        """The class of each row `to_learn`, if the method needs them. A Dataset brings its own."""
         method = self.parameters.learning_method
         if not method.has_classes:
             if given is not None:
@@ -308,6 +316,9 @@ class Map:
             given = next((texts for texts in data.labels.values() if ours <= set(texts)), None)
         if given is None:
             raise Refusal(f"{method.title} learns from labeled inputs. Give each one's class.")
+        if isinstance(data, Dataset):
+            every = checks.classes(given, len(data))
+            given = [every[row] for row in data.training.tolist()]
         labels = checks.classes(given, rows)
         if rows > 1 and ours.isdisjoint(labels):
             theirs, one = checks.shown(labels[0]), checks.shown(self.parameters.classes[0])

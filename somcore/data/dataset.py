@@ -45,7 +45,7 @@ class Dataset:
     scaling: str = "none"
     kind: str = "table"
     tour_distance: TourDistance = "euclidean"  # how a tour through points is measured
-    held_out: float = 0  # the share of the rows that neither a run nor the scaling learns from
+    held_out: float = 0  # the share of the rows that neither a map nor the scaling learns from
     photo_width: int = 0  # if the rows are the pixels of a photo, line by line
     layout: FileLayout | None = None  # if the rows were read from a table
 

@@ -198,3 +198,24 @@ def test_voronoi_cells_cover_the_box_and_hold_the_places_that_their_units_win(co
         cells = (corners[owners == unit].T for unit in set(owners))
         areas = [(x @ np.roll(y, -1) - y @ np.roll(x, -1)) / 2 for x, y in cells]
         assert sum(areas) == pytest.approx(1)
+
+
+@pytest.mark.parametrize("method", ["som", "k-means", "lvq"])
+def test_a_map_never_sees_the_rows_that_a_dataset_holds_out(method):
+    data = CATALOG["iris"].load(0).holding_out(0.4)
+    rows, species = np.array(data.inputs)[data.training], np.array(data.labels["species"])
+    classes, labels = (
+        (np.unique(species), species[data.training]) if method == "lvq" else ((), None)
+    )
+    parameters = somcore.Parameters((3,), 4, method=method, classes=classes)
+    som, blind = somcore.Map(parameters), somcore.Map(parameters)
+    som.start_from(data)
+    som.train(data, 200)
+    blind.start_from(rows, labels=labels)
+    blind.train(rows, 200, labels)
+    assert som.neurons.tolist() == blind.neurons.tolist()
+    if method == "k-means":
+        assert somcore.has_converged(som, data)
+        assert len(som.learn_batch(data).inputs) == 90
+        with pytest.raises(ValueError, match="whole numbers"):
+            som.learn_batch(data, [0.5] * 90)
