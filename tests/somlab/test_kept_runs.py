@@ -119,3 +119,15 @@ def test_a_run_that_was_reloaded_while_running_is_kept_at_that_step(session):
     tab = session(tab.address, tab.storage)
     tab.set("source", "iris")
     assert tab.bench.step == step
+
+
+@pytest.mark.parametrize("is_chosen", [False, True])
+def test_a_link_that_hides_the_seed_keeps_it_for_that_link_alone(session, is_chosen):
+    tab = session("net=space")
+    tab.set("keep_seed", [True] if is_chosen else [])
+    tab.navigate("net=space&seed=1&hide=seed")
+    tab.press("Reset")
+    assert tab.bench.settings.seed == 1
+    assert session("net=animals", tab.storage).bench.keep_seed == is_chosen
+    tab.navigate("net=color")
+    assert tab.bench.keep_seed == is_chosen

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
 import param
 
@@ -80,10 +81,14 @@ class RunStore(param.Parameterized):
             self._follow(query)
             self.resume()
 
+    @property
+    def _last(self) -> dict[str, Any]:
+        """The `key` of the data that the student had last, and their choice to `keep_seed`."""
+        return dict(self._tab.work.get(f"bench {self._page}", {}))
+
     def resume(self) -> None:
         """The work is open: go on with the run that the address names, or with the last one."""
-        last = self._tab.work.get(f"bench {self._page}", {})
-        query, bench = self._query, self._bench
+        last, query, bench = self._last, self._query, self._bench
         if not self._stands_in:
             entry = self._kept.latest().get(bench.key, {})
             is_same = entry.get("link") == links.write(self._page, bench, self.hidden)
@@ -206,7 +211,7 @@ class RunStore(param.Parameterized):
             if list(link.hidden) != self.hidden:
                 bench.pin(links.hidden_settings(link))
                 self.hidden = list(link.hidden)
-                bench.set_keep_seed(bench.keep_seed or "seed" in link.hidden)
+                bench.set_keep_seed("seed" in link.hidden or self._last.get("keep_seed", False))
 
     def _restore_rest(self, entry: Entry) -> None:
         """What a link does not hold."""
@@ -238,7 +243,9 @@ class RunStore(param.Parameterized):
         else:
             self._as_opened = None
             self._kept.keep(bench.key, entry, _title(bench))
-        self._tab.work.put(f"bench {self._page}", {"key": bench.key, "keep_seed": bench.keep_seed})
+        # A link that hides the seed keeps it, which is no choice of the student's.
+        chosen = self._last.get("keep_seed", False) if "seed" in self.hidden else bench.keep_seed
+        self._tab.work.put(f"bench {self._page}", {"key": bench.key, "keep_seed": chosen})
 
     def _entry(self) -> Entry:
         bench, link = self._bench, links.write(self._page, self._bench, self.hidden)
