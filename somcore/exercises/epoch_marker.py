@@ -9,7 +9,8 @@ from somcore.exercises import following
 from somcore.exercises.answers import Reading
 from somcore.exercises.exercise import Exercise
 from somcore.exercises.following import Vector, fits
-from somcore.exercises.items import TIE, Held, Item, Result, missing, starts
+from somcore.exercises.items import KEEP_TWO_PLACES, TIE, Held, Item, Result, missing, starts
+from somcore.exercises.rounding import is_too_coarse
 from somcore.exercises.slips import SLIPS
 from somcore.exercises.solution import Epoch
 
@@ -24,17 +25,19 @@ class EpochMarker:
     def marked(self) -> tuple[list[Item], dict[int, Held]]:
         """The items, and the means that the student holds afterward."""
         items = [self._winner(index) for index in range(len(self._epoch.inputs))]
-        groups = self._epoch.winners.copy()
+        groups, chosen = self._epoch.winners.copy(), {}
         # To give every input to one node is no working that a mean could follow from.
         if 2 * sum(item.earns for item in items) >= len(self._typed.winners):
-            for index, node in self._typed.winners.items():
-                groups[index] = node
+            chosen = self._typed.winners
+        for index, node in chosen.items():
+            groups[index] = node
         held = {}
         for node in range(len(self._exercise.names)):
-            item, weights = self._mean(node, groups == node)
+            given = frozenset(index for index, winner in chosen.items() if winner == node)
+            item, weights = self._mean(node, groups == node, given)
             items.append(item)
             if weights:
-                held[node] = weights
+                held[node] = replace(weights, mean_of=given)
         return items, held
 
     def _winner(self, index: int) -> Item:
@@ -66,17 +69,22 @@ class EpochMarker:
         *_, own = self._starts(node).values()
         return own
 
-    def _mean(self, node: int, group: np.ndarray) -> tuple[Item, Held | None]:
+    def _mean(
+        self, node: int, group: np.ndarray, given: frozenset[int]
+    ) -> tuple[Item, Held | None]:
         t, name, typed = self._epoch.t, self._exercise.names[node], self._typed.weights.get(node)
-        found = self._means(node, group)
+        found = list(self._means(node, group).items())
+        if given and node in self._held and self._held[node].mean_of == given:
+            # The same inputs have the same mean, and a wrong one has cost already.
+            found.append(("follows", self._own(node)))
         if typed is None:
             has_read = self._typed.winners and ("weights", node) not in self._typed.problems
-            for result, mean in found.items():
+            for result, mean in found:
                 if has_read and self._is_unmoved(node, mean):
                     return Item(t, "weights", node, result), Held(mean, result == "right")
             request = f"Enter the new weights of {name}."
             return missing(t, self._typed, "weights", node, request), None
-        for result, mean in found.items():
+        for result, mean in found:
             if all(fits(mean, typed)):
                 held = Held(following.carried_on(typed, mean), result == "right")
                 return Item(t, "weights", node, result), held
@@ -86,6 +94,8 @@ class EpochMarker:
             why = "It wins no input, so it stays where it is."
         elif self._exercise.normalize and all(fits(self._plain_mean(group), typed)):
             why, item = SLIPS["not-normalized"], replace(item, slip="not-normalized")
+        elif is_too_coarse(typed, self._epoch.after[node]):
+            why = KEEP_TWO_PLACES
         remark = f"The new weights of {name} are not right. {why}"
         return replace(item, remark=remark), Held(following.carried_on(typed, None), False)
 

@@ -37,6 +37,7 @@ class Held:
 
     weights: Vector
     is_right: bool
+    mean_of: frozenset[int] = frozenset()  # in k-means, the inputs that the student gave the node
 
 
 def starts(before: Floats, held: dict[int, Held], node: int) -> dict[Result, Vector]:

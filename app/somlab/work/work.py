@@ -201,6 +201,7 @@ class Work(Script):
         """Act on what a component of this name sent in any tab, and no server answered.
 
         A name such as "practice:QUESTION" keeps what was typed for one question from another.
+        Release 0.2 had only the part before the colon.
         """
         names = (name, name.partition(":")[0])
         entries = [entry for entry in self._journal if entry["from"] in names]

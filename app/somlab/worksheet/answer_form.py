@@ -43,4 +43,4 @@ def _own_weights(exercise: Exercise, t: int, answers: Answers) -> list[str]:
     for step in range(max(t - STEPS_BY_HAND, 1), t):
         for node, known in enumerate(weights):
             weights[node] = answers.get(cell(step, "weights", node), "").strip() or known
-    return weights
+    return [text if set(text) & set("([{") else f"({text})" for text in weights]

@@ -93,7 +93,7 @@ class PracticePanel:
     def _draw_working(self, html: str) -> None:
         self._revealed.html = html
         self._buttons.html = paper.render(
-            "practice_buttons", revealed=bool(html), t=self._t, steps=self._solution.exercise.steps
+            "practice_buttons", revealed=bool(html), t=self._t, exercise=self._solution.exercise
         )
 
     def _tell(self, verdict: Verdict | None) -> None:
@@ -104,7 +104,7 @@ class PracticePanel:
         self._form.hidden_parts = [it for it in answer_form.fields(exercise) if it != flagged]
         self.panel.hidden_parts = [] if verdict else ["judged"]
         self._verdict.html = (
-            paper.render("verdict", verdict=verdict, t=self._t, steps=exercise.steps)
+            paper.render("verdict", verdict=verdict, t=self._t, exercise=exercise)
             if verdict
             else ""
         )

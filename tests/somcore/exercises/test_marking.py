@@ -226,3 +226,15 @@ def test_any_text_is_marked(text):
     assert 0 < mark(exercise, cells).credit < 1
     assert {"1 winner", "1 distances 0"} <= set(unreadable(exercise, cells, 1))
     assert unreadable(exercise, cells, 2) == {}
+
+
+@pytest.mark.parametrize(("again", "credit"), [("", 0.875), ("3", 0.875), ("2", 0.75)])
+def test_a_wrong_mean_costs_once_while_its_node_keeps_the_same_inputs(again, credit):
+    exercise = replace(
+        preset("k-means"), nodes={"A": [0], "B": [20]}, inputs=[[1], [2], [4], [30]], epochs=2
+    )
+    answers = {f"{t} winners {index}": name for t in "12" for index, name in enumerate("AAAB")}
+    answers |= {"1 weights 0": "3", "1 weights 1": "30", "2 weights 0": again}  # for 7/3
+    marks = mark(exercise, answers)
+    assert marks.credit == credit
+    assert ("keep two decimal places" in marks.items[-2].remark) == (again == "2")
