@@ -27,6 +27,10 @@ class ChosenMap:
     measures: list[Measured]  # as the page found them
     picture: str  # the id of its PNG file
 
+    @property
+    def is_met(self) -> bool:
+        return all(it.is_met for it in self.measures)
+
 
 @dataclass(frozen=True)
 class Answer:

@@ -51,9 +51,12 @@ class MapView(TaskView):
         self.lab.pause()
         self.lab.leave()
 
-    def _chosen_keys(self) -> dict[str, str]:
+    def _chosen(self) -> ChosenMap | None:
         answer = self._answer()
-        return answer.map.link if answer.map and answer.is_for(self._task, self._number) else {}
+        return answer.map if answer.is_for(self._task, self._number) else None
+
+    def _chosen_keys(self) -> dict[str, str]:
+        return chosen.link if (chosen := self._chosen()) else {}
 
     def _open(self, keys: dict[str, str]) -> None:
         """Without keys, the Lab goes on with the run that it had here."""
@@ -87,10 +90,20 @@ class MapView(TaskView):
 
     def _measure(self, keys: dict[str, str], about: str, run: Run, som: Map, png: bytes) -> None:
         def keep(measures: list[maps.Measured]) -> None:
+            missed = [f"{it.title}: {it.value}." for it in measures if not it.is_met]
+            if missed and (chosen := self._chosen()) and chosen.is_met:
+                raise Refusal(
+                    "This map misses the goal, so your hand-in keeps the one that meets it. "
+                    + " ".join(missed)
+                )
             picture = self._tab.work.keep_file(png)
             self._record.choose_map(self._task, ChosenMap(keys, about, measures, picture))
             self._draw()
+            if letter:
+                self._tab.notify(f"That is map {letter}, the one that the settings now change.")
 
+        bench = self.lab.bench
+        letter = "AB"[bench.active] if len(bench.runs) > 1 else ""
         is_quick = len(run.data) * run.weight_count < _QUICK_TO_MEASURE
         arguments = (self._task.goal, run, som, self._start.runs[0])
         work(self._tab, is_quick, maps.measured, *arguments, then=keep, title="Measuring the map")

@@ -75,5 +75,4 @@ def _left_in_map(task: MapTask, answer: Answer, number: str) -> str:
         return "Your map has another seed. Make it again."
     if answer.edition != task.edition:
         return "The task has changed. Hand in a map again."
-    is_met = all(it.is_met for it in answer.map.measures)
-    return "" if is_met else "Your map does not meet the goal yet."
+    return "" if answer.map.is_met else "Your map does not meet the goal yet."

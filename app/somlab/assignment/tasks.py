@@ -5,6 +5,7 @@ seed or an edition is made.
 """
 
 import json
+import math
 from dataclasses import dataclass, replace
 from functools import cached_property
 from hashlib import sha256
@@ -101,10 +102,11 @@ class ExerciseTask(Task):
 
     def exercise(self, number: str) -> Exercise:
         """The original's note is about other numbers, so it gives way."""
-        own, note = variant(self.source, self.seed(number)), ""
-        if own.steps > self.most_steps:
-            note = f"Stop after {counted(self.most_steps, own.step_word)}."
-        return replace(own, note=note, title=self.title)
+        own = variant(self.source, self.seed(number))
+        epochs = min(own.epochs, math.ceil(self.most_steps / own.steps_per_epoch))
+        stops_midway = epochs * own.steps_per_epoch > self.most_steps
+        note = f"Stop after {counted(self.most_steps, 'step')}." if stops_midway else ""
+        return replace(own, epochs=epochs, note=note, title=self.title)
 
     def steps(self, exercise: Exercise) -> range:
         return range(1, min(exercise.steps, self.most_steps) + 1)

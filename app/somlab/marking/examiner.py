@@ -155,7 +155,7 @@ class Examiner:
         about = f"{wording.about([run])} Step {som.step:,}."
         replayed = Replayed(about, _changes(run, start.runs[0]), measures, png)
         is_met, note = all(it.is_met for it in measures), ""
-        if not is_met and answer.map.measures and all(it.is_met for it in answer.map.measures):
+        if not is_met and answer.map.measures and answer.map.is_met:
             note = "The file says that the goal was met, but the replayed map misses it."
         remark = "" if is_met else "The map does not meet the goal."
         return Marked(answer, task.points * is_met, remark, note, replayed=replayed)

@@ -103,11 +103,11 @@ class Student:
                 sender.handlers["figure"](values["number"], PNG)
         self.tab.settle()
 
-    def do_all(self, number):
+    def do_all(self, number, distance_factor=3.0):
         self.solve(1, number)
         self.solve(2, number)
         self.experiment()
-        self.make_map(distance_factor=3.0)
+        self.make_map(distance_factor=distance_factor)
         for task in (3, 4, 5):
             self.write(task, f"My answer to {task}.")
         return self

@@ -46,6 +46,14 @@ def test_a_students_numbers_and_the_editions_never_change(course):
     ]
 
 
+@pytest.mark.parametrize(
+    ("steps", "epochs", "note"), [(8, 2, ""), (5, 2, "Stop after 5 steps."), (12, 3, "")]
+)
+def test_a_shortened_question_asks_for_no_more_epochs_than_are_marked(course, steps, epochs, note):
+    [task] = of(f'exercise = "two-clusters-halving"\nsteps = {steps}').tasks  # four inputs
+    assert (task.exercise("7").epochs, task.exercise("7").note) == (epochs, note)
+
+
 def test_each_number_assignment_and_task_has_a_seed_that_moving_the_task_keeps(course):
     first, second = of('level = "easy"', 'level = "easy"').tasks
     other = read("week_4", b'format = 1\ntitle = "T"\n[[tasks]]\nlevel = "easy"').tasks[0]

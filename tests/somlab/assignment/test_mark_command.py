@@ -34,8 +34,7 @@ def test_right_answers_a_slip_and_anothers_answers(student, mark):
     ada = student("00123", "Ada Løvlace").do_all("00123")
     ben = student("s4711", "Ben").do_all("S4711")
     ben.solve(1, "S4711", leaves_out_h=True)
-    cy = student("20250042", "Cy").do_all("00123")
-    cy.make_map(distance_factor=0.2)
+    cy = student("20250042", "Cy").do_all("00123", distance_factor=0.2)
     marked = mark({f"{at}.html": it.download() for at, it in enumerate((ada, ben, cy))})
 
     # Ben's winner is right and its one neighbor is not, which is half of the weights' two fifths.

@@ -141,6 +141,16 @@ def test_only_a_trained_map_from_the_students_start_is_taken(student):
     assert ada.go(4).lab.bench.destination == 100
 
 
+def test_a_map_that_misses_the_goal_does_not_replace_one_that_meets_it(student):
+    ada = student("7")
+    ada.make_map(distance_factor=3.0)
+    ada.make_map(100, distance_factor=0.2)
+    assert "keeps the one that meets it. Topographic error: " in ada.tab.warnings.pop()
+    assert "at step 5000, which meets" in ada.view.choosing.html
+    ada.make_map(4000, distance_factor=3.0)
+    assert "at step 4000, which meets" in ada.view.choosing.html
+
+
 @pytest.mark.parametrize("step", [0, 100])
 def test_a_goal_is_not_reached_by_dragging(student, change, step):
     change("course:bakery", "square&edits=0:drag:1_0.5_0.5")
