@@ -41,8 +41,7 @@ class Screen {
     this.replaying = element("div", {className: "row", hidden: true}, "Replaying", this.progress, cancel)
     this.tooltip = element("div", {className: "tooltip", role: "status", hidden: true})
     const line = element("div", {className: "line"}, this.status, this.replaying)
-    const beneath = element("div", {className: "beneath-maps"}, this.timeline.el, line)
-    el.append(this.row, swapButton(this.row), beneath, this.tooltip)
+    el.append(this.row, this.timeline.el, line, swapButton(this.row), this.tooltip)
   }
 
   show({step, scenes, readouts, event, summary}) {
