@@ -232,6 +232,8 @@ def test_a_tablet_shows_the_timeline_and_a_phone_has_no_empty_band_under_it(benc
     tab.until(lambda: bottom(card) - bottom(timeline) < 35)
     tab.press("Step")
     expect(tab.page.get_by_text("Winner: (")).to_be_in_viewport(ratio=1)
+    expect(tab.page.locator(".caption")).to_be_hidden()
+    assert bottom(card) - bottom(timeline) < 35
 
 
 def test_back_leads_to_the_experiment_before(bench):
