@@ -1,5 +1,6 @@
 """Which of the files are marked: for each student, their latest hand-in of the one assignment."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
@@ -7,6 +8,7 @@ from dataclasses import dataclass, field
 from somcore import Refusal, checks
 from somlab.assignment import hand_in, paper
 from somlab.assignment.hand_in import HandIn
+from somlab.assignment.students import LONGEST_NUMBER
 from somlab.assignment.tasks import Assignment
 from somlab.marking.collecting import Found
 
@@ -48,11 +50,17 @@ def sort(files: Iterable[Found], assignments: Mapping[str, Assignment], name: st
         else:
             why = f"It is for the assignment {checks.shown(given.assignment)}, and not {name!r}."
             left_out.append((script.file, why))
-    students = sorted(by_student, key=lambda number: (len(number), number))  # 2 before 10
-    latest = [_latest(by_student[student], left_out) for student in students]
+    latest = [_latest(of_one, left_out) for of_one in by_student.values()]
+    latest.sort(key=_place)
     _note_shared_numbers(latest)
     _note_shared_names(latest)
     return Pile(assignments[name], latest, sorted(left_out))
+
+
+def _place(script: Script) -> tuple[str, str]:
+    """Digits are padded, so that 2 comes before 10."""
+    number = re.sub(r"\d+", lambda it: it[0].zfill(LONGEST_NUMBER), script.hand_in.number)
+    return number, script.hand_in.name.casefold()
 
 
 def _latest(scripts: list[Script], left_out: list[tuple[str, str]]) -> Script:

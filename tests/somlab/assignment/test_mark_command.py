@@ -294,6 +294,11 @@ def test_marking_again_keeps_the_teachers_own_marks_and_passes_over_its_results(
     assert (second.out / "marks-earlier-1.csv").read_bytes() == edited
 
 
+def test_students_come_in_the_order_of_their_numbers(student, mark):
+    marked = mark({f"{it}.html": student(it, it).download() for it in ("10", "2", "S10", "S9")})
+    assert [row["Name"] for row in marked.rows] == ["2", "10", "S9", "S10"]
+
+
 def test_nothing_to_mark_is_said(course, tmp_path, capsys):
     for source, words in ((course, "has no hand-in for 'week_3'"), (tmp_path / "x", "no folder")):
         assert cli.main(["mark", str(source), "--out", str(tmp_path / "out")]) == 1
@@ -305,4 +310,4 @@ def test_a_student_who_handed_in_before_and_after_correcting_their_number_is_nam
     ada = student("1243")
     files = {"a.html": ada.download(), "b.html": ada.sign("1234").download()}
     marked = mark(files | {"c.html": student("9", "Ben").download()})
-    assert ["may be mistyped" in row["Notes"] for row in marked.rows] == [True, True, False]
+    assert ["may be mistyped" in row["Notes"] for row in marked.rows] == [False, True, True]
