@@ -161,7 +161,9 @@ class Placement:
 
     @cached_property
     def names(self) -> list[str]:
-        return [self.table.names[row] for row in self.rows.tolist()]
+        """Each row's first label."""
+        texts = next(iter(self.table.labels.values()), ())
+        return [texts[row] if texts else "" for row in self.rows.tolist()]
 
     @property
     def confusion(self) -> Confusion | None:

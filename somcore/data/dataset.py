@@ -18,11 +18,6 @@ from somcore.helpers.randomness import Stream, generator
 
 #: What a row stands for, which decides how it can be drawn.
 KINDS = ("table", "colors", "points", "attributes", "pictures")
-_LABELS_LOOKED_AT = 100
-
-
-def has_letters(texts: Sequence[str]) -> bool:
-    return any(letter.isalpha() for text in texts[:_LABELS_LOOKED_AT] for letter in text)
 
 
 @dataclass(frozen=True, eq=False)
@@ -143,14 +138,7 @@ class Dataset:
     def holding_out(self, share: float) -> "Dataset":
         return self if share == self.held_out else replace(self, held_out=share)
 
-    @cached_property
-    def names(self) -> tuple[str, ...]:
-        """The first labels that tell most rows apart by words or codes, or else the first."""
-        columns = list(self.labels.values())
-        own = (texts for texts in columns if has_letters(texts) and 2 * len({*texts}) > len(texts))
-        return next(own, columns[0] if columns else ("",) * len(self))
-
     def row_name(self, row: int) -> str:
-        """The row's name, another of its labels, or its number."""
-        labels = (texts[row] for texts in (self.names, *self.labels.values()) if texts[row])
+        """The row's first label, or its number."""
+        labels = (texts[row] for texts in self.labels.values() if texts[row])
         return next(labels, f"row {self.row_numbers[row]}")

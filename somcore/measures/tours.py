@@ -28,12 +28,12 @@ def stop_names(data: Dataset, lattice: Lattice, label: str = "") -> Sequence[str
     """What each row is called in the order, or nothing if the rows have no order worth listing.
 
     Rows with names of their own have one, and so have the stops of a tour. `label` is the column
-    of names, by default the data's `names`.
+    of names, by default the first.
     """
     if not is_line(lattice):
         return ()
-    labels = data.labels.get(label) or data.names
-    if any(labels) and not scoring.has_classes(labels):
+    labels = data.labels.get(label) or next(iter(data.labels.values()), ())
+    if labels and not scoring.has_classes(labels):
         return [text or str(number) for number, text in zip(data.row_numbers, labels, strict=True)]
     return [str(number) for number in data.row_numbers] if is_tour(data, lattice) else ()
 

@@ -6,9 +6,8 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from somcore.checks import Indices, Refusal, shown
-from somcore.data.dataset import Dataset, FileLayout, has_letters
+from somcore.data.dataset import Dataset, FileLayout
 from somcore.helpers.legs import TourDistance
-from somcore.scoring import has_classes
 from somcore.tables.cells.raw_table import SAMPLE_SIZE, unique
 from somcore.tables.columns.column import Column
 from somcore.tables.columns.roles import UP
@@ -75,7 +74,7 @@ class Table:
         kind = "pictures" if self.pixels else "table"
         labels = self.with_role("label")
         if labels:
-            labels.insert(0, labels.pop(labels.index(_label_to_show(labels))))
+            labels.insert(0, labels.pop(labels.index(max(labels, key=_how_well_it_names))))
         numbers = {column.name: column.values for column in labels if column.values.size}
         return Dataset(
             title=self.name,
@@ -89,20 +88,8 @@ class Table:
         )
 
 
-def _label_to_show(labels: list[Column]) -> Column:
-    """The best names. But on a map, classes say more than codes such as A1 or Sample 2."""
-    best = max(labels, key=_how_well_it_names)
-    are_codes = all(any(map(str.isdigit, text)) for text in best.texts[:SAMPLE_SIZE] if text)
-    if are_codes and not has_classes(best.texts):
-        for column in labels:
-            is_filled = 2 * column.missing < len(column.texts)
-            if is_filled and has_classes(column.texts) and len({*column.texts} - {""}) > 1:
-                return column
-    return best
-
-
 def _how_well_it_names(column: Column) -> tuple[bool, float]:
     """Words that tell many rows apart are best. Among numbers, classes say more than ids."""
-    has_words = has_letters(column.texts)
+    has_words = any(letter.isalpha() for text in column.texts[:SAMPLE_SIZE] for letter in text)
     variety = round(len(set(column.texts)) / len(column.texts), 1)
     return has_words, variety if has_words else -variety

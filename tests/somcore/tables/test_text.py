@@ -9,8 +9,6 @@ from hypothesis import strategies as st
 from numpy.testing import assert_array_equal
 
 from somcore.helpers import limits
-from somcore.lattice import Rectangular
-from somcore.measures.tours import stop_names
 from somcore.tables import Choices, read_table
 
 NAN = np.nan
@@ -200,23 +198,6 @@ def test_rows_without_a_feature_are_left_out_with_their_labels():
     assert (table.row_count, table.columns[1].missing) == (2, 0)
     assert "Left out row 3" in notes(table)
     assert table.columns[0].examples == ("A", "C")
-
-
-@pytest.mark.parametrize(
-    ("names", "others", "shown"),
-    [
-        ("A1 A2 A3 L1 L2 L3", ["apple"] * 3 + ["lemon"] * 3, "other"),
-        ("Ada Bo Cy Di Ed R2", ["apple"] * 3 + ["lemon"] * 3, "name"),
-        ("A1 A2 A3 L1 L2 L3", ["Oslo"] * 6, "name"),
-        ("A1 A2 A3 L1 L2 L3", ["bruised"] + [""] * 5, "name"),
-    ],
-)
-def test_a_map_shows_classes_before_codes_and_rows_keep_their_names(names, others, shown):
-    rows = [f"{name},{others[at]},{at**2}.5,0.{at}" for at, name in enumerate(names.split())]
-    data = read("\n".join(["name,other,a,b", *rows])).dataset()
-    assert next(iter(data.labels)) == shown
-    assert [data.row_name(row) for row in range(6)] == names.split()
-    assert stop_names(data, Rectangular((9,))) == names.split()
 
 
 def test_ids_are_no_features_and_names_come_first():
