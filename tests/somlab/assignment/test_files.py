@@ -2,10 +2,13 @@
 
 from argparse import Namespace
 
+import numpy as np
 import pytest
 
 from somcore import Refusal
+from somcore.runs import map_at
 from somlab import cli
+from somlab.assignment import maps
 from somlab.assignment.files import assignments, read
 from somlab.assignment.students import student_number
 from somlab.commands import course_option
@@ -109,6 +112,17 @@ def test_a_copied_address_is_a_start_and_its_seed_gives_way(course):
     [task] = of('map = "http://example.edu/som/?page=lab&v=1&net=iris&seed=5&rows=3"').tasks
     settings = task.start("7").runs[0].settings
     assert (settings.rows, settings.seed) == (3, task.seed("7"))
+
+
+@pytest.mark.parametrize("keys", ["", "&held_out=0.5", "&scaling=none"])
+def test_a_goals_lengths_are_in_the_scaling_of_the_start(course, keys):
+    [task], [changed] = of('map = "net=iris"').tasks, of(f'map = "net=iris{keys}"').tasks
+    first, run = task.start("7").runs[0], changed.start("7").runs[0]
+    som, rows = map_at(run, 50), np.asarray(run.data.values)
+    units = run.data.scale.undo(som.w.T)
+    apart = np.linalg.norm((rows[:, None] - units) / rows.std(axis=0), axis=2)
+    [found] = maps.measured({"quantization": (0, 1)}, run, som, first)
+    assert float(found.value) == pytest.approx(apart.min(axis=1).mean(), rel=1e-3)
 
 
 def test_the_build_names_every_bad_task_and_takes_only_good_files(course, monkeypatch, caplog):
