@@ -238,8 +238,12 @@ def test_a_tablet_shows_the_timeline_and_a_phone_has_no_empty_band_under_it(benc
 
 def test_back_leads_to_the_experiment_before(bench):
     tab = bench("page=experiments&prediction=2&step=5000")
+    tab.wait_for_step(5000)
     tab.press("Next experiment")
     tab.says("The inputs fill a triangle")
+    expect(tab.page).to_have_url(re.compile("experiment=no-neighborhood"))
+    tab.wait_for_step(0)
     tab.page.go_back()
     tab.says("As you predicted")
     tab.wait_for_step(5000)
+    expect(tab.page).to_have_url(re.compile("experiment=twist.*step=5000"))
