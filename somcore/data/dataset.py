@@ -132,6 +132,10 @@ class Dataset:
         """The values of the named features, in that order."""
         return self.values[:, checks.places_of(names, self.features)]
 
+    def is_scaled_as(self, other: "Dataset") -> bool:
+        """Of the same rows. A scaling is fitted to those that are not held out."""
+        return (self.scaling, self.held_out) == (other.scaling, other.held_out)
+
     def rescaled(self, scaling: str) -> "Dataset":
         return self if scaling == self.scaling else replace(self, scaling=scaling)
 

@@ -94,11 +94,11 @@ class Result:
 
 def on_yardstick(som: Map, data: Dataset, yardstick: Dataset) -> Map:
     """The map of `data`, but Euclidean, and with its weights scaled as `yardstick` is."""
-    if som.parameters.metric == "euclidean" and data.scaling == yardstick.scaling:
+    if som.parameters.metric == "euclidean" and data.is_scaled_as(yardstick):
         return som
     plain = copy(som)
     plain.tune(metric="euclidean")
-    if data.scaling != yardstick.scaling:
+    if not data.is_scaled_as(yardstick):
         plain.restore(som.step, yardstick.scale.apply(data.scale.undo(som.w.T)).T)
     return plain
 

@@ -76,18 +76,14 @@ def wanted(name: str, bounds: tuple[float, float]) -> str:
 def measured(goal: Goal, run: Run, som: Map, first: Run) -> list[Measured]:
     """Lengths are in the scaling of the `first` run, so that another scaling cannot shrink them."""
     data = first.data
-    # A scaling is fitted to the rows that are not held out.
-    is_scaled_alike = (run.data.scaling, run.data.held_out) == (data.scaling, data.held_out)
-    is_alike = is_scaled_alike and som.parameters.metric == first.settings.metric
+    is_alike = run.data.is_scaled_as(data) and som.parameters.metric == first.settings.metric
     found = []
     for name, (low, high) in goal.items():
         measure = MEASURES[name]
         if name in OF_A_LATTICE and not run.settings.learning_method.has_lattice:
             value = math.nan
         elif name in ON_ONE_YARDSTICK and not is_alike:
-            raw = data.rescaled("none")
-            rescaled = on_yardstick(on_yardstick(som, run.data, raw), raw, data)
-            value = measure.of(rescaled, data, som)
+            value = measure.of(on_yardstick(som, run.data, data), data, som)
         else:
             value = measure.of(som, run.data, som)
         words = (measure.title, wanted(name, (low, high)), _spell(name, value))
