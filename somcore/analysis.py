@@ -122,7 +122,7 @@ def u_matrix(som: Model) -> Floats:
         raise Refusal(f"{method.title} has no lattice, so its units have no neighbors to compare.")
     ends, size = som.lattice.edges, som.lattice.size
     measure = metrics.for_reports(som.parameters.metric)
-    lengths = measure(som.w[:, ends[:, 0]], som.w[:, ends[:, 1]])
+    lengths = measure(som.w.take(ends[:, 0], axis=1), som.w.take(ends[:, 1], axis=1))
     totals = np.bincount(ends.ravel(), lengths.repeat(2), size)
     return (totals / np.maximum(np.bincount(ends.ravel(), minlength=size), 1)).reshape(som.shape)
 

@@ -139,3 +139,20 @@ def test_the_formula_shown_is_the_one_in_force():
 def test_numbers_read_well():
     values = (0.25, -1234.5, 999.7, -0.0, np.nan)
     assert [number(value) for value in values] == ["0.25", "−1,234", "1,000", "0", "missing"]
+
+
+@pytest.mark.parametrize("view", ["labels", "nearest"])
+def test_in_a_crowd_words_are_renewed_now_and_then_and_always_at_rest(view):
+    replay = Replay(CATALOG["iris"].run(1))
+    backdrop = snapshot(replay.run.data, replay.map).backdrop
+
+    def words(snapshot):
+        return [it.words for it in views.draw(view, snapshot).marks if isinstance(it, Texts)]
+
+    fresh, shown = [], []
+    for detail in (1, *[0.25] * 5, 1):
+        replay.advance(20)
+        fresh.append(words(snapshot(replay.run.data, replay.map)))
+        shown.append(words(Snapshot(backdrop, replay.map, detail=detail)))
+    assert all(one != other for one, other in itertools.pairwise(fresh))
+    assert shown == [fresh[at] for at in (0, 0, 0, 0, 4, 4, 6)]

@@ -60,7 +60,7 @@ class LengthPanel:
         self._work, self._bench, self._channel = tab.work, bench, channel
         actions: Actions = {
             "length": self._choose,
-            "go": lambda: self._train(),
+            "go": self._train,
             "anew": self._train_anew,
         }
         self.panel = Html(tab, actions=actions)

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -10,8 +11,9 @@ from somcore import Map
 from somcore.data import Dataset
 from somlab.templating import number
 from somlab.views.drawing import palette
+from somlab.views.drawing.board import Shifts
 from somlab.views.drawing.lettering import fitting, shortened
-from somlab.views.drawing.marks import Mark, Texts
+from somlab.views.drawing.marks import Texts
 from somlab.views.scene import Scene
 from somlab.views.snapshot import Backdrop, Probe, Snapshot
 
@@ -83,7 +85,7 @@ def plane_choices(data: Dataset) -> dict[str, str]:
 
 def planes(snapshot: Snapshot) -> Scene:
     backdrop = snapshot.backdrop
-    data, board = backdrop.data, backdrop.board
+    data = backdrop.data
     ends = (backdrop.display.features or f"1-{_PLANES_AT_ONCE}").split("-")
     shown = range(len(data.features))[int(ends[0]) - 1 : int(ends[-1])]
     weights = {it: it.backdrop.data.scale.undo(it.som.w.T).T for it in snapshot.on_one_scale}
@@ -93,6 +95,16 @@ def planes(snapshot: Snapshot) -> Scene:
         values, span = _on_one_scale(snapshot, lambda it: weights[it][shown[0]])
         return heat_map(backdrop, values, caption, span)
 
+    every = np.hstack([weights[it][shown.start : shown.stop] for it in _sound(snapshot)])
+    low, high = every.min(axis=1, keepdims=True), every.max(axis=1, keepdims=True)
+    colors = palette.heat(weights[snapshot][shown.start : shown.stop], low, high)
+    empty, shifts = backdrop.remember(_empty_planes, shown)
+    return replace(empty, marks=(*backdrop.board.paint(colors, shifts), *empty.marks))
+
+
+def _empty_planes(backdrop: Backdrop, shown: range) -> tuple[Scene, Shifts]:
+    """A scene with only these features' titles, and where each one's copy of the lattice goes."""
+    board, names = backdrop.board, [backdrop.data.features[feature] for feature in shown]
     left, top, right, bottom = board.box
     across = math.ceil((len(shown) * (bottom - top) * 1.25 / (right - left)) ** 0.5)
     across = min(across, len(shown))
@@ -101,21 +113,15 @@ def planes(snapshot: Snapshot) -> Scene:
     size = max(across * width, len(shown) / across * (bottom - top)) / lines
     height = bottom - top + 2.2 * size
     shifts = [(rank % across * width, rank // across * height) for rank in range(len(shown))]
-    every = np.hstack([weights[it][shown.start : shown.stop] for it in _sound(snapshot)])
-    low, high = every.min(axis=1, keepdims=True), every.max(axis=1, keepdims=True)
-    colors = palette.heat(weights[snapshot][shown.start : shown.stop], low, high)
-    marks: list[Mark] = [*board.paint(colors, shifts)]
     letters = max(int(width / size / 0.6), 4)
-    titles = tuple(
-        shortened(data.features[feature], letters, tail=letters // 3) for feature in shown
-    )
+    titles = tuple(shortened(name, letters, tail=letters // 3) for name in names)
     above = np.add(shifts, ((left + right) / 2, top - 0.8 * size))
-    marks.append(Texts(above, titles, fitting(titles, size, 0.95 * width)))
-    return Scene(
+    scene = Scene(
         (left, top - 1.6 * size, right + (across - 1) * width, bottom + shifts[-1][1]),
-        tuple(marks),
+        (Texts(above, titles, fitting(titles, size, 0.95 * width)),),
         board.shifted(shifts),
         "One small map per feature, each on its own scale.",
-        text=", ".join(data.features[feature] for feature in shown),
+        text=", ".join(names),
         ramp=("low", "high"),
     )
+    return scene, shifts

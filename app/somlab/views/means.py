@@ -34,5 +34,7 @@ def means(snapshot: Snapshot) -> Scene:
         ramp = (number(low), number(high))
         lowest, highest = board.names[np.nanargmin(values)], board.names[np.nanargmax(values)]
         text = f"Lowest at unit {lowest}, highest at unit {highest}"
-    caption = f"The mean {name} of each unit's rows, which the map never saw. Gray units have none."
+    is_feature = shaded_column(snapshot.backdrop) in snapshot.backdrop.data.features
+    unseen = "" if is_feature else ", which the map never saw"
+    caption = f"The mean {name} of each unit's rows{unseen}. Gray units have none."
     return Scene(board.box, board.paint(rgb), board.xy, caption, text=text, ramp=ramp)

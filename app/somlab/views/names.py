@@ -18,15 +18,19 @@ _MOST_STACKED = 40  # with more labels than this, a unit shows one and counts th
 
 
 def at_winners(snapshot: Snapshot) -> Scene:
-    backdrop = snapshot.backdrop
-    board = backdrop.board
-    found = snapshot.probe.row if snapshot.probe else None
-    sought = "" if found is None else backdrop.data.labels[backdrop.label_column][found]
-    winners = tuple(snapshot.winners.tolist())
-    words, caption, text = backdrop.remember(_winners_words, winners, sought, snapshot.zoom)
+    board = snapshot.backdrop.board
+    words, caption, text = snapshot.backdrop.hold(_present_words, snapshot)
     return Scene(
         board.box, (*_shaded(snapshot), *board.seams, *words), board.xy, caption, text=text
     )
+
+
+def _present_words(snapshot: Snapshot) -> tuple[tuple[Mark, ...], str, str]:
+    backdrop = snapshot.backdrop
+    found = snapshot.probe.row if snapshot.probe else None
+    sought = "" if found is None else backdrop.data.labels[backdrop.label_column][found]
+    winners = tuple(snapshot.winners.tolist())
+    return backdrop.remember(_winners_words, winners, sought, snapshot.zoom)
 
 
 def _winners_words(
@@ -87,6 +91,15 @@ def fit_on_every_unit(backdrop: Backdrop) -> bool:
 
 
 def nearest(snapshot: Snapshot) -> Scene:
+    board = snapshot.backdrop.board
+    words, text = snapshot.backdrop.hold(_nearest_words, snapshot)
+    caption = "Every unit is named after the input nearest to its weights."
+    return Scene(
+        board.box, (*_shaded(snapshot), *board.seams, *words), board.xy, caption, text=text
+    )
+
+
+def _nearest_words(snapshot: Snapshot) -> tuple[tuple[Mark, ...], str]:
     backdrop = snapshot.backdrop
     board = backdrop.board
     rows = somcore.nearest_inputs(snapshot.som, backdrop.rows).ravel()
@@ -94,10 +107,8 @@ def nearest(snapshot: Snapshot) -> Scene:
     regions = name_of_row[rows]
     words = tuple(names[region] for region in regions.tolist())
     texts = Texts(board.xy, words, fitting(words, min(board.extent / 34, 0.3), 1))
-    marks = (*_shaded(snapshot), *board.seams, board.borders(regions, MUTED, 1.5), texts)
     text = ", ".join(f"{word}: {count} units" for word, count in Counter(words).most_common(20))
-    caption = "Every unit is named after the input nearest to its weights."
-    return Scene(board.box, marks, board.xy, caption, text=text)
+    return (board.borders(regions, MUTED, 1.5), texts), text
 
 
 def _short_names(backdrop: Backdrop) -> tuple[list[str], np.ndarray]:

@@ -20,6 +20,7 @@ from somlab.views.drawing.projection import Projection, Turn
 
 Result = TypeVar("Result")
 MOST_CLUSTERS = 12
+_FEW_ROWS = 20  # so few are placed in no time
 _NEVER_NEGATIVE = ("gaussian", "gaussian-narrow", "bubble")
 
 
@@ -88,6 +89,7 @@ class Backdrop:
     display: Display = field(default_factory=Display)
     fine_print: bool = False  # for a large picture on paper, where nobody can point
     _latest: dict[Callable[..., Any], tuple[object, Any]] = field(default_factory=dict, init=False)
+    _held: dict[Callable[..., Any], tuple[int, Any]] = field(default_factory=dict, init=False)
 
     @property
     def has_lattice(self) -> bool:
@@ -143,6 +145,14 @@ class Backdrop:
             self._latest[make] = (key, make(self, *key))
         return self._latest[make][1]
 
+    def hold(self, make: Callable[["Snapshot"], Result], snapshot: "Snapshot") -> Result:
+        """`make(snapshot)`, or that of a recent frame if there is no time for all the detail."""
+        uses, made = self._held.get(make, (0, None))
+        if not uses or uses * snapshot.detail >= 1 or len(self.sample) <= _FEW_ROWS:
+            uses, made = 0, make(snapshot)
+        self._held[make] = (uses + 1, made)
+        return made
+
 
 @dataclass(eq=False)
 class Snapshot:
@@ -154,7 +164,7 @@ class Snapshot:
     spotlight: Spotlight | None = None
     passing_row: int | None = None  # an input to mark, without the rest of its step
     fleeting: bool = False  # whether the picture will be gone in a twentieth of a second
-    detail: float = 1  # the share of a photo's pixels that there is time to repaint
+    detail: float = 1  # the share of a photo's pixels, or of frames with new words, in a crowd
     zoom: Zoom = WHOLE
     sketching: bool = False  # whether the inputs are being drawn, and matter more than the net
     #: The maps shown side by side, this one among them. Only `side_by_side` sets it.

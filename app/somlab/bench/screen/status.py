@@ -7,7 +7,6 @@ from somcore.data import Dataset
 from somcore.lattice import Lattice, Unconnected
 from somcore.measures.diagnosis import diagnose, is_in_order
 from somcore.runs.history import History
-from somlab.bench.clock import BLANK
 from somlab.bench.screen import remedies
 from somlab.templating import number
 from somlab.views import wording
@@ -112,8 +111,6 @@ def _epochs_beside_inputs(histories: Sequence[History]) -> str:
 
 def lengths(histories: Sequence[History]) -> str:
     """Of compared maps: which one waits, and which is unfinished beside a finished one."""
-    if histories[0].run.data is BLANK:
-        return ""
     steps, sentences = [history.step for history in histories], []
     is_any_finished = any(history.is_finished for history in histories)
     for letter, history in zip("AB", histories, strict=False):
@@ -132,8 +129,6 @@ def verdict(
     histories: Sequence[History], snapshots: Sequence[Snapshot], is_on_page: Callable[[str], bool]
 ) -> str:
     """`is_on_page` says whether the user has a control for the named setting."""
-    if histories[0].run.data is BLANK:
-        return ""
     names = ["The map"] if len(histories) == 1 else ["Map A", "Map B"]
     sentences = []
     for name, history, snapshot in zip(names, histories, snapshots, strict=True):

@@ -28,9 +28,7 @@ _DASHES = "Solid lines are map A, dashed ones map B."
 _CURVE_POINTS = 100
 _STEPS_TO_CONVERGE = 10  # usually; the timeline grows if it takes more
 _RUNNING_STATUS_SECONDS = 2
-_COUNTING_VIEWS: tuple[str, ...] = ("hits", "classes", "means")
-_NAMING_VIEWS = ("labels", "nearest")  # they count too, in a crowd and on large data
-_LONG_SEARCH = 1_000_000  # rows times weights
+_COUNTING_VIEWS = ("hits", "classes", "means")
 
 
 class Reporter:
@@ -100,12 +98,10 @@ class Reporter:
         return row, draw_stage(view, snapshot, record, stage, self.zooms.get(0, WHOLE))
 
     def _pane_of_tally(self) -> int | None:
-        """Of one map's two views, the one that has to search all rows for the nearest."""
-        bench, searching = self._bench, _COUNTING_VIEWS
+        """Of one map's two views, the one that counts each unit's rows."""
+        bench = self._bench
         shown = bench.display.views if len(bench.histories) == 1 else ()
-        if PACER.detail < 1 and len(bench.history.sample) * bench.history.map.w.size > _LONG_SEARCH:
-            searching += _NAMING_VIEWS
-        counting = [pane for pane, view in enumerate(shown) if view in searching]
+        counting = [pane for pane, view in enumerate(shown) if view in _COUNTING_VIEWS]
         return counting[-1] if counting and len(shown) == 2 else None
 
     def draw(self) -> list[Scene]:
@@ -190,7 +186,7 @@ class Reporter:
 
     def _current_status(self) -> str:
         bench = self._bench
-        if bench.goal is not None or not self._judges:
+        if bench.goal is not None or bench.blank or not self._judges:
             self._status = (0.0, "")
         elif not bench.running or perf_counter() - self._status[0] > _RUNNING_STATUS_SECONDS:
             verdict = status.verdict(bench.histories, bench.snapshots(), self._is_on_page)
