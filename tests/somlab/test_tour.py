@@ -120,6 +120,12 @@ def test_the_cards_open_what_they_promise_whatever_was_done_before(session):
     assert ("working" in tab.page.panel.hidden_parts, tab.warnings) == (True, [])
 
 
+def test_back_to_the_training_finds_it_at_its_step(session):
+    tab = session("page=tour&screen=6")
+    tab.navigate("page=tour&screen=5&step=120")
+    assert (tab.page.choices.screen, tab.bench.step) == ("training", 120)
+
+
 def test_a_tap_near_a_unit_is_a_guess_and_leaves_the_input(session):
     tab = session("page=tour&screen=3")
     tab.tell("screen", "pick", [1, "unit", 4], [7.9, 10 - 8.4])

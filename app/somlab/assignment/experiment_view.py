@@ -16,9 +16,9 @@ class ExperimentView(TaskView):
         work, seed = record.work_of(task), task.seed(record.student.number)
         self.shown = ExperimentPanel(cast(Tab, TaskTab(tab, work, work)), task.name, lambda: "")
         self._lay_out("experiment", self.shown.slots, STYLESHEETS)
-        self.panel.hidden_parts = ["maps" if task.experiment.sweep else "sweep"]
         kept_seed, step = self.shown.record.position or (seed, 0)
         self.shown.show(task.name, seed, step if kept_seed == seed else 0)
+        self.panel.hidden_parts = self.shown.unneeded_parts()
 
     def follow_work(self) -> None:
         super().follow_work()

@@ -9,7 +9,7 @@ from somlab.bench.page import BenchPage
 from somlab.experiments.page import ExperimentsPage
 from somlab.experiments.record import ENTRY_PREFIX, Record
 from somlab.room.guessing import Guessing
-from somlab.room.room import Poll, Room
+from somlab.room.room import Place, Poll, Room
 from somlab.room.teaching import Teaching
 from somlab.room.visit import VisitingTab
 from somlab.runtime.static import STATIC_URL
@@ -35,7 +35,7 @@ class Pages(Protocol):
 
     def open(self, name: str) -> Page: ...
 
-    def visit(self, name: str, tab: Tab, place_id: str) -> Page: ...
+    def visit(self, place: Place, tab: Tab) -> None: ...
 
     def go_home(self) -> None: ...
 
@@ -179,8 +179,7 @@ class RoomPanel:
             self._visited = place.id
             if not self._visiting_tab or place.page != self._shell.current:
                 self._visiting_tab = VisitingTab(self._tab)
-            tab = cast(Tab, self._visiting_tab)
-            self._shell.visit(place.page, tab, place.id).go_to(place.within)
+            self._shell.visit(place, cast(Tab, self._visiting_tab))
             self.panel.send("top")
             self._put_question_on_map()
             self._draw()

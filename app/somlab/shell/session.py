@@ -15,7 +15,7 @@ from somlab.report.entries import EXPERIMENT, PRACTICE, Entries
 from somlab.report.file import Report
 from somlab.report.page import ReportPage
 from somlab.room.panel import RoomPanel
-from somlab.room.room import ROOM
+from somlab.room.room import ROOM, Place
 from somlab.shell import slide
 from somlab.shell.migration import migrate
 from somlab.templating import render
@@ -161,13 +161,19 @@ class Shell:
 
     # Visits to the teacher's place
 
-    def visit(self, name: str, tab: Tab, place_id: str) -> Page:
-        """Show a page that is made for `tab`. The student's own pages stay as they are."""
-        self.tab.begin_visit(place_id, f"page={name}")
-        if not self._visit or name != self.current:
-            page = self._own_page(name, {}) if name in _PERSONAL else self._make(name, tab, {})
+    def visit(self, place: Place, tab: Tab) -> None:
+        """Show it on a page that is made for `tab`. The student's own pages stay as they are."""
+        name = place.page
+        self.tab.begin_visit(place.id, f"page={name}")
+        if self._visit and name == self.current:
+            self.page.go_to(place.within)
+        elif name in _PERSONAL:
+            self._turn_to(name, self._own_page(name, {}), is_visit=True)
+            self.page.go_to(place.within)
+        else:
+            page = self._make(name, tab, {})
+            page.go_to(place.within)  # once it is shown, each change would be a message
             self._turn_to(name, page, is_visit=True)
-        return self.page
 
     def go_home(self) -> None:
         self.tab.end_visit()

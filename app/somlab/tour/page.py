@@ -45,6 +45,11 @@ class Clicker(Script):
     screen = param.String(doc="When it changes, the page scrolls to its top.")
 
 
+def _screen_and_step(reader: links.Reader) -> tuple[str, int]:
+    screen = _ORDER[reader.whole("screen", 1, 1, len(_ORDER)) - 1]
+    return screen, reader.whole("step", 0, 0, limits.STEPS)
+
+
 class TourPage(Page):
     has_writing = False
     panel: Html
@@ -83,8 +88,8 @@ class TourPage(Page):
 
         reader = links.Reader(query)
         reader.check_keys(["screen", "step"])
-        screen = _ORDER[reader.whole("screen", 1, 1, len(_ORDER)) - 1]
-        self._show(Choices(screen), reader.whole("step", 0, 0, limits.STEPS))
+        screen, step = _screen_and_step(reader)
+        self._show(Choices(screen), step)
         if reader.problems:
             tab.warn(reader.report())
         tab.work.when_open(lambda: self._resume("screen" in query))
@@ -127,9 +132,9 @@ class TourPage(Page):
         self._show(kept, self.bench.destination)
 
     def navigate(self, query: Mapping[str, str]) -> None:
-        screen = _ORDER[links.Reader(query).whole("screen", 1, 1, len(_ORDER)) - 1]
+        screen, step = _screen_and_step(links.Reader(query))
         if screen != self.choices.screen:
-            self._show(replace(self.choices, screen=screen, unit=None))
+            self._show(replace(self.choices, screen=screen, unit=None), step)
 
     def leave(self) -> None:
         self.console.player.close()
