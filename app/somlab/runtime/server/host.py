@@ -9,9 +9,10 @@ from weakref import WeakSet
 
 import deflate
 from bokeh.core.property.validation import validate
-from bokeh.document import Document, without_document_lock
+from bokeh.document import Document
 from panel.io.resources import LOCAL_DIST
 from panel.io.state import set_curdoc
+from tornado.ioloop import IOLoop, PeriodicCallback
 
 from somlab.runtime.host import Callback, Host, Ticket, Turn
 from somlab.runtime.rationing.pacing import PACER
@@ -56,12 +57,12 @@ async def _wait_until_idle() -> None:
 
 
 class ServerHost(Host):
-    """It uses Bokeh's own timers: Panel's would tell every tab that the server is busy."""
+    """It uses Bokeh's callbacks: Panel's would tell every tab that the server is busy."""
 
     shared = True
 
     def __init__(self, document: Document) -> None:
-        self._document = document
+        self._document, self._loop = document, IOLoop.current()
         self._tickets: WeakSet[Ticket] = WeakSet()
         self._open = True
         # Bokeh's own way back gets a new session, which the page's models know nothing of.
@@ -86,20 +87,17 @@ class ServerHost(Host):
             with validate(False):  # as for a tab's first page
                 callback()
 
-        self.call_later(self._queued(build_page if turn == "page" else callback, turn))
+        self._loop.add_callback(self._queue_up, build_page if turn == "page" else callback, turn)
 
     def repeat(self, callback: Callback, seconds: float) -> Callback:
-        queued = self._queued(callback, "frames")
-        timer = self._document.add_periodic_callback(queued, round(1000 * seconds))
-        return partial(self._document.remove_periodic_callback, timer)
+        """Unlike Bokeh's, this timer keeps its beat, so a late turn does not delay all the rest."""
+        timer = PeriodicCallback(partial(self._queue_up, callback, "frames"), 1000 * seconds)
+        timer.start()
+        return timer.stop
 
-    def _queued(self, callback: Callback, turn: Turn) -> Callback:
-        @without_document_lock
-        async def queue_up() -> None:
-            await wait_for_turn(turn)
-            self.call_later(callback)
-
-        return queue_up
+    async def _queue_up(self, callback: Callback, turn: Turn) -> None:
+        await wait_for_turn(turn)
+        self.call_later(callback)
 
     def submit(
         self,
