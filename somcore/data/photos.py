@@ -16,7 +16,7 @@ from somcore.helpers import limits
 PNG = b"\x89PNG\r\n\x1a\n"
 _COMPRESSED = re.compile(rb"\x89PNG\r\n|\xff\xd8\xff|GIF8[79]a|RIFF.{4}WEBP", re.DOTALL)
 _HEIF = re.compile(rb".{4}ftyp(hei[cx]|mif1|avif)", re.DOTALL)  # as phones save photos
-# PPM is a header and then the bare bytes. The page's browser turns a photo into that.
+# PPM is a header and then the bare bytes. The page's browser turns most photos into that.
 _PPM = re.compile(rb"P6\s+([1-9]\d{0,5})\s+([1-9]\d{0,5})\s+255\s")
 _MOST_LEARNED = 70_000  # pixels
 

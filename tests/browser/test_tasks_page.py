@@ -29,6 +29,7 @@ def test_dragging_turns_the_cube_and_the_link_keeps_the_turn(bench):
     )
 
 
+@pytest.mark.site
 def test_a_phones_photo_is_repainted_right_way_up(bench):
     photo, exif = Image.new("RGB", (60, 40), "blue"), Image.Exif()
     photo.paste("red", (0, 0, 30, 40))
@@ -46,6 +47,20 @@ def test_a_phones_photo_is_repainted_right_way_up(bench):
     for pixels in (shown, np.asarray(result, int)):
         top, bottom = pixels[[len(pixels) // 4, 3 * len(pixels) // 4], pixels.shape[1] // 2]
         assert [*top, *bottom] == pytest.approx([255, 0, 0, 0, 0, 255], abs=12)
+
+
+def test_a_jpeg_crosses_the_network_at_about_its_own_size(bench):
+    photo = Image.radial_gradient("L").resize((1600, 1200)).convert("RGB")
+    photo.save(file := io.BytesIO(), "JPEG", quality=95)
+    tab = bench("page=lab")
+    tab.page.evaluate("""() => {
+      const {send} = WebSocket.prototype
+      window.sent = 0
+      WebSocket.prototype.send = function (text) { sent += text.length; send.call(this, text) }
+    }""")
+    tab.upload_table("sun.jpg", file.getvalue())
+    tab.says("PSNR")
+    assert file.tell() / 2 < tab.page.evaluate("sent") < 3 * file.tell()
 
 
 def test_a_grid_is_one_figure_of_its_maps(bench):

@@ -7,16 +7,16 @@ import {sendKept, sendKeptFile} from "../work/journal.js"
 import {keepTyped, keptFile, keptTyped} from "../work/storage.js"
 import {loaded} from "../work/work.js"
 import {dismiss, notify} from "./notices.js"
-import {barePixels, isPhoto} from "./photos.js"
+import {isPhoto, plainPhoto} from "./photos.js"
 import {subscribe} from "./readouts.js"
 import {edits, replaceHtml, UNSENT} from "./redrawing.js"
 import {limits} from "./tab.js"
 
-async function upload(model, {do: action, limit = limits.upload, pixels}, file) {
+async function upload(model, {do: action, limit = limits.upload, pixels, keepsJpeg}, file) {
   const megabytes = (bytes) => `${(bytes / 1e6).toLocaleString("en", {maximumFractionDigits: 2})} MB`
   if (pixels && (await isPhoto(file).catch(() => false))) {
     try {
-      file = await barePixels(file, Number(pixels))
+      file = await plainPhoto(file, Number(pixels), keepsJpeg !== undefined)
     } catch {
       return notify(`The browser could not open the photo ${file.name}. It is damaged, too large for this device, or of a kind that this browser lacks: save it as JPEG or PNG.`, true)
     }

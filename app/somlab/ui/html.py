@@ -30,7 +30,8 @@ class Html(Script):
       after the data-value if there is one. It does so on commit; with `data-live`, as one types.
     - `<input type="file" data-do="x">` calls it with the file's name and bytes, and so does
       `<button data-do="x" data-send="id">` with the text of that box, however long. With
-      `data-pixels="n"`, a PNG or a JPEG arrives as a PPM file of at most n pixels.
+      `data-pixels="n"`, a photo arrives as a PPM file of at most n pixels; with `data-keeps-jpeg`,
+      a JPEG arrives as a JPEG of that size.
     - `<a href="?page=…" data-go>` goes to that address without loading the page anew.
     - `<details data-do="x">` calls it with True or False on opening or closing.
     - `[data-readout="x"]` shows that value of the current frame, and `[data-input="3"]` is marked
