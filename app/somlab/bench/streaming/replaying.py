@@ -1,5 +1,6 @@
 """Taking a history to a far step: a piece at a time, and in a worker where that pays."""
 
+import math
 from collections.abc import Callable
 from concurrent.futures import Future
 from functools import partial
@@ -13,7 +14,6 @@ from somlab.runtime.host import Host
 
 TURN_SECONDS = 0.02  # of a piece on the event loop
 WORKER_SECONDS = 0.1  # of a piece in the worker, which other tabs wait for
-_CHECKPOINTS_A_PIECE = 4  # more would take longer to send back than they save in a rewind
 _MOST_CELLS_SENT = 250_000  # the data travels with every piece
 # In weights visited, of which the compiled loop does a few million in a millisecond:
 _STEP_OVERHEAD, _JOB_OVERHEAD, _CELL_OVERHEAD = 1000, 10_000_000, 100
@@ -73,9 +73,12 @@ def extended(run: Run, yardstick: Yardstick, trail: Trail, goal: int) -> Trail:
     history = History(run)
     history.yardstick = yardstick
     history.borrow(trail)
-    history.move(goal, perf_counter() + WORKER_SECONDS)
+    began = perf_counter()
+    history.move(goal, began + WORKER_SECONDS)
+    # A rewind takes a turn anyway, so checkpoints closer than that are not worth sending back.
     new = [step for step in history.checkpoints if step > trail.step]
-    for step in {*new} - {*new[:: -(len(new) // _CHECKPOINTS_A_PIECE + 1)]}:
+    turns = math.ceil((perf_counter() - began) / TURN_SECONDS)
+    for step in {*new} - {*new[:: -(len(new) // turns + 1)]}:
         del history.checkpoints[step]
     if trail.step:  # or the end of every piece would stay, past the limit on checkpoints
         history.checkpoints.pop(trail.step, None)
