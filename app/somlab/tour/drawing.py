@@ -6,6 +6,7 @@ from functools import cache, cached_property
 
 import numpy as np
 
+from somcore.data import Dataset
 from somlab.views.drawing.marks import Dots, Mark, Properties, Texts, Tiles, segments
 from somlab.views.drawing.palette import FAINT, INK, MUTED, WHITE
 
@@ -48,13 +49,9 @@ def in_space(vectors: np.ndarray) -> np.ndarray:
     return np.column_stack([vectors[:, 0], SIDE - vectors[:, 1]])
 
 
-def graph_paper(inputs: np.ndarray, dot_radius: float) -> list[Mark]:
+@cache  # the tour has two data sets
+def graph_paper(data: Dataset, dot_radius: float) -> list[Mark]:
     """The axes of input space, and the data."""
-    return [*_axes(), Tiles(in_space(inputs), dot_radius, colors(inputs))]
-
-
-@cache
-def _axes() -> list[Mark]:
     ticks = np.arange(2, SIDE, 2)
     along = [(tick, SIDE + 0.45) for tick in ticks] + [(-0.45, SIDE - tick) for tick in ticks]
     corner, ends = np.array([(0, SIDE), (0, SIDE)]), np.array([(SIDE, SIDE), (0, 0)])
@@ -62,6 +59,7 @@ def _axes() -> list[Mark]:
         segments(corner.astype(float), ends.astype(float), FAINT, 1.5),
         Texts(np.array(along), tuple(map(str, ticks)) * 2, 0.46),
         Labels(np.array([(SIDE - 0.2, SIDE + 0.45), (-0.45, 0.2)]), ("x₁", "x₂"), 0.5, MUTED),
+        Tiles(in_space(data.inputs), dot_radius, colors(data.inputs)),
     ]
 
 

@@ -30,7 +30,7 @@ class Guide(Reporter):
             return scenes.training(bench.snapshots()[0], choices.unit)
         lattice = bench.history.map.lattice
         record, unit = choices.coming_step(bench.history)
-        nine = scenes.NineUnits(lattice, bench.data.inputs, record)
+        nine = scenes.NineUnits(lattice, bench.data, record)
         match choices.screen:
             case "network":
                 return [network(lattice, record, unit)]

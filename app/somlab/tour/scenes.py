@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from somcore import Step
+from somcore.data import Dataset
 from somcore.lattice import Lattice
 from somlab.tour import drawing
 from somlab.tour.drawing import SPACE_BOX, Labels, discs, halo, in_space, input_diamond, pair
@@ -25,7 +26,7 @@ class NineUnits:
     """Pictures of one step's record."""
 
     lattice: Lattice
-    inputs: np.ndarray
+    data: Dataset
     record: Step
 
     def places(self, unit: int) -> list[Scene]:
@@ -98,7 +99,7 @@ class NineUnits:
     ) -> Scene:
         weights = self.record.before
         xy = in_space(weights)
-        marks = [*drawing.graph_paper(self.inputs, 0.09), *(under or [])]
+        marks = [*drawing.graph_paper(self.data, 0.09), *(under or [])]
         for unit, color in rings.items():
             marks += halo(xy[[unit]], SPACE_RADIUS, color)
         marks += [*discs(xy, SPACE_RADIUS, weights), Labels(xy, self._names, 0.54), *(over or [])]
@@ -112,7 +113,7 @@ def training(snapshot: Snapshot, unit: int | None) -> list[Scene]:
     edges, xy = board.lattice.edges, in_space(weights)
     seats: list[Mark] = [Lines(board.xy, edges, FAINT, 3)]
     net: list[Mark] = [
-        *drawing.graph_paper(snapshot.backdrop.rows, 0.05),
+        *drawing.graph_paper(snapshot.backdrop.data, 0.05),
         Lines(xy, edges, INK, 1.3),
     ]
     if unit is not None:
