@@ -109,7 +109,8 @@ def test_a_pasted_table_is_read(bench):
     tab.page.get_by_label("Pasted table").fill(FRUIT.read_text("utf-8"))
     tab.press("Read the pasted table")
     tab.says("48 rows, 5 features")
-    tab.says("+n counts more on the same unit")
+    tab.says("Lemon")
+    tab.says("Dots are inputs")
 
 
 def test_an_experiment_asks_runs_and_explains(bench):

@@ -2,6 +2,7 @@ import io
 import re
 
 import openpyxl
+import pytest
 
 TWO_QUESTIONS = "a,b,c\n$1,2 kg,5\n€3,40 g,1\n$2,7 kg,9\n".encode()
 
@@ -17,6 +18,22 @@ def test_a_second_click_on_an_answer_does_not_answer_the_next_question(session):
     assert tab.bench.source == "iris"
     tab.tell("own", "role", "1", "feature")
     assert tab.bench.data.features == ("b", "c")
+
+
+@pytest.mark.parametrize(
+    ("names", "others", "shown"),
+    [
+        ("A1 A2 A3 L1 L2 L3", ["apple"] * 3 + ["lemon"] * 3, ("other", "space")),
+        ("Ada Bo Cy Di Ed R2", ["apple"] * 3 + ["lemon"] * 3, ("name", "labels")),
+        ("A1 A2 A3 L1 L2 L3", ["Oslo"] * 6, ("name", "labels")),
+    ],
+)
+def test_a_new_table_shows_its_classes_before_its_codes(session, names, others, shown):
+    rows = [f"{it},{others[at]},{at**2}.5,0.{at},{at % 4}.5" for at, it in enumerate(names.split())]
+    tab = session("page=lab")
+    tab.tell("own", "file", "t.csv", "\n".join(["name,other,a,b,c", *rows]).encode())
+    assert (tab.bench.backdrops[0].label_column, tab.bench.display.views[0]) == shown
+    assert tab.bench.data.row_name(5) == names.split()[5]
 
 
 def test_rows_are_left_out_by_their_numbers(session):
