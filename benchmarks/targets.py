@@ -162,6 +162,8 @@ async def run_together(query: str, count: int = 100) -> None:
 async def run(chance: random.Random) -> None:
     """100 run the same page"""
     fixed = ["net=photo", "net=digits", "net=wine&views=planes,u-matrix"]
+    # Of the two costliest kinds that frame_costs.py finds.
+    fixed += ["net=color&views=planes,u-matrix", "net=digits&views=hits"]
     for query in [*(f"page=lab&{it}" for it in fixed), *map(drawn_page, [chance] * DRAWN_PAGES)]:
         await run_together(query)
 
