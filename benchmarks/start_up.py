@@ -13,7 +13,7 @@ from pathlib import Path
 from class_load import serving
 from tornado.httpclient import AsyncHTTPClient
 
-TURNS = 4
+TURNS = 10
 
 
 async def seconds(checkout: Path) -> float:

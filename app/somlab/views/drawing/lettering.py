@@ -54,7 +54,7 @@ class _Spot(NamedTuple):
     tie: _Place | None  # where a line from the stack's own place ends, if that is far
 
 
-@lru_cache(maxsize=16384)  # from frame to frame, words move among the same few spots
+@lru_cache(maxsize=4096)  # from frame to frame, words move among the same few spots
 def _spot(place: _Place, letters: int, lines: int, size: float, box: Box, nudge: int) -> _Spot:
     (x, y), (left, top, right, bottom), (across, down) = place, box, _NUDGES[nudge]
     grain, line = size * _GRAIN, size * _LINE_HEIGHT
