@@ -54,7 +54,7 @@ def test_zooming_parts_crowded_labels_and_leaves_the_wheel_to_the_page(bench):
     tab = bench("page=lab&seed=1")
     page = tab.page
     tab.upload_table("cities.csv", TABLE.encode())
-    tab.says("150 rows")
+    tab.says("150 rows, 3 features")
     tab.task("Watch")
     page.get_by_role("slider", name="Timeline").fill("2000")
     tab.wait_for_step(2000)

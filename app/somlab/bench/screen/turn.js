@@ -18,7 +18,11 @@ export class Turn {
   constructor(pane, turned, turnBack) {
     Object.assign(this, {pane, turned})
     this.hint = element("small", {hidden: true, title: "Or press Shift and an arrow key."}, "Drag to turn")
-    this.back = element("button", {className: "button inline", hidden: true, onclick: turnBack}, "Turn back")
+    this.back = element("button", {className: "button inline", hidden: true}, "Turn back")
+    this.back.onclick = () => {
+      this.#owed = [0, 0] // on a slow link, the rest of the drag would follow and turn it again
+      turnBack()
+    }
     this.el = element("span", {className: "turning"}, this.hint, this.back)
     const listen = (type, listener) => pane.surface.addEventListener(type, listener)
     listen("pointerdown", (event) => this.#press(event))
