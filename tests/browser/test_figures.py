@@ -146,3 +146,15 @@ def test_a_notebooks_figure_draws_and_tells_about_a_unit(browser):
     page.mouse.move(frame[0] + 48 * (column + 0.5), frame[1] + 48 * (row + 0.5), steps=3)
     expect(page.get_by_text("Wins 1 input. Animal: dove")).to_be_visible()
     page.close()
+
+
+def test_a_map_that_has_no_height_yet_waits_for_one(bench):
+    """As while its styles are on their way. Bokeh would warn of ranges that are no numbers."""
+    tab = bench("net=color&seed=1")
+    before = tab.pixels()
+    tab.maps.evaluate("it => it.style.cssText = 'height: 0; min-height: 0; flex: none'")
+    tab.press("Step")
+    tab.wait_for_step(1)
+    assert tab.glyphs()  # it waits for Bokeh to paint, and any warning fails the test
+    tab.maps.evaluate("it => it.style.cssText = ''")
+    tab.until(lambda: tab.pixels().std() > 30 and not np.array_equal(tab.pixels(), before))

@@ -176,7 +176,7 @@ export class Pane {
   }
 
   repaint() {
-    if (!this.scene || !this.size?.[0]) return
+    if (!this.scene || !this.size?.every(Boolean)) return // it is hidden, or its styles have yet to come
     const {scene, look, highlighted: {unit = null, inputs = []}} = this
     this.placement = fit(scene.box, this.size, this.zoom?.state)
     const {scale, pt} = this.placement
