@@ -1,8 +1,11 @@
 """What we use of Panel, Bokeh and Tornado beyond their public API. pyproject.toml bounds them."""
 
+import asyncio
+import gc
 import inspect
 import subprocess
 import sys
+import weakref
 
 import panel.io.document
 from bokeh.document import Document
@@ -59,6 +62,18 @@ def test_a_session_whose_page_another_process_served_gets_its_styles_from_this_o
     urls = [sheet.url for sheet in document.select({"type": ImportedStyleSheet})]
     assert any("loading.css" in url for url in urls)
     assert all(url.startswith("static/") for url in urls)
+
+
+def test_a_closed_tab_is_not_kept_alive_by_its_timer():
+    async def is_freed():
+        host = ServerHost(Document())
+        host.repeat(lambda: None, 60)
+        host.close()
+        reference, host = weakref.ref(host), None
+        gc.collect()
+        return reference() is None
+
+    assert asyncio.run(is_freed())
 
 
 def test_tornado_keeps_its_listeners_where_the_limit_on_sockets_expects_them():

@@ -1,6 +1,5 @@
 """Taking a history to a far step: a piece at a time, and in a worker where that pays."""
 
-import math
 from collections.abc import Callable
 from concurrent.futures import Future
 from functools import partial
@@ -77,7 +76,7 @@ def extended(run: Run, yardstick: Yardstick, trail: Trail, goal: int) -> Trail:
     history.move(goal, began + WORKER_SECONDS)
     # A rewind takes a turn anyway, so checkpoints closer than that are not worth sending back.
     new = [step for step in history.checkpoints if step > trail.step]
-    turns = math.ceil((perf_counter() - began) / TURN_SECONDS)
+    turns = 1 + int((perf_counter() - began) / TURN_SECONDS)
     for step in {*new} - {*new[:: -(len(new) // turns + 1)]}:
         del history.checkpoints[step]
     if trail.step:  # or the end of every piece would stay, past the limit on checkpoints

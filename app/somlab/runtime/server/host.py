@@ -64,6 +64,7 @@ class ServerHost(Host):
     def __init__(self, document: Document) -> None:
         self._document, self._loop = document, IOLoop.current()
         self._tickets: WeakSet[Ticket] = WeakSet()
+        self._timers: WeakSet[PeriodicCallback] = WeakSet()
         self._open = True
         # Bokeh's own way back gets a new session, which the page's models know nothing of.
         document.config.reconnect_session = False
@@ -93,6 +94,7 @@ class ServerHost(Host):
         """Unlike Bokeh's, this timer keeps its beat, so a late turn does not delay all the rest."""
         timer = PeriodicCallback(partial(self._queue_up, callback, "frames"), 1000 * seconds)
         timer.start()
+        self._timers.add(timer)
         return timer.stop
 
     async def _queue_up(self, callback: Callback, turn: Turn) -> None:
@@ -130,5 +132,7 @@ class ServerHost(Host):
 
     def close(self) -> None:
         self._open = False
+        for timer in self._timers:
+            timer.stop()
         for ticket in self._tickets:
             ticket.cancel()
