@@ -20,7 +20,6 @@ _NO_TIES = segments(np.empty((0, 2)), np.empty((0, 2)), INK, 1.5)
 _Place = tuple[float, float]
 
 
-@lru_cache(maxsize=4096)
 def shortened(word: str, letters: int = _LONGEST_WORD, tail: int = 0) -> str:
     """`tail` letters of the end are kept, for words that differ only there."""
     word = " ".join(word.split())
