@@ -4,11 +4,11 @@ A frame is three steps (one epoch of k-means), the view beside the data's usual 
 share of a message. The costliest pages are the ones to try with `targets.py`.
 """
 
+import statistics
 import time
 from collections.abc import Iterator
 
 import deflate
-import numpy as np
 import timing
 
 from somcore import Refusal
@@ -68,6 +68,6 @@ if __name__ == "__main__":
     crowd = [FrameBudget(PACER) for _ in range(CLASS)]
     PACER.running.update(crowd)
     costs = {query(bench): milliseconds(bench) for bench in benches()}
-    print(f"{len(costs)} pages; the median is {np.median([*costs.values()]):.2f} ms")
+    print(f"{len(costs)} pages; the median is {statistics.median(costs.values()):.2f} ms")
     costliest = sorted(costs, key=costs.__getitem__, reverse=True)[:LISTED]
     timing.print_table(["Page", "ms a frame"], ([it, f"{costs[it]:.2f}"] for it in costliest))
