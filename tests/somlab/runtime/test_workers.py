@@ -43,10 +43,21 @@ def test_a_small_job_passes_large_ones_which_end_when_canceled(submit):
     endless = [submit(exec, FOREVER, LARGE)[0] for _ in range(4)]
     _, fifth = submit(eval, "len(ballast)", LARGE)
     assert submit(pow, 2, 10)[1]() == 1024
-    assert [ticket.ahead for ticket in endless] == [0, 0, 2, 3]
+    # The queues are the process's, so another test's canceled job may still be ending.
+    until(lambda: [ticket.ahead for ticket in endless] == [0, 0, 2, 3])
     for ticket in endless:
         ticket.cancel()
     assert fifth() == 2_000_000
+
+
+def test_a_job_with_a_free_worker_is_told_of_none_ahead(submit):
+    for _ in range(5):
+        first, first_result = submit(len, LARGE)
+        first_result()
+        until(lambda queue=first.queue: not queue.busy)
+        jobs = [submit(len, LARGE) for _ in range(2)]
+        assert [ticket.ahead for ticket, _ in jobs] == [0, 0]
+        assert [result() for _, result in jobs] == [1, 1]
 
 
 def test_a_closed_tabs_jobs_end(submit):

@@ -32,10 +32,7 @@ class Job(Ticket):
 
     @property
     def ahead(self) -> int:  # type: ignore[override]
-        waiting = list(self.queue.waiting) if self.queue else []
-        if not self.queue or self not in waiting:
-            return 0
-        return waiting.index(self) + self.queue.busy
+        return self.queue.ahead_of(self) if self.queue else 0
 
     def finish(self, result: Any, error: Exception | None) -> None:
         future: Future = Future()
@@ -76,6 +73,14 @@ class _Queue:
     def remove(self, job: Job) -> None:
         with self._changed:
             self.waiting = [other for other in self.waiting if other is not job]
+
+    def ahead_of(self, job: Job) -> int:
+        with self._changed:
+            if job not in self.waiting:
+                return 0
+            ahead = self.waiting.index(job) + self.busy
+            # A job waits for no other if a worker is free for it, and has only yet to wake.
+            return ahead if ahead >= self._width else 0
 
     def _next(self) -> Job | None:
         with self._changed:
