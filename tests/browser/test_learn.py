@@ -184,7 +184,8 @@ def test_a_link_follows_the_run_without_history_and_opens_the_same_picture(bench
 
 
 def test_a_long_replay_shows_progress_and_can_be_cancelled(bench):
-    tab = bench("step=1000000&metric=manhattan&learning_factor=%3Cb%3Ebold")
+    slow = "page=lab&net=color&method=neural-gas&units=1600"  # it must outlast the clicks
+    tab = bench(f"{slow}&step=1000000&learning_factor=%3Cb%3Ebold")
     tab.says("not '<b>bold'")
     expect(tab.page.get_by_role("progressbar", name="Replay")).to_be_visible()
     tab.press("Cancel")
@@ -210,11 +211,11 @@ def test_a_cooled_map_follows_the_finger_and_dragging_back_restores_it(bench):
     tab.page.mouse.down()
     tab.page.mouse.move(box["x"], box["y"] + 12, steps=8)
     tab.until(lambda: "distance_factor=0&" in tab.page.url)  # the button is still down
-    assert roughness(tab, 40) > 60
+    tab.until(lambda: roughness(tab, 40) > 60)  # the address does not wait for the replay
     tab.page.mouse.up()
     slider.fill(stop)
     tab.until(lambda: "distance_factor=19.5&" in tab.page.url)
-    assert np.array_equal(cells(tab), before)
+    tab.until(lambda: np.array_equal(cells(tab), before))
 
 
 def test_a_tablet_shows_the_timeline_and_a_phone_has_no_empty_band_under_it(bench):

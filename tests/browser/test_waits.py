@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 
 def test_a_long_job_is_shown_and_can_be_canceled(visit):
-    page = visit("page=worksheet")
+    page = visit("page=worksheet&level=hard&seed=1")  # its key must outlast the clicks
     page.get_by_role("button", name="Save & print").click()
     page.get_by_label("Each starts a new page").fill("1000")
     page.get_by_role("button", name="Answer key").click()

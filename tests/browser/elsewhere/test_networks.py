@@ -108,9 +108,7 @@ def test_both_sides_notice_a_silent_link_and_an_idle_one_stays(bench, relayed):
     idle, tab = bench(url=server.url), bench("net=space&seed=2&step=50", url=relay.url)
     tab.wait_for_step(50)
     relay.linked.clear()
-    expect(tab.page.get_by_text("The connection to the server was lost")).to_be_visible(
-        timeout=15_000
-    )
+    tab.says("The connection to the server was lost")
     tab.until(lambda: "WebSocket connection closed" in server.log.read_text())
     relay.linked.set()
     tab.says("The connection is back")
