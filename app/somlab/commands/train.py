@@ -113,7 +113,8 @@ def _run(options: Namespace) -> None:
         repainted = repainting.repaint(som, data, given.pixels)
         summary["psnr"] = repainted.psnr if repainted.psnr < math.inf else None  # JSON has no ∞
         files[_REPAINTED] = repainted.png() if options.out else b""
-    kept = saved.SavedRun((replace(training, waits_at=None),), som.step, new_rows=new)
+    display = {"label": label} if label and label == preferred else {}
+    kept = saved.SavedRun((replace(training, waits_at=None),), som.step, display, new_rows=new)
     more = _write(options, kept, som, groups, files) if options.out else []
     for note in more:
         say(note, sys.stderr)
@@ -209,7 +210,7 @@ def _write(
         tables.codebook_csv(data, som, groups),
         tables.codebook_cod(data, som),
         tables.rows_dat(data),
-        picture.run_png(training, som, options.clusters),
+        picture.run_png(training, som, options.clusters, kept.display.get("label", "")),
         packed,
     )
     out_folder.write(options.out, dict(zip(OUTPUTS, contents, strict=True)) | more)

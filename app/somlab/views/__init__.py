@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
+from somcore import scoring
 from somlab.views import cells, heat, means, names, photo, profiles, space, tallies, vectors
 from somlab.views.outliers import with_outliers
 from somlab.views.overlay import overlaid
@@ -67,6 +68,15 @@ def first_choice(backdrop: Backdrop, *others: Backdrop) -> tuple[str, ...]:
     named_rows = has_words and not backdrop.has_classes
     table = ("labels" if named_rows else "space", "u-matrix" if named_rows else "hits")
     return _FIRST_CHOICE.get(backdrop.data.kind, table)
+
+
+def classes_for_codes(backdrop: Backdrop) -> str:
+    """The column to show in place of codes such as A1, or "". A tour keeps its stops' codes."""
+    are_codes = all(any(map(str.isdigit, label)) for label in backdrop.labels)
+    if not are_codes or backdrop.has_classes or space.is_tour(backdrop):
+        return ""
+    column = scoring.class_column(backdrop.data)
+    return column if len(set(backdrop.data.labels.get(column, ())) - {""}) > 1 else ""
 
 
 def suited(display: Display, backdrops: Sequence[Backdrop], panes: int) -> Display:

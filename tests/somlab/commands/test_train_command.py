@@ -59,6 +59,24 @@ def test_the_saved_run_replays_to_the_codebook(capsys, tmp_path):
     assert Image.open(tmp_path / "map.png").format == "PNG"
 
 
+def test_the_picture_and_the_saved_run_keep_to_the_chosen_classes(capsys, tmp_path):
+    lines = [f"R{at},{'xy'[at % 2]},{'pqr'[at // 10]},{at}.5,{at % 7}.5" for at in range(30)]
+    (table := tmp_path / "t.csv").write_text("\n".join(["code,two,three,a,b", *lines]))
+
+    def colors(folder):
+        picture = Image.open(tmp_path / folder / "map.png").convert("RGB")
+        drawn = {color for _, color in picture.getcolors(10**6)}
+        return [it in drawn for it in ((0, 114, 178), (230, 159, 0), (0, 158, 115))]
+
+    train(capsys, table, "--out", tmp_path / "plain")
+    assert colors("plain") == [True, True, False]  # two classes, and not the codes
+    words = ("--held-out", 0.2, "--json")
+    _, first, _ = train(capsys, table, *words, "--label", "three", "--out", tmp_path / "chosen")
+    assert colors("chosen") == [True, True, True]
+    _, again, _ = train(capsys, tmp_path / "chosen" / "run.somrun", "--json")
+    assert json.loads(again)["test"] == json.loads(first)["test"]
+
+
 def test_a_terminal_shows_the_notes_and_then_the_progress_bar(table):
     screen, terminal = pytest.importorskip("pty").openpty()  # of no size, as in a container
     command = [sys.executable, "-m", "somlab", "train", table, "--steps", "10"]

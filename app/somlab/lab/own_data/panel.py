@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import param
 
-from somcore import Refusal, scoring, tables
+from somcore import Refusal, tables
 from somcore.data import Dataset, photos
 from somcore.helpers import limits
 from somlab import views
@@ -23,7 +23,6 @@ from somlab.runtime.static import STATIC_URL
 from somlab.templating import render
 from somlab.ui.html import Actions, Html
 from somlab.ui.tab import Tab
-from somlab.views.space import is_tour
 
 
 class OwnData(param.Parameterized):
@@ -292,21 +291,13 @@ class OwnData(param.Parameterized):
                 bench.restart(data)  # the lattice and the factors may have been chosen with care
             else:
                 bench.open_data(links.OWN, data, tables.suggest_settings(data), upload.file.id)
-                self._show_classes_before_codes()
+                if label := views.classes_for_codes(bench.backdrops[0]):
+                    bench.show(label=label, views=())
         except Exception:
             self._usable = earlier
             raise
         self._attempt = None
         self.uploads.keep(upload)
-
-    def _show_classes_before_codes(self) -> None:
-        """On a map, a class says more than a code such as A1. A tour keeps its stops' codes."""
-        bench, backdrop = self._bench, self._bench.backdrops[0]
-        are_codes = all(any(map(str.isdigit, label)) for label in backdrop.labels)
-        if are_codes and not (backdrop.has_classes or is_tour(backdrop)):
-            column = scoring.class_column(bench.data)
-            if len(set(bench.data.labels.get(column, ())) - {""}) > 1:
-                bench.show(label=column, views=())
 
     def _relabel(self, data: Dataset) -> None:
         """Names get the views that show them, unless the user has chosen views."""

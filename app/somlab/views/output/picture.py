@@ -30,8 +30,10 @@ def small_png(snapshot: Snapshot, names: tuple[str, ...]) -> bytes:
     return buffer.getvalue()
 
 
-def run_png(run: Run, som: Map, clusters: int = 0) -> bytes:
-    """The views that suit the data best."""
-    backdrop = Backdrop(run.data, som.lattice, sample_rows(run), Display(clusters=clusters))
+def run_png(run: Run, som: Map, clusters: int = 0, label: str = "") -> bytes:
+    """The views that suit the data best. Without `label`, the labels are those of a new upload."""
+    backdrop = Backdrop(run.data, som.lattice, sample_rows(run))
+    label = label or views.classes_for_codes(backdrop)
+    backdrop = replace(backdrop, display=Display(label=label, clusters=clusters))
     heading = f"{wording.about([run])} Step {som.step:,}. {backdrop.sample_note}"
     return png(Snapshot(backdrop, som), views.first_choice(backdrop), heading)
