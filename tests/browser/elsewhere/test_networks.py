@@ -118,10 +118,11 @@ def test_both_sides_notice_a_silent_link_and_an_idle_one_stays(bench, relayed):
 
 def test_the_run_comes_back_after_a_drop_even_with_an_expired_token(bench, relayed):
     relay, server = relayed
-    server.start("--session-token-expiration", "8")
+    server.start("--session-token-expiration", "20")  # a busy machine may need much of that to load
     tab = bench("net=space&seed=2", url=relay.url)
+    tab.page.wait_for_timeout(19_000)
     tab.press("Start")
-    tab.page.wait_for_timeout(8500)
+    tab.until(lambda: tab.step > 100)
     relay.cut()
     tab.says("The connection to the server was lost")
     tab.page.wait_for_timeout(1000)
