@@ -4,7 +4,7 @@ import math
 import warnings
 from collections import Counter, defaultdict
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -34,24 +34,26 @@ def map_of(model: Model) -> Map:
 def transformed(model: Model, data: Data) -> Data:
     """The data as a pipeline's earlier steps hand it to the map."""
     for step in unwrap(model)[1]:
+        learned = list(getattr(step, "feature_names_in_", ()))
+        if learned and set(learned) <= set(getattr(data, "columns", ())):
+            data = cast(Any, data)[learned]  # a DataFrame may also hold labels
         data = step.transform(np.asarray(data.values) if isinstance(data, Dataset) else data)
     return data
 
 
 def map_and_rows(model: Model, data: Data) -> tuple[Map, Floats]:
     """The map, and the data as the inputs that it takes."""
-    if not isinstance(model, Map):
-        som = map_of(model)
-        return som, som.checked(transformed(model, data))
-    rows, space = model.checked(data), model.space
+    som = map_of(model)
+    rows, space = som.checked(transformed(model, data)), som.space
     # Only an estimator's map has bounds without a scale, and it cannot know of steps before it.
-    if space and space.bounds and not space.scale and space.is_far(rows):
+    is_bare = space and space.bounds and not space.scale and not unwrap(model)[1]
+    if space and is_bare and space.is_far(rows):
         warnings.warn(
             "These rows lie far outside those that the map learned. If it is part of a pipeline, "
             "give the pipeline in its place, so that the earlier steps are applied.",
             stacklevel=3,
         )
-    return model, rows
+    return som, rows
 
 
 def winners(som: Model, data: Data) -> Indices:

@@ -56,15 +56,14 @@ class InputSpace:
 
     def _check_scaled(self, scale: Scaling, rows: Floats) -> None:
         """Arithmetic keeps the mark of scaled values, even if it undoes their scaling."""
-        if (
-            len(rows) > 1
-            and self.is_far(rows)
-            and self._overshoot(scale.apply(rows)) < _JUST_OUTSIDE
-        ):
-            raise Refusal(
+        if self.is_far(rows) and self._overshoot(scale.apply(rows)) < _JUST_OUTSIDE:
+            doubt = (
                 "These rows were worked out from scaled ones, but seem to be in the table's own "
                 "units. If they are, give numpy.asarray(rows)."
             )
+            if len(rows) > 1:
+                raise Refusal(doubt)
+            warnings.warn(doubt, stacklevel=5)  # a single row may well be an outlier
 
     def is_far(self, rows: Floats) -> bool:
         """Whether these inputs lie far outside the ones that the map learned."""

@@ -123,3 +123,16 @@ def test_a_png_is_not_written_under_another_formats_name(tmp_path):
     with pytest.raises(Refusal, match=r"\.png, not \.svg"):
         somlab.save_png(tmp_path / "x.svg", Map(Parameters((2, 2), 1)), [0, 1])
     assert not list(tmp_path.iterdir())
+
+
+def test_a_pipeline_takes_its_columns_from_a_frame_that_also_has_labels():
+    wine = load_wine(as_frame=True)
+    pipeline = make_pipeline(StandardScaler(), SelfOrganizingMap(random_state=0)).fit(wine.data)
+    figures = (
+        somlab.plot(pipeline, wine.frame, "classes", labels="target"),
+        somlab.plot(pipeline, wine.data, "classes", labels=wine.target),
+    )
+    ours, theirs = (it.select_one({"name": "units"}).data_source.data for it in figures)
+    assert all(np.array_equal(ours[name], theirs[name]) for name in theirs)
+    with pytest.warns(UserWarning, match="part of a pipeline"):
+        somlab.plot(pipeline[-1], wine.data.to_numpy())

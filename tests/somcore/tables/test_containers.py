@@ -178,6 +178,8 @@ def test_equal_numbers_give_equal_winners(name):
     assert_array_equal(winners(som, data.inputs * 1.0), nearest)
     with pytest.raises(Refusal, match="worked out from scaled ones"):
         winners(som, data.inputs * data.scale.spread + data.scale.offset)
+    with pytest.warns(UserWarning, match="worked out from scaled ones"):
+        som.winner(data.inputs[0] * data.scale.spread + data.scale.offset)
     assert som.winner(som.neuron((3, 1))) == som.winner(som.neurons[3, 1]) == (3, 1)
 
 
