@@ -20,6 +20,17 @@ from somcore.helpers.randomness import Stream, generator
 KINDS = ("table", "colors", "points", "attributes", "pictures")
 
 
+@dataclass(frozen=True)
+class Conventions:
+    """How a file writes its numbers. All but `units` are the user's `Choices` of those names."""
+
+    decimal: str | None = None
+    percent: str | None = None
+    transpose: bool | None = None
+    row_width: int | None = None
+    units: Mapping[str, str] = field(default_factory=dict)  # column → such as kg or $
+
+
 @dataclass(frozen=True, eq=False)
 class FileLayout:
     """Where a data set stood in its file, and what a second file is expected to share with it."""
@@ -29,6 +40,7 @@ class FileLayout:
     missing_codes: tuple[str, ...] = ()  # each CODE or COLUMN=CODE
     #: The columns of labels that hold numbers, as the file's decimal mark and codes have them.
     label_values: Mapping[str, Floats] | None = None
+    conventions: Conventions = field(default_factory=Conventions)
 
 
 @dataclass(frozen=True, eq=False)

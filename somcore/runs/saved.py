@@ -11,7 +11,7 @@ import numpy as np
 
 from somcore import checks
 from somcore.checks import Refusal
-from somcore.data.dataset import Dataset, FileLayout
+from somcore.data.dataset import Conventions, Dataset, FileLayout
 from somcore.helpers import limits
 from somcore.runs.edits import Edit
 from somcore.runs.floors import lifted_to_floor
@@ -98,7 +98,7 @@ def _layout_parts(data: Dataset) -> dict[str, Any]:
         for name, values in data.label_values.items()
     }
     parts = {"row_numbers": data.row_numbers.tolist(), "label_values": numbers}
-    return {"layout": vars(data.layout) | parts}
+    return {"layout": vars(data.layout) | parts | {"conventions": vars(data.layout.conventions)}}
 
 
 def unpack(content: bytes) -> SavedRun:
@@ -139,7 +139,10 @@ def _layout(about: dict[str, Any]) -> FileLayout | None:
     values = parts.get("label_values")
     if values is not None:
         values = {str(name): np.array(it, float) for name, it in values.items()}
-    return FileLayout(np.array(numbers), columns, codes, values)
+    written = parts.get("conventions", {})
+    units = {name: str(unit) for name, unit in written.get("units", {}).items()}
+    conventions = Conventions(**written | {"units": units})
+    return FileLayout(np.array(numbers), columns, codes, values, conventions)
 
 
 def _saved_run(description: dict[str, Any], archive: zipfile.ZipFile) -> SavedRun:

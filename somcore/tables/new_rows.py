@@ -32,7 +32,15 @@ def read_like(
 
     `labels` are further files that label its rows.
     """
-    choices = choices.changed(missing_code=data.layout.missing_codes if data.layout else ())
+    if layout := data.layout:
+        first = layout.conventions
+        choices = choices.changed(
+            missing_code=layout.missing_codes,
+            decimal=choices.decimal or first.decimal,
+            percent=choices.percent or first.percent,
+            transpose=first.transpose if choices.transpose is None else choices.transpose,
+            row_width=choices.row_width or first.row_width,
+        )
     table = read_table(content, name, choices, [*labels], limited, first=FirstFile(data))
     if len(table.sheets) < 2 or table.questions:
         return table

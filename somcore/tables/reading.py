@@ -11,7 +11,7 @@ from pathlib import PurePath
 import numpy as np
 
 from somcore.checks import Refusal, shown
-from somcore.data.dataset import Dataset, FileLayout
+from somcore.data.dataset import Conventions, Dataset, FileLayout
 from somcore.helpers import limits
 from somcore.tables.cells.delimited import read_delimited
 from somcore.tables.cells.formats import read_declared
@@ -22,6 +22,7 @@ from somcore.tables.cells.raw_table import MOST_CELLS, SAMPLE_SIZE, RawTable, Ro
 from somcore.tables.choices import Choices, codes_of, column_of
 from somcore.tables.columns import features
 from somcore.tables.columns.column import PREVIEW_ROWS, ColumnDraft, finished
+from somcore.tables.columns.doubts import may_name_rows
 from somcore.tables.columns.matching import FirstFile, note_spellings
 from somcore.tables.columns.roles import assign_roles
 from somcore.tables.columns.values import draft_columns, drafts_of, read_values
@@ -76,6 +77,7 @@ def read_table(
     read_values(drafts, raw, choices)
     if first:
         first.assign_roles(drafts, raw)
+        first.compare_units(drafts, raw)
     else:
         assign_roles(drafts, raw, choices)
     files = [labels] if isinstance(labels, tuple) else labels or []
@@ -103,7 +105,8 @@ def table_of(data: Dataset, name: str, choices: Choices, labels: Sequence[LabelF
     table = _with_columns(Table(name), drafts, attached, raw, choices, limited=False)
     if table.layout and data.layout:
         codes = (*data.layout.missing_codes, *table.layout.missing_codes)
-        table = replace(table, layout=FileLayout(table.row_numbers, data.layout.columns, codes))
+        layout = replace(data.layout, row_numbers=table.row_numbers, missing_codes=codes)
+        table = replace(table, layout=replace(layout, label_values=None))
     if tuple(column.name for column in table.features()) == data.features:
         distance = data.tour_distance
         if not isinstance(distance, str):
@@ -163,7 +166,7 @@ def _rows(raw: RawTable, choices: Choices, limited: bool, labeled: RawTable | No
 
     if raw.names is None:
         pattern, header = RowPattern(raw.rows, codes_of(choices.missing_code)), choices.header
-        if labeled and not pattern.values(raw.rows[-1]):  # nothing else marks a header of words
+        if labeled and label_files.hides_header(raw, pattern):
             header = label_files.has_header(raw, labeled)
         take_header(raw, pattern, header)
         _check_for_rows(raw)
@@ -221,6 +224,10 @@ def _with_columns(
         for column in {column_of(it) for it in choices.missing_code} - {"", *names}:
             raw.note(f"There is no column {shown(column)} for a missing code to apply to.")
     codes = (*choices.missing_code, *(code for draft in own for code in draft.dropped_codes))
+    units = {draft.name: draft.unit for draft in used if draft.unit}
+    written = Conventions(
+        choices.decimal, choices.percent, choices.transpose, choices.row_width, units
+    )
     coordinates = is_learned and features.are_coordinates(used, raw)
     pixels = features.are_pixels(used)
     return replace(
@@ -231,7 +238,7 @@ def _with_columns(
         pixels=pixels,
         coordinates=coordinates,
         tour_distance=tour_distance(raw, rows),
-        layout=FileLayout(np.array(raw.lines)[rows], names, codes),
+        layout=FileLayout(np.array(raw.lines)[rows], names, codes, conventions=written),
     )
 
 
@@ -253,7 +260,8 @@ def _attached(
             headings = _rows(raw, choices, limited, labeled)
             if raw.questions:
                 raise Refusal(raw.questions[0].text)
-            headings = label_files.match_keys(raw, headings, labeled)
+            ids = {draft.position: draft.heading for draft in own if may_name_rows(draft)}
+            headings = label_files.match_keys(raw, headings, labeled, ids)
         except Refusal as error:
             raise Refusal(f"Labels in {shown(name)}: {error}") from None
         label_files.line_up(raw, labeled, name, has_header=any(headings))

@@ -30,6 +30,7 @@ class ColumnDraft:
     values: Floats = field(default_factory=lambda: np.empty(0))  # NaN where a cell holds none
     strays: list[int] = field(default_factory=list)  # the rows that hold a word instead
     kind: str = "text"  # or "numbers", "truths" or "empty"
+    unit: str = ""  # such as kg or $, if its numbers have just one
     role: str = "label"
     reason: str = ""
     categories: tuple[str, ...] = ()  # if it holds a few different texts

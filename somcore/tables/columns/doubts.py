@@ -18,7 +18,8 @@ _WELL_EXPLAINED = 0.6  # the share of a measurement's variance that lies between
 # Values cannot tell a postal code from an income, or a count from a class. There the name does.
 _CODE_NAME = re.compile(r"(?i)(?<![a-z])(zip|plz|postal|phone)(?![a-z])|code$")
 _AMOUNT_NAME = re.compile(
-    r"(?i)(?<![a-z])(n|num|number|count|age|rating|score|children|income|salary|price|population)"
+    r"(?i)(?:(?<![a-z])|(?-i:(?<=[a-z])(?=[A-Z])))"  # a word may begin as in SalePrice
+    r"(n|num|number|count|age|rating|score|children|income|salary|price|population)"
     r"(?![a-z])|[a-z]{2}[^siu\W\d](?<!ie)s$"  # or a plural, such as rooms
 )
 _EMPTY_NAME = re.compile(r"(?i)[a-z]{0,2}|(v|x|col|column|var|field)[ _.]?\d+")
@@ -31,6 +32,11 @@ def are_whole(values: Floats) -> bool:
 
 def counts_up(values: Floats, shortest: int = 3) -> bool:
     return len(values) >= shortest and bool((np.diff(values) == 1).all())
+
+
+def may_name_rows(draft: ColumnDraft) -> bool:
+    """Whether another file could refer to the rows by this column."""
+    return draft.role != "feature" or (draft.kind == "numbers" and are_whole(draft.known))
 
 
 def may_be_id(draft: ColumnDraft, is_first: bool) -> bool:

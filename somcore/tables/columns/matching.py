@@ -8,7 +8,7 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from somcore import scoring
-from somcore.checks import counted, shown
+from somcore.checks import Refusal, counted, shown
 from somcore.data import Dataset
 from somcore.tables.cells import numbers
 from somcore.tables.cells.raw_table import SAMPLE_SIZE, RawTable, Row
@@ -18,6 +18,8 @@ from somcore.tables.remarks import some
 
 _NUMBERED = re.compile(r"column \d+")
 _WHOLE = re.compile(r"([-+]?\d+)[.,]0*")
+# Among fewer rows, most of the new ones may lie outside the learned ones by chance.
+_FEWEST_NEW, _FEWEST_LEARNED = 5, 20
 
 
 class FirstFile:
@@ -105,6 +107,26 @@ class FirstFile:
                 draft.role, draft.strays = "feature", []
             elif draft.name in self._data.features and (draft.known.size or not draft.strays):
                 draft.role = "feature"
+
+    def compare_units(self, drafts: list[ColumnDraft], raw: RawTable) -> None:
+        """Refuse another unit, and point out numbers that seem to have one."""
+        units = self._data.layout.conventions.units if self._data.layout else {}
+        apart = []
+        for draft in drafts:
+            unit, new, learned = units.get(draft.name, ""), draft.known, draft.learned
+            if draft.unit and unit and draft.unit.casefold() != unit.casefold():
+                raise Refusal(
+                    f"{shown(draft.name)} is in {shown(draft.unit)}, but the map learned it in "
+                    f"{shown(unit)}. Convert the numbers."
+                )
+            are_enough = len(new) >= _FEWEST_NEW and len(learned) >= _FEWEST_LEARNED
+            if are_enough and not learned.min() <= np.median(new) <= learned.max():
+                apart.append(f"{shown(draft.name)} ({learned.min():g} to {learned.max():g})")
+        if apart:
+            raw.note(
+                f"Most rows lie outside the values that the map learned in {some(apart)}. "
+                "Check that both files use the same units."
+            )
 
     def _code_categories(self, draft: ColumnDraft, raw: RawTable) -> None:
         draft.role, draft.categories = "feature", tuple(self._categories[draft.name])

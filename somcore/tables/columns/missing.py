@@ -1,6 +1,8 @@
 """Numbers that stand for "missing", such as -9999 or a 99 among ratings."""
 
 import re
+from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 
@@ -15,8 +17,10 @@ _USUAL_CODES = [*_NINES, *(-code for code in _NINES), -99, -99.9, -99.99]
 _FAR = 10  # times the column's largest value
 _FEWEST_ROWS = 5  # among fewer, any value lies apart
 _WIDE_GAP = 3  # times the range of the other values
-# Nines, or the ends of the whole numbers that a machine stores.
-_LIKE_A_CODE = re.compile(r"-9|-?9+[79](\.9+)?|-?(3276[78]|65535|214748364[78])")
+_MOST_AT_ONE_END = 4
+_NEGATIVE_CODES = (-1, -7, -8, -9)
+# A survey's, such as 99, 98 and 77, or the ends of the whole numbers that a machine stores.
+_LIKE_A_CODE = re.compile(r"-[789]|-?(9+[6-9](\.9+)?|77+|88+|3276[78]|65535|214748364[78])")
 _HUGE = 1e20  # as netCDF's and GIS programs' fill values are
 
 
@@ -67,24 +71,36 @@ def _is_real(code: float, draft: ColumnDraft, choices: Choices) -> bool:
 
 
 def _suspects(values: Floats) -> list[float]:
-    """Each end is judged without the other, since a column may have a code at both."""
+    """Each end is judged without the other, since a column may have codes at both."""
     if not values.size:
         return []
-    ends = [float(values.min()), float(values.max())]
+    ends = [_outermost(values, np.min), _outermost(values, np.max)]
     found = []
-    for end, other in (ends, ends[::-1]):
-        rest = values[values != end]
-        count = len(values) - len(rest)
-        if _is_like_a_code(other):
+    for codes, opposite in (ends, ends[::-1]):
+        rest = values
+        for other in filter(_is_like_a_code, opposite):
             rest = rest[rest != other]
-        if len(rest) > 2 and _stands_apart(end, count, rest):
-            found.append(end)
+        for depth, code in enumerate(codes, 1):
+            count, rest = np.count_nonzero(values == code), rest[rest != code]
+            if len(rest) > 2 and _stands_apart(code, int(count), rest):
+                found += [it for it in codes[:depth] if it not in found]
+    return found
+
+
+def _outermost(values: Floats, end: Callable[[Floats], Any]) -> list[float]:
+    """The value at that end. A code may have more beside it, as 98 stands beside 99."""
+    found = [float(end(values))]
+    while _is_like_a_code(found[-1]) and len(found) < _MOST_AT_ONE_END:
+        values = values[values != found[-1]]
+        if not values.size or not (_is_like_a_code(value := float(end(values))) or value == -1):
+            break
+        found.append(value)
     return found
 
 
 def _stands_apart(end: float, count: int, rest: Floats) -> bool:
     low, high = float(rest.min()), float(rest.max())
-    if end in (-1, -9) and low > 0 and (count > 1 or not (rest % 1).any()):
+    if end in _NEGATIVE_CODES and low > 0 and (count > 1 or not (rest % 1).any()):
         return len(np.unique(rest)) > 2  # fewer would be classes such as -1 and 1
     if low == high or max(low - end, end - high) <= _WIDE_GAP * (high - low):
         return False

@@ -155,6 +155,7 @@ def _without_units(cells: Cells) -> tuple[Cells, set[str]]:
 def _weigh_units(draft: ColumnDraft, units: set[str], choices: Choices) -> None:
     """One unit changes nothing. Numbers in several cannot be compared."""
     name = shown(draft.name)
+    draft.unit = min(units) if len(units) == 1 else ""
     if "%" in units:
         _weigh_percents(draft, choices.percent)
     if len(units) > 1 and draft.name not in choices.roles:

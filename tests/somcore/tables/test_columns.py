@@ -151,3 +151,27 @@ def test_histograms_count_every_known_cell():
     ).columns
     assert (rating.histogram, kind.histogram) == ((2, 1, 0, 1), (3, 1))
     assert {at: n for at, n in enumerate(mass.histogram) if n} == {0: 2, 8: 1, 15: 2}
+
+
+@pytest.mark.parametrize(
+    ("values", "codes"),
+    [
+        (range(1, 6), [98, 99]),
+        (range(1, 6), [77, 88, 99]),
+        (range(1, 6), [-9, -8, -1]),
+        (range(18, 99), [998, 999]),
+        (range(18, 100), []),
+    ],
+)
+def test_codes_for_missing_that_lie_side_by_side_are_each_asked_about(values, codes):
+    column = np.random.default_rng(0).permutation([*values, *values, *values, *codes])
+    text, choices = as_csv(a=np.sqrt(range(len(column))), q=column, b=column % 7 / 8), Choices()
+    while questions := read(text, choices).questions:  # one at a time, as in the page
+        choices = choices.changed(**questions[-1].readings[0].change)
+    read_back = read(text, choices).dataset().columns(["q"])
+    assert sorted(column[np.isnan(read_back[:, 0])]) == sorted(codes)
+
+
+def test_an_amount_is_known_within_a_joined_name():
+    prices = np.random.default_rng(0).integers(100_000, 999_999, 30)
+    assert not read(as_csv(a=np.sqrt(range(30)), SalePrice=prices, b=prices % 7 / 8)).questions

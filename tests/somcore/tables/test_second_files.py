@@ -146,3 +146,52 @@ def test_a_class_that_the_first_file_spells_in_two_ways_is_named():
     mixed, clean = (read(it).table.remarks for it in (text.replace("east", "EAST", 1), text))
     (note,) = {it.text for it in mixed} - {it.text for it in clean}
     assert note == "In 'region', these count as different classes: 'EAST' and 'east'."
+
+
+@pytest.mark.parametrize(
+    ("first", "choices", "second", "row"),
+    [
+        ("a,b\n1.500,2\n2.500,3\n", {"decimal": ","}, "a,b\n3.082,1\n", [3082, 1]),
+        ("a,b\n10%,2\n20%,3\n", {"percent": "fraction"}, "a,b\n15%,1\n", [0.15, 1]),
+        ("a,1.5,2,7\nb,4,3.5,9\n", {"transpose": True}, "a,6.5,1\nb,8,2\n", [6.5, 8]),
+        ("1.5 2 7 4 3.5 9\n", {"row_width": 2}, "6.5 8 1 2\n", [6.5, 8]),
+    ],
+)
+def test_a_saved_run_remembers_how_its_numbers_are_written(first, choices, second, row):
+    data = read(packed(read(first, **choices).data), scaling="range").data
+    assert read(second, like=data).data.values[0].tolist() == row
+
+
+def test_a_second_file_in_other_units_is_refused_or_pointed_out():
+    def table(unit, factor=1):
+        return "mass,b\n" + "".join(
+            f"{factor * (50 + at % 9):g}{unit},0.{at}\n" for at in range(25)
+        )
+
+    data = read(packed(read(table(" kg")).data)).data
+    with pytest.raises(Refusal, match="'mass' is in 'lb', but the map learned it in 'kg'"):
+        read(table(" lb", 2.2), like=data)
+    for factor, is_noted in ((1, False), (1000, True)):
+        notes = " ".join(read(table("", factor), like=data).table.notes)
+        assert ("'mass' (50 to 58). Check" in notes) == is_noted
+
+
+@pytest.mark.parametrize(
+    ("heading", "labels"),
+    [
+        ("id", "ID,kind\n3,c\n1,a\n2,b\n"),
+        ("id", "kind,id\nd,4\nc,003\nb,2.0\na,1\n"),
+        ("", ",kind\n2,b\n3,c\n1,a\n"),  # as pandas writes its index
+    ],
+)
+def test_labels_follow_the_ids_that_both_files_have(heading, labels):
+    data = read(f"{heading},x1,x2\n1,0.5,7.5\n2,1.5,3.5\n3,4.5,1.5\n", [labels]).data
+    assert (data.labels["kind"], len(data.labels)) == (("a", "b", "c"), 2)
+
+
+def test_labels_by_name_or_with_an_index_of_their_own():
+    table = "name,a,b\nAl,0.5,7.5\nBo,1.5,3.5\nCy,4.5,1.5\n"
+    for labels in ("name,kind\ncy,c\nAl,a\nBo,b\n", ",kind\n0,a\n1,b\n2,c\n"):
+        assert read(table, [labels]).data.labels["kind"] == ("a", "b", "c")
+    with pytest.raises(Refusal, match="no label for the key 'bo', in row 3"):
+        read(table, ["name,kind\nCy,c\nAl,a\nDi,d\n"])

@@ -100,8 +100,8 @@ class SecondFile:
         kept, data = self.kept, self._bench.data
         of_course = folder.current().runs.get(self._bench.source)
         given = of_course.new_rows if of_course and not kept else None
-        codes = data.layout and data.layout.missing_codes
-        wanted = (kept, data.features, tuple(data.labels), codes, given and self._bench.source)
+        rules = data.layout and (data.layout.missing_codes, data.layout.conventions)
+        wanted = (kept, data.features, tuple(data.labels), rules, given and self._bench.source)
         if wanted == self._wanted:
             return
         self._wanted = wanted
