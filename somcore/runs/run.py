@@ -77,6 +77,11 @@ class Run:
                 drags.setdefault(edit.step, []).append(edit.value)
         return drags
 
+    @property
+    def placed_units(self) -> tuple[Edit, ...]:
+        """The drags at step 0, which are part of the start."""
+        return tuple(edit for edit in self.edits if edit.name == DRAG and edit.step == 0)
+
     @cached_property
     def class_column(self) -> str:
         """The column of labels that the method learns from, or "" if it needs none."""

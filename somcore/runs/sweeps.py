@@ -23,9 +23,10 @@ SWEPT = [
 
 
 def varied(run: Run, setting: str, values: Sequence[Any]) -> list[Run]:
-    """The run from its start, once for each value."""
+    """The run from its start, once for each value. Placed units stay if the start does."""
     checks.one_of("setting", setting, SETTINGS)
-    return [Run(run.data, replace(run.settings, **{setting: value})) for value in values]
+    placed = run.placed_units if SETTINGS[setting].live else ()
+    return [Run(run.data, replace(run.settings, **{setting: it}), placed) for it in values]
 
 
 @dataclass(frozen=True)

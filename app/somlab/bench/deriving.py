@@ -4,10 +4,13 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from somcore import Refusal
 from somcore.data import Dataset
 from somcore.runs import SETTINGS, Run
 from somcore.runs.edits import DRAG, INPUT, Edit
+from somlab.views.snapshot import MOST_CLUSTERS
 
 
 class Moment(NamedTuple):
@@ -32,11 +35,6 @@ def without_chosen_inputs(run: Run, after: int = -1) -> Run:
     return run if kept == run.edits else replace(run, edits=kept)
 
 
-def placed_units(run: Run) -> tuple[Edit, ...]:
-    """The drags at step 0, which are part of the start."""
-    return tuple(edit for edit in run.edits if edit.name == DRAG and edit.step == 0)
-
-
 def begun_again(
     run: Run, step: int, changes: Mapping[str, Any], data: Dataset | None = None
 ) -> Run:
@@ -45,10 +43,24 @@ def begun_again(
     Units that were placed by hand stay, unless a change makes another start.
     """
     settings = replace(run.settings_at(run.step_at(step)), **changes)
-    has_same_start = data is None and all(SETTINGS[name].live for name in changes)
-    return Run(
-        run.data if data is None else data, settings, placed_units(run) if has_same_start else ()
-    )
+    data = run.data if data is None else data
+    has_same_space = (data.features, data.scaling) == (run.data.features, run.data.scaling)
+    if not (has_same_space and all(SETTINGS[name].live for name in changes)):
+        return Run(data, settings)
+    if data is run.data:
+        return Run(data, settings, run.placed_units)
+    # Other rows have another scale, and the units keep their places in the table's own units.
+    drags = [edit.value for edit in run.placed_units]
+    moved = [(unit, data.scale.apply(run.data.scale.undo(np.array(to)))) for unit, to in drags]
+    return Run(data, settings, tuple(Edit(0, DRAG, drag) for drag in moved))
+
+
+def clusters_for(runs: Sequence[Run], earlier: Sequence[Run], clusters: int) -> int:
+    """If each unit without a lattice was a cluster, it stays one as their number changes."""
+    if any(run.settings.learning_method.has_lattice for run in (*runs, *earlier)):
+        return clusters
+    before, now = (max((it.settings.units for it in each), default=0) for each in (earlier, runs))
+    return min(now, MOST_CLUSTERS) if clusters == min(before, MOST_CLUSTERS) > 1 else clusters
 
 
 def learned_column(runs: Sequence[Run]) -> str:

@@ -23,6 +23,7 @@ from somlab.bench.clock import Clock
 from somlab.bench.deriving import (
     Moment,
     begun_again,
+    clusters_for,
     learned_column,
     with_method_of,
     without_chosen_inputs,
@@ -127,8 +128,11 @@ class Bench(Clock):
             self._suit_speed(runs)
         if display is not None or source != self.source:
             self.lost_views = ()
-        if display is None:
-            display = self.display if source == self.source else Display()
+        if display is None and source == self.source:
+            clusters = clusters_for(runs, self.runs, self.display.clusters)
+            display = replace(self.display, clusters=clusters)
+        elif display is None:
+            display = Display()
         self.marked, self.coming = [], None
         if step:
             self.setting_off = True

@@ -9,6 +9,7 @@ from sklearn.cluster import KMeans
 from somcore.catalog import CATALOG
 from somcore.methods import METHODS
 from somcore.runs import map_at, saved
+from somcore.runs.edits import Drag
 from somlab import views
 from somlab.bench.streaming.encoding import Encoder
 from somlab.room.room import Room
@@ -313,3 +314,42 @@ def test_cells_have_no_color_that_could_be_taken_for_a_class(session, data, is_g
     cells = scenes(session(f"page=lab&net={data}&method=k-means&views=cells"))[0].marks[0]
     assert (np.ptp(cells.fill, axis=1).max() < 16) == is_gray
     assert len(np.unique(cells.fill, axis=0)) > 3
+
+
+def test_a_placed_unit_keeps_its_place_when_a_row_is_left_out(session):
+    tab = session("page=lab")
+    rows = "".join(f"{at % 7}.5,{at * at % 11}.25\n" for at in range(30))
+    tab.tell("own", "file", "t.csv", f"a,b\n{rows}40.5,3.25\n".encode())
+    tab.set("method", "k-means")
+    bench = tab.bench
+    bench.drag(0, Drag(1, tuple(bench.data.scale.apply([2, 9]))))
+    bench.step_once()
+    bench.drag(0, Drag(0, (0, 0)))
+    tab.tell("own", "choose", "skip_rows", "32")
+    assert (len(bench.data), bench.step) == (30, 0)
+    assert bench.data.scale.undo(bench.history.map.w[:, 1]) == pytest.approx([2, 9])
+    assert "without 1 change" in tab.notices[-1]
+
+
+@pytest.mark.parametrize("asked", ["", "&grid=metric:euclidean:20"])
+def test_a_grid_starts_from_the_placed_units(session, asked):
+    placed = "edits=0:drag:2_0.726_0.65,0:drag:0_0.779_0.867"
+    tab = session(f"page=lab&net=clusters&seed=1&method=k-means&{placed}&step=20{asked}")
+    if not asked:
+        for name, entry in (("setting", "metric"), ("values", "euclidean"), ("steps", "20")):
+            tab.tell("grid form", "field", name, entry)
+        tab.tell("grid form", "make")
+    run = tab.bench.history.run
+    fitted = KMeans(4, init=map_at(run, 0).w.T, n_init=1, tol=0).fit(run.data.inputs)
+    error = fitted.transform(run.data.inputs).min(axis=1).mean()
+    assert f"{error:.3g}" in tab.words("grid errors")
+
+
+def test_each_of_k_means_units_stays_a_cluster_as_their_number_changes(session):
+    tab = session("page=lab&net=iris&method=k-means&seed=1&clusters=3")
+    for units, clusters in ((5, 5), (20, 12), (4, 4)):
+        tab.set("units", str(units))
+        assert tab.bench.display.clusters == clusters
+    tab.bench.show(clusters=2)
+    tab.set("units", "6")
+    assert tab.bench.display.clusters == 2

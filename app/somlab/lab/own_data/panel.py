@@ -9,9 +9,11 @@ import numpy as np
 import param
 
 from somcore import Refusal, tables
+from somcore.checks import counted
 from somcore.data import Dataset, photos
 from somcore.helpers import limits
 from somlab import views
+from somlab.bench.deriving import Moment
 from somlab.bench.run_store import RunStore
 from somlab.bench.sharing import links
 from somlab.bench.state import Bench
@@ -288,7 +290,7 @@ class OwnData(param.Parameterized):
             if alike and np.array_equal(old.inputs, data.inputs, equal_nan=True):
                 self._relabel(data)
             elif alike and fits:
-                bench.restart(data)  # the lattice and the factors may have been chosen with care
+                self._restart(data)
             else:
                 bench.open_data(links.OWN, data, tables.suggest_settings(data), upload.file.id)
                 if label := views.classes_for_codes(bench.backdrops[0]):
@@ -298,6 +300,17 @@ class OwnData(param.Parameterized):
             raise
         self._attempt = None
         self.uploads.keep(upload)
+
+    def _restart(self, data: Dataset) -> None:
+        """The lattice and the factors stay, since they may have been chosen with care."""
+        bench = self._bench
+        before = Moment(bench.intended_runs, bench.destination)
+        bench.restart(data)
+        if not bench.earlier and (count := before.edits_missing_from(bench.runs)):
+            self._tab.notify(
+                "The run begins again on this data, with the settings that it had reached and "
+                f"without {counted(count, 'change')} made on the way."
+            )
 
     def _relabel(self, data: Dataset) -> None:
         """Names get the views that show them, unless the user has chosen views."""

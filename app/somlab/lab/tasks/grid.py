@@ -10,6 +10,7 @@ from somcore import checks
 from somcore.runs import SETTINGS, Run, Settings
 from somcore.runs.sweeps import MOST_VALUES, SWEPT, Grid
 from somcore.tables.downloads import table_csv
+from somlab.bench.deriving import begun_again
 from somlab.bench.screen.look import LOOK
 from somlab.bench.sharing import links
 from somlab.lab.tasks import grid_figure
@@ -99,8 +100,8 @@ class GridOfResults(Task):
         self.follow()
 
     def _present_run(self) -> Run:
-        run = self.bench.intended_runs[self.bench.active]
-        return Run(run.data, run.settings_at(run.step_at(self.bench.destination)))
+        bench = self.bench
+        return begun_again(bench.intended_runs[bench.active], bench.destination, {})
 
     def _present_keys(self) -> str:
         bench = self.bench
@@ -111,9 +112,8 @@ class GridOfResults(Task):
         bench, display = self.bench, self.bench.display
         if display.grid and not display.grid_of:  # such a link means its own run, from the start
             first = bench.runs[0]
-            keys = links.map_keys(
-                bench.source, [Run(first.data, first.settings)], replace(display, grid="")
-            )
+            begun = Run(first.data, first.settings, first.placed_units)
+            keys = links.map_keys(bench.source, [begun], replace(display, grid=""))
             bench.show(grid_of=urlencode(keys, safe=":,"))
             return
         asked = (bench.key, display.grid, display.grid_of)
