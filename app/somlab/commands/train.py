@@ -78,6 +78,10 @@ def _run(options: Namespace) -> None:
         notes = [*notes, *more]
     yardstick = Yardstick.of(given.opened.runs if given.opened else [training], all_rows=True)
     notes = [*notes, yardstick.note] if yardstick.is_common else notes
+    if given.opened and len(given.opened.runs) > 1:
+        notes = [*notes, "The saved run compares two maps. These results are map A's."]
+    if given.opened and not options.clusters:
+        options.clusters = _saved_clusters(given.opened)
     is_tested = bool(new or data.held_out)
     replay = Replay(training)
     checks.whole("The number of clusters", options.clusters, 0, replay.map.lattice.size)
@@ -101,7 +105,7 @@ def _run(options: Namespace) -> None:
     if training.settings.learning_method.converges:
         summary["converged_at"] = converged_at
     preferred = _preferred_label(options, given.opened, training)
-    label = (scoring.label_to_score if is_tested else scoring.class_column)(data, preferred)
+    label = (scoring.label_to_score if new else scoring.class_column)(data, preferred)
     if is_tested or (options.clusters and label):
         placed = scoring.place(som, data, label, new, options.clusters, training.class_column)
         if match := placed.by_cluster:
@@ -148,6 +152,12 @@ def _preferred_label(options: Namespace, opened: saved.SavedRun | None, training
     if opened:
         return named or opened.display.get("label") or training.class_column
     return training.class_column or named
+
+
+def _saved_clusters(opened: saved.SavedRun) -> int:
+    """As many as the page showed."""
+    text, units = opened.display.get("clusters", ""), math.prod(opened.runs[0].settings.shape)
+    return min(int(text), units) if text.isdecimal() and len(text) < 6 else 0
 
 
 def _flag(name: str) -> str:

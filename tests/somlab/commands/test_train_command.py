@@ -13,6 +13,7 @@ import pandas as pd
 import pytest
 from PIL import Image
 
+from somcore.catalog import CATALOG
 from somcore.runs import map_at, saved
 from somlab.cli import main
 from somlab.commands import out_folder
@@ -285,3 +286,19 @@ def test_lvq_is_scored_by_its_units_own_classes(capsys, tmp_path):
 def test_what_a_method_cannot_use_is_refused(capsys, table, words, cause):
     code, _, err = train(capsys, table, "--missing-code", -9999, *words)
     assert code and cause in err
+
+
+def test_held_out_names_are_not_scored_as_classes(capsys, tmp_path):
+    rows = "".join(f"p{at},{at % 7}.5,{at * at % 11}.25\n" for at in range(30))
+    (table := tmp_path / "t.csv").write_text(f"name,a,b\n{rows}")
+    _, out, _ = train(capsys, table, "--held-out", 0.2, "--json")
+    assert json.loads(out)["test"]["accuracy"] is None
+
+
+def test_a_saved_comparison_gives_map_a_and_the_clusters_that_it_showed(capsys, tmp_path):
+    run = CATALOG["iris"].run(1)
+    kept = saved.SavedRun((run, run), 500, {"clusters": "3"})
+    (file := tmp_path / "two.somrun").write_bytes(saved.pack(kept))
+    _, _, err = train(capsys, file, "--out", tmp_path / "out")
+    assert "map A" in err
+    assert set(pd.read_csv(tmp_path / "out" / "rows.csv")["cluster"]) == {1, 2, 3}
