@@ -2,13 +2,14 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from difflib import get_close_matches
+from difflib import SequenceMatcher
 
 from somlab.assignment.maps import Measured
 from somlab.assignment.tasks import Assignment, Task
 from somlab.experiments.outcome import Outcome
 
 _COMPARED_CHARACTERS = 300
+_REWORDED = 0.6  # a question that is less like an earlier one is another question
 
 
 @dataclass(frozen=True)
@@ -54,16 +55,26 @@ class Answer:
 def matched(assignment: Assignment, asks: Mapping[str, str]) -> dict[Task, str]:
     """For each task, the key of its answer among `asks`, which has what each answer was asked.
 
-    An open question's key follows its words. Reworded, it keeps the answer to the likest one.
+    An open question's key follows its words, and a map's its start and goal. After a change, such a
+    task keeps the likest of the answers that have no task any more.
     """
     keys = {task: task.key for task in assignment.tasks}
-    spare = {
-        ask[:_COMPARED_CHARACTERS]: key
-        for key, ask in asks.items()
-        if key.startswith(Task.kind) and key not in keys.values()
+    spare = [key for key in asks if key not in keys.values()]
+    changed = [task for task in assignment.tasks if task.subject and task.key not in asks]
+    likeness = {
+        (task, key): _likeness(task.ask, asks[key])
+        for task in changed
+        for key in spare
+        if key.startswith(f"{task.subject} ")
     }
-    for task in assignment.tasks:
-        if task.kind == Task.kind and task.key not in asks:
-            for ask in get_close_matches(task.ask[:_COMPARED_CHARACTERS], spare, n=1):
-                keys[task] = spare.pop(ask)
+    for task, key in sorted(likeness, key=likeness.__getitem__, reverse=True):
+        is_alike = task.kind != Task.kind or likeness[task, key] >= _REWORDED
+        if is_alike and task in changed and key in spare:
+            keys[task] = key
+            changed.remove(task)
+            spare.remove(key)
     return keys
+
+
+def _likeness(one: str, other: str) -> float:
+    return SequenceMatcher(None, one[:_COMPARED_CHARACTERS], other[:_COMPARED_CHARACTERS]).ratio()

@@ -1,5 +1,7 @@
 """The course's NAME.assignment.toml files. See docs/formats.md."""
 
+import math
+import re
 from collections import Counter
 from dataclasses import replace
 from functools import cache
@@ -24,7 +26,7 @@ from somlab.assignment.tasks import (
 from somlab.bench.sharing.links import NEWEST_VERSION
 from somlab.course import folder, keys
 from somlab.experiments.files import experiments
-from somlab.experiments.measures import BETWEEN_MAPS, MEASURES
+from somlab.experiments.measures import AT_MOST_ONE, BETWEEN_MAPS, MEASURES
 from somlab.worksheet.links import examples
 
 FORMAT = 1
@@ -35,6 +37,8 @@ _OF_ANY_TASK = ("text", "ask", "points", "written_points")
 #: The key that gives a task its kind, and the further keys that this kind takes.
 _KINDS = {"exercise": ["steps"], "level": ["steps"], "experiment": [], "map": ["goal"]}
 _ANY_STUDENT = "0"
+# Between double quotes, TOML reads the start of \tau, \beta, \frac or \rho as a control character.
+_SWALLOWED_BACKSLASH = re.compile(r"(?<![\n\t])[\t\x08\f\r][a-z]")
 
 
 def name_of(path: Path) -> str:
@@ -68,15 +72,20 @@ def read(name: str, content: bytes) -> Assignment:
         except Refusal as problem:
             problems.append(f"In task {position}: {problem}")
             continue
-        seen[task.key] += 1
-        tasks.append(replace(task, key=f"{task.key} {seen[task.key]}"))
+        # Several maps often share their data, and a count would pass one's answer on to another.
+        key = f"{task.key} {task.edition}" if isinstance(task, MapTask) else task.key
+        seen[key] += 1
+        tasks.append(replace(task, key=f"{key} {seen[key]}"))
     if problems:
         raise Refusal(" ".join(problems))
     return Assignment(name, title, text, tuple(tasks))
 
 
 def _markdown(given: dict[str, Any], name: str) -> str:
-    return keys.markdown_text(name, given.get(name, "")).strip()
+    text = keys.markdown_text(name, given.get(name, ""))
+    if "$" in text and _SWALLOWED_BACKSLASH.search(text):
+        raise Refusal(f"{name} has a backslash between double quotes. Put it in single quotes.")
+    return text.strip()
 
 
 def _task(given: Any, **common: Any) -> Task:
@@ -134,6 +143,8 @@ def _map(given: dict[str, Any], common: dict[str, Any]) -> MapTask:
     for name, bounds in keys.table("goal", given.get("goal", {})).items():
         checks.one_of("measure", name, [it for it in MEASURES if it not in BETWEEN_MAPS])
         goal[name] = keys.bounds(name, bounds)
+        if name in AT_MOST_ONE and any(1 < bound < math.inf for bound in goal[name]):
+            raise Refusal(f"{name} is a share from 0 to 1. For 5%, write 0.05.")
     task = MapTask(key=f"map {link['net']}", link=link, goal=goal, **common)
     first = task.start(_ANY_STUDENT).runs[0]
     with keys.within("the goal"):  # so that a measure that does not suit the map is found now

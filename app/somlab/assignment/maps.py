@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping
+from copy import copy
 from dataclasses import dataclass, replace
 
 from somcore import Map, Refusal
@@ -59,6 +60,8 @@ def check_own(run: Run, start: links.Link, goal: Goal) -> None:
         allowed = {getattr(it, name) for given in start.runs for it in given.periods.values()}
         if not {getattr(it, name) for it in run.periods.values()} <= allowed:
             raise Refusal(f"The map has changed “{SETTINGS[name].label}”, which the task fixes.")
+    if "tour" in goal and run.settings.lattice != first.settings.lattice:
+        raise Refusal("The tour has to be on the task's lattice: a chain lacks a ring's way back.")
     placed = {edit for given in start.runs for edit in given.edits}
     if goal and any(edit.name == DRAG and edit not in placed for edit in run.edits):
         raise Refusal("A unit was dragged, and the goal has to be reached by training.")
@@ -74,19 +77,22 @@ def wanted(name: str, bounds: tuple[float, float]) -> str:
 
 
 def measured(goal: Goal, run: Run, som: Map, first: Run) -> list[Measured]:
-    """Lengths are in the scaling of the `first` run, so that another scaling cannot shrink them."""
+    """Lengths are in the metric and scaling of the `first` run, so no other shrinks them."""
     data = first.data
     is_alike = run.data.is_scaled_as(data) and som.parameters.metric == first.settings.metric
     found = []
     for name, (low, high) in goal.items():
-        measure = MEASURES[name]
+        measure, title = MEASURES[name], MEASURES[name].title
         if name in OF_A_LATTICE and not run.settings.learning_method.has_lattice:
             value = math.nan
         elif name in ON_ONE_YARDSTICK and not is_alike:
-            value = measure.of(on_yardstick(som, run.data, data), data, som)
+            as_first = copy(on_yardstick(som, run.data, data))
+            as_first.tune(metric=first.settings.metric)
+            value = measure.of(as_first, data, som)
+            title += ", in the metric and scaling of the start"
         else:
             value = measure.of(som, run.data, som)
-        words = (measure.title, wanted(name, (low, high)), _spell(name, value))
+        words = (title, wanted(name, (low, high)), _spell(name, value))
         found.append(Measured(*words, is_met=bool(low <= value <= high)))
     return found
 

@@ -81,7 +81,7 @@ class Record:
 
     def confirm(self, task: Task) -> None:
         """What the task holds is meant for the present numbers."""
-        self._update(task.key, number=self.student.number, edition=task.edition)
+        self._update(self._key(task), number=self.student.number, edition=task.edition)
 
     def empty(self, task: ExerciseTask) -> None:
         blanks = {_CELL + place: "" for place in self.answer(task).cells}
@@ -91,7 +91,7 @@ class Record:
         self._update(task.key, step=t)
 
     def choose_map(self, task: Task, chosen: ChosenMap) -> None:
-        self._update(task.key, map=asdict(chosen), changed=time.time())
+        self._update(self._key(task), map=asdict(chosen), changed=time.time())
         self.confirm(task)
 
     def _update(self, key: str, **fields: Any) -> None:

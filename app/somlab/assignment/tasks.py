@@ -29,6 +29,10 @@ def checksum(*parts: object) -> str:
     return sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()[:12]
 
 
+def _seed(*parts: str) -> int:
+    return int(checksum(*parts), 16) % _SEEDS
+
+
 def _address(name: str) -> str:
     return urlencode({"page": "assignment", "assignment": name})
 
@@ -53,6 +57,11 @@ class Task:
         return "A question"
 
     @property
+    def subject(self) -> str:
+        """How its key begins, however it is changed. Nothing, if the key never changes."""
+        return "question" if self.kind == Task.kind else ""
+
+    @property
     def is_checked(self) -> bool:
         """Whether `somlab mark` gives its points. Otherwise the teacher does."""
         return False
@@ -75,7 +84,7 @@ class Task:
         return self.points + self.written_points
 
     def seed(self, number: str) -> int:
-        return int(checksum(self.assignment, self.key, number), 16) % _SEEDS
+        return _seed(self.assignment, self.key, number)
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -157,6 +166,10 @@ class MapTask(Task):
         return f"A map: {example.title.removeprefix('Course: ')}" if example else "A map of colors"
 
     @property
+    def subject(self) -> str:
+        return f"map {self.link['net']}"
+
+    @property
     def is_checked(self) -> bool:
         return bool(self.goal)
 
@@ -167,6 +180,10 @@ class MapTask(Task):
         link = {key: value for key, value in self.link.items() if key not in ("speed", "views")}
         goal = {name: list(map(float, bounds)) for name, bounds in self.goal.items()}
         return checksum(link, goal, data)
+
+    def seed(self, number: str) -> int:
+        """One for all maps of this data, so that it outlasts a change to any of those tasks."""
+        return _seed(self.assignment, f"{self.subject} 1", number)
 
     def starting_keys(self, number: str) -> dict[str, str]:
         return self.link | {"seed": str(self.seed(number))}

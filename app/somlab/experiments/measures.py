@@ -36,7 +36,8 @@ def _restlessness(som: Map, data: Dataset, _: Map) -> float:
 def _purity(som: Map, data: Dataset, _: Map) -> float:
     if not data.labels:
         raise Refusal(f"The measure 'purity' needs labels, and {data.title} has none.")
-    found = somcore.labels_per_unit(som, data.inputs, next(iter(data.labels.values())))
+    label = scoring.class_column(data) or next(iter(data.labels))
+    found = somcore.labels_per_unit(som, data.inputs, data.labels[label])
     return sum(counts.total() for counts in found.values() if len(counts) == 1) / len(data)
 
 
@@ -89,6 +90,7 @@ ON_ONE_YARDSTICK = ("quantization", "chain")
 OF_A_LATTICE = ("topographic", "folded", "shift", "same-neighbors", "chain", "tour")
 #: Those that compare a map with the first, and so say nothing of one map alone.
 BETWEEN_MAPS = ("same-unit", "shift", "same-neighbors")
+AT_MOST_ONE = ("topographic", "folded", "dead", "purity", "accuracy")
 
 MEASURES = {
     "quantization": Measure(

@@ -65,7 +65,9 @@ class SweepPanel:
         low, high = min(sweep.values), max(sweep.values)
         margin = (high - low or 1) / 25
         self._figure.x_range.update(start=low - margin, end=high + margin)
-        self._source.data = {"value": sweep.values[: len(shares)], "share": list(shares)}
+        data = {"value": list(sweep.values[: len(shares)]), "share": list(shares)}
+        if data != self._source.data:  # a closing tab draws once more, when Bokeh allows no change
+            self._source.data = data
         self.progress.html = render(
             "experiments/progress.html", done=done, total=sweep.seeds, stopped=bool(self._rest)
         )

@@ -70,20 +70,23 @@ class Examiner:
         if given.edition != self._assignment.edition:
             notes.append("It was made before the assignment changed.")
         for task, key in given.keys(self._assignment).items():
-            marked = self._marked(task, given.answers.get(key, Answer()), given)
+            marked = self._marked(task, key, given)
             if marked.points is not None:
                 is_given = task.is_checked
                 marked = replace(marked, points=round(marked.points, 2) if is_given else None)
             tasks.append(marked)
             if marked.note:
                 notes.append(f"Task {task.position}: {marked.note}")
+        if given.left_over(self._assignment):
+            notes.append("It answers something that is no longer asked.")
         return Result(script, tasks, notes)
 
-    def _marked(self, task: Task, answer: Answer, given: HandIn) -> Marked:
+    def _marked(self, task: Task, key: str, given: HandIn) -> Marked:
+        answer = given.answers.get(key, Answer())
         if task.kind == Task.kind:
             return Marked(answer)
-        if given.editions.get(task.key) != task.edition:
-            return self._outdated(task, answer, given)
+        if given.editions.get(key) != task.edition:
+            return self._outdated(task, key, given)
         if isinstance(task, ExerciseTask):
             return self._exercise(task, answer, given.number)
         if isinstance(task, ExperimentTask):
@@ -91,8 +94,9 @@ class Examiner:
         assert isinstance(task, MapTask)
         return self._map(task, answer, given.number)
 
-    def _outdated(self, task: Task, answer: Answer, given: HandIn) -> Marked:
-        change = "was changed" if task.key in given.editions else "was added"
+    def _outdated(self, task: Task, key: str, given: HandIn) -> Marked:
+        answer = given.answers.get(key, Answer())
+        change = "was changed" if key in given.editions else "was added"
         remark = f"This task {change} after the file was made, so it is left to the teacher."
         note = (
             f"It {change} since, so its cell is empty. The file shows what the student was asked."

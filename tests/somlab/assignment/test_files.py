@@ -12,6 +12,7 @@ from somlab.assignment import maps
 from somlab.assignment.files import assignments, read
 from somlab.assignment.students import student_number
 from somlab.commands import course_option
+from somlab.templating import markdown
 
 
 def of(*tasks):
@@ -96,6 +97,8 @@ def test_what_is_no_student_number_is_refused(typed):
         ('map = "net=iris"\ngoal = { folded = [0, 0] }', "In the goal: Only a two-dim"),
         ('map = "net=iris"\ngoal = { shift = [0, 0] }', "Unknown measure"),
         ('map = "net=iris&method=k-means"\ngoal = { topographic = [0, 1] }', "has no topog"),
+        ('map = "net=iris"\ngoal = { topographic = [0, 5] }', "For 5%, write 0.05"),
+        ('ask = "Why $a \\times \\beta$?"', "single quotes"),
         ('ask = "Why?"\npoints = -1', "points must be"),
         ('ask = "Why?"\npoints = "3"', "points must be"),
         ('ask = "Why?"\nwritten_points = 1', "Here, use points"),
@@ -123,6 +126,24 @@ def test_a_goals_lengths_are_in_the_scaling_of_the_start(course, keys):
     apart = np.linalg.norm((rows[:, None] - units) / rows.std(axis=0), axis=2)
     [found] = maps.measured({"quantization": (0, 1)}, run, som, first)
     assert float(found.value) == pytest.approx(apart.min(axis=1).mean(), rel=1e-3)
+
+
+def test_another_metric_or_lattice_does_not_ease_a_goal(course):
+    own, other = of('map = "net=iris&metric=manhattan"', 'map = "net=iris"').tasks
+    first, run = own.start("7").runs[0], other.start("7").runs[0]
+    som = map_at(run, 50)
+    apart = np.abs(np.asarray(run.data.inputs)[:, None] - som.w.T).sum(axis=2)
+    [found] = maps.measured({"quantization": (0, 1)}, run, som, first)
+    assert float(found.value) == pytest.approx(apart.min(axis=1).mean(), rel=1e-3)
+
+    ring, chain = of('map = "net=cities"', 'map = "net=cities&lattice=chain"').tasks
+    with pytest.raises(Refusal, match="the task's lattice"):
+        maps.check_own(chain.start("7").runs[0], ring.start("7"), {"tour": (0, 14_000)})
+
+
+def test_two_prices_are_no_formula():
+    assert markdown("$5 or $10") == "<p>$5 or $10</p>\n"
+    assert "<mn>2</mn>" in markdown("At $2x$.")
 
 
 def test_the_build_names_every_bad_task_and_takes_only_good_files(course, monkeypatch, caplog):

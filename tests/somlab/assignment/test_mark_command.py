@@ -27,7 +27,7 @@ def left_out(marked):
 
 
 def the_map(data):
-    return data["answers"]["map course:bakery 1"]["map"]
+    return next(answer["map"] for answer in data["answers"].values() if answer["map"])
 
 
 def test_right_answers_a_slip_and_anothers_answers(student, mark):
@@ -218,6 +218,47 @@ def test_a_file_from_before_a_change_is_named_and_marked_where_it_still_applies(
     assert "a.html (7). It was made before the assignment changed. Task 2:" in marked.printed
     assert marked.answers.count("<img") == 1
     assert re.search(r"the question read: .*shrink.*\s.*My answer to 5", marked.answers)
+
+
+@pytest.mark.parametrize("edit", ["deleted", "added"])
+def test_a_map_stays_with_its_task_beside_another_of_the_same_data(student, mark, change, edit):
+    other = '[[tasks]]\nmap = "net=course:bakery&method=k-means"\nask = "Which k?"\n\n'
+    own = '[[tasks]]\nmap = "net=course:bakery&rows'
+    position = 4
+    if edit == "deleted":
+        change(own, other + own)
+        position = 5
+    ada = student("7")
+    if edit == "deleted":
+        ada.make_map(3, task=4)
+        ada.write(4, "Three.")
+    ada.make_map(task=position, distance_factor=3.0)
+    ada.write(position, "A wider radius.")
+    content = ada.download()
+    change(*((other, "") if edit == "deleted" else (own, other + own)))
+    position = 9 - position
+    marked = mark({"a.html": content})
+    assert marked.rows[0][f"Task {position} (of 3)"] == "3"
+    assert ("Three." in marked.answers) == (edit == "deleted")
+    assert student(storage=ada.tab.storage).left[position - 1] == "Done."
+
+
+def test_the_likest_question_keeps_an_answer_and_the_teacher_sees_any_other(student, mark, change):
+    ada = student("7")
+    ada.write(5, "To settle.")
+    content = ada.download()
+    change("during training?", "during the training?")
+    change(
+        "[[tasks]]\nask = 'Why",
+        "[[tasks]]\nask = 'Why does the rate fall during training?'\n[[tasks]]\nask = 'Why",
+    )
+    answers = mark({"a.html": content}).answers
+    assert answers.index('id="task-6"') < answers.index("To settle.")
+    change("Why does the radius $\\sigma$ shrink during the training?", "Name one use.")
+    change("Why does the rate fall during training?", "Name another.")
+    marked = mark({"a.html": content})
+    assert re.search("no longer asked</h3>.*To settle", marked.answers, re.S)
+    assert "no longer asked" in marked.rows[0]["Notes"]
 
 
 class Elements(HTMLParser):
