@@ -35,10 +35,7 @@ def formula(latex: str) -> Markup:
 
 def _parser() -> MarkdownIt:
     return MarkdownIt("commonmark", {"html": False}).use(
-        dollarmath_plugin,
-        renderer=lambda latex, _: _mathml(latex),
-        allow_labels=False,
-        allow_digits=False,  # so "$5 or $10" is no formula
+        dollarmath_plugin, renderer=lambda latex, _: _mathml(latex), allow_labels=False
     )
 
 

@@ -67,7 +67,13 @@ def matched(assignment: Assignment, asks: Mapping[str, str]) -> dict[Task, str]:
         for key in spare
         if key.startswith(f"{task.subject} ")
     }
-    for task, key in sorted(likeness, key=likeness.__getitem__, reverse=True):
+
+    def rank(pair: tuple[Task, str]) -> tuple[bool, float]:
+        """Without its edition and count, a map's key says where it starts."""
+        task, key = pair
+        return key.split()[:-2] == task.key.split()[:-2], likeness[pair]
+
+    for task, key in sorted(likeness, key=rank, reverse=True):
         is_alike = task.kind != Task.kind or likeness[task, key] >= _REWORDED
         if is_alike and task in changed and key in spare:
             keys[task] = key

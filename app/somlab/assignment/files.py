@@ -73,7 +73,11 @@ def read(name: str, content: bytes) -> Assignment:
             problems.append(f"In task {position}: {problem}")
             continue
         # Several maps often share their data, and a count would pass one's answer on to another.
-        key = f"{task.key} {task.edition}" if isinstance(task, MapTask) else task.key
+        key = (
+            f"{task.key} {task.start_edition} {task.edition}"
+            if isinstance(task, MapTask)
+            else task.key
+        )
         seen[key] += 1
         tasks.append(replace(task, key=f"{key} {seen[key]}"))
     if problems:

@@ -71,7 +71,8 @@ class Record:
     # Writing
 
     def write(self, task: Task, words: str) -> None:
-        self._update(self._key(task), words=words, ask=task.ask)
+        self._settle()
+        self._update(task.key, words=words, ask=task.ask)
 
     def type(self, task: ExerciseTask, t: int, field: str, text: str) -> None:
         """Entries for other numbers stay marked so, until the student has dealt with them all."""
@@ -81,7 +82,7 @@ class Record:
 
     def confirm(self, task: Task) -> None:
         """What the task holds is meant for the present numbers."""
-        self._update(self._key(task), number=self.student.number, edition=task.edition)
+        self._update(task.key, number=self.student.number, edition=task.edition)
 
     def empty(self, task: ExerciseTask) -> None:
         blanks = {_CELL + place: "" for place in self.answer(task).cells}
@@ -91,8 +92,22 @@ class Record:
         self._update(task.key, step=t)
 
     def choose_map(self, task: Task, chosen: ChosenMap) -> None:
-        self._update(self._key(task), map=asdict(chosen), changed=time.time())
+        self._settle()
+        self._update(task.key, map=asdict(chosen), changed=time.time())
         self.confirm(task)
+
+    def _settle(self) -> None:
+        """Give each task whose key may change a part under its present key, even an empty one.
+
+        After the next change to the assignment, only a task that has changed is then without one.
+        """
+        kept = self._kept()
+        for task in self.assignment.tasks:
+            if task.subject and task.key not in kept:
+                key = self._key(task)
+                self._update(task.key, **kept.get(key, {"ask": task.ask}))
+                if key != task.key:
+                    self._work.remove(f"{self._prefix}answer {key}")
 
     def _update(self, key: str, **fields: Any) -> None:
         chosen = (self._kept().get(key, {}) | fields).get("map")
@@ -118,11 +133,12 @@ class Record:
 
     def take_in(self, answers: dict[str, Answer], pictures: dict[str, bytes]) -> None:
         """No writing is lost. Entries and maps for the present numbers stand, or else the later."""
+        self._settle()
         asks = {key: answer.ask for key, answer in answers.items()}
         tasks = {key: task for task, key in matched(self.assignment, asks).items()}
         for given_key, theirs in answers.items():
             task = tasks.get(given_key)
-            key = self._key(task) if task else given_key
+            key = task.key if task else given_key
             own = self._answer(key)
             if theirs.words:
                 words = both_texts(own.words, theirs.words)

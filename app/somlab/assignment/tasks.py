@@ -173,13 +173,20 @@ class MapTask(Task):
     def is_checked(self) -> bool:
         return bool(self.goal)
 
+    @property
+    def _what_is_trained(self) -> dict[str, str]:
+        return {key: value for key, value in self.link.items() if key not in ("speed", "views")}
+
+    @property
+    def start_edition(self) -> str:
+        return checksum(self._what_is_trained)
+
     @cached_property
     def edition(self) -> str:
         is_of_course = self.link["net"].startswith(folder.PREFIX)
         data = CATALOG[self.link["net"]].load(0).checksum if is_of_course else ""
-        link = {key: value for key, value in self.link.items() if key not in ("speed", "views")}
         goal = {name: list(map(float, bounds)) for name, bounds in self.goal.items()}
-        return checksum(link, goal, data)
+        return checksum(self._what_is_trained, goal, data)
 
     def seed(self, number: str) -> int:
         """One for all maps of this data, so that it outlasts a change to any of those tasks."""

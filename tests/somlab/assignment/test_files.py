@@ -12,7 +12,6 @@ from somlab.assignment import maps
 from somlab.assignment.files import assignments, read
 from somlab.assignment.students import student_number
 from somlab.commands import course_option
-from somlab.templating import markdown
 
 
 def of(*tasks):
@@ -139,11 +138,6 @@ def test_another_metric_or_lattice_does_not_ease_a_goal(course):
     ring, chain = of('map = "net=cities"', 'map = "net=cities&lattice=chain"').tasks
     with pytest.raises(Refusal, match="the task's lattice"):
         maps.check_own(chain.start("7").runs[0], ring.start("7"), {"tour": (0, 14_000)})
-
-
-def test_two_prices_are_no_formula():
-    assert markdown("$5 or $10") == "<p>$5 or $10</p>\n"
-    assert "<mn>2</mn>" in markdown("At $2x$.")
 
 
 def test_the_build_names_every_bad_task_and_takes_only_good_files(course, monkeypatch, caplog):

@@ -11,6 +11,7 @@ import pytest
 from somcore.exercises import PRESETS
 from somlab import cli
 from somlab.assignment import hand_in
+from somlab.assignment.files import assignments
 from somlab.marking.copying import Variants
 
 
@@ -241,6 +242,34 @@ def test_a_map_stays_with_its_task_beside_another_of_the_same_data(student, mark
     assert marked.rows[0][f"Task {position} (of 3)"] == "3"
     assert ("Three." in marked.answers) == (edit == "deleted")
     assert student(storage=ada.tab.storage).left[position - 1] == "Done."
+
+
+@pytest.mark.parametrize("starts", [("rows=6", "method=k-means"), ("rows=6", "rows=6")])
+def test_two_maps_keep_apart_through_one_change_after_another(student, mark, course, starts):
+    def arrive(*bounds, storage=None):
+        tasks = (
+            f'[[tasks]]\nmap = "net=iris&{start}"\nask = "Why?"\ngoal.quantization = [0, {it}]'
+            for start, it in zip(starts, bounds, strict=True)
+        )
+        text = "\n".join(["format = 1", 'title = "T"', *tasks])
+        (course / "week_3.assignment.toml").write_text(text)
+        assignments.cache_clear()
+        return student("" if storage else "7", storage=storage)
+
+    ada = arrive(2, 3)
+    ada.make_map(3, task=2)
+    ada.write(2, "Second")
+    ada = arrive(2, 4, storage=ada.tab.storage)
+    assert ada.left[0] == "Make a map, and hand it in. Write your answer."
+    ada.make_map(500, task=1)
+    ada.make_map(4, task=2)
+    ada = arrive(5, 4, storage=ada.tab.storage)
+    assert ada.left[1] == "Done."
+    ada.make_map(600, task=1)
+    content = ada.download()
+    given = hand_in.read("file", content)[0].answers.values()
+    assert [(it.words, it.map.link["step"]) for it in given] == [("", "600"), ("Second", "4")]
+    assert mark({"a.html": content}).points == [["1", "", "1", ""]]
 
 
 def test_the_likest_question_keeps_an_answer_and_the_teacher_sees_any_other(student, mark, change):
