@@ -274,11 +274,17 @@ FEATURES = [compare, hold_out, edit, metric, rule, view, grid, length, reset, pr
 FEATURES += [method, drag]
 
 
+def in_own_units(edit, data):
+    if edit.name != "drag":
+        return edit
+    return edit.step, edit.value.unit, data.scale.undo(edit.value.to).round(9).tolist()
+
+
 def parts_made(tab):
     bench, probe = tab.bench, tab.overlays.probing.probe
     return {
         "settings": [run.settings for run in bench.runs],
-        "edits": [run.edits for run in bench.runs],
+        "edits": [[in_own_units(edit, run.data) for edit in run.edits] for run in bench.runs],
         "steps": bench.steps,
         "held out": bench.data.held_out,
         "views": bench.display.views,

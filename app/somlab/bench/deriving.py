@@ -4,8 +4,6 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-import numpy as np
-
 from somcore import Refusal
 from somcore.data import Dataset
 from somcore.runs import SETTINGS, Run
@@ -47,20 +45,28 @@ def begun_again(
     has_same_space = (data.features, data.scaling) == (run.data.features, run.data.scaling)
     if not (has_same_space and all(SETTINGS[name].live for name in changes)):
         return Run(data, settings)
-    if data is run.data:
-        return Run(data, settings, run.placed_units)
-    # Other rows have another scale, and the units keep their places in the table's own units.
-    drags = [edit.value for edit in run.placed_units]
-    moved = [(unit, data.scale.apply(run.data.scale.undo(np.array(to)))) for unit, to in drags]
-    return Run(data, settings, tuple(Edit(0, DRAG, drag) for drag in moved))
+    return on_data(Run(run.data, settings, run.placed_units), data)
+
+
+def on_data(run: Run, data: Dataset) -> Run:
+    """Other rows have another scale. A dragged unit keeps its place in the table's own units."""
+
+    def rescaled(edit: Edit) -> Edit:
+        if edit.name != DRAG or data is run.data:
+            return edit
+        place = data.scale.apply(run.data.scale.undo(edit.value.to))
+        return replace(edit, value=(edit.value.unit, place))
+
+    return replace(run, data=data, edits=tuple(map(rescaled, run.edits)))
 
 
 def clusters_for(runs: Sequence[Run], earlier: Sequence[Run], clusters: int) -> int:
     """If each unit without a lattice was a cluster, it stays one as their number changes."""
-    if any(run.settings.learning_method.has_lattice for run in (*runs, *earlier)):
+    methods = [[run.settings.learning_method for run in each] for each in (earlier, runs)]
+    if methods[0] != methods[1] or any(method.has_lattice for method in methods[0]):
         return clusters
-    before, now = (max((it.settings.units for it in each), default=0) for each in (earlier, runs))
-    return min(now, MOST_CLUSTERS) if clusters == min(before, MOST_CLUSTERS) > 1 else clusters
+    before, now = (max(it.settings.units for it in each) for each in (earlier, runs))
+    return min(now, MOST_CLUSTERS) if clusters == min(before, MOST_CLUSTERS) else clusters
 
 
 def learned_column(runs: Sequence[Run]) -> str:

@@ -8,6 +8,7 @@ from somcore import Refusal, checks
 from somcore.data import Dataset
 from somcore.runs.lengths import Length
 from somlab.bench import lockstep
+from somlab.bench.deriving import on_data
 from somlab.bench.speeds import all_converge
 from somlab.bench.state import Bench
 from somlab.bench.streaming.channel import Channel
@@ -49,7 +50,7 @@ def train_to_the_end(bench: Bench) -> None:
 
 def train_again(bench: Bench, data: Dataset, **changes: Any) -> None:
     """Up to the present step, with each edit at its own. The changes are to the active run."""
-    runs = [replace(run, data=data) for run in bench.intended_runs]
+    runs = [on_data(run, data) for run in bench.intended_runs]
     active = runs[bench.active]
     runs[bench.active] = replace(active, settings=replace(active.settings, **changes))
     bench.load(bench.source, runs, bench.destination)

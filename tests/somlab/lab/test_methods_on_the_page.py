@@ -329,6 +329,9 @@ def test_a_placed_unit_keeps_its_place_when_a_row_is_left_out(session):
     assert (len(bench.data), bench.step) == (30, 0)
     assert bench.data.scale.undo(bench.history.map.w[:, 1]) == pytest.approx([2, 9])
     assert "without 1 change" in tab.notices[-1]
+    tab.tell("score", "hold out", "0.2")
+    assert len(bench.data.testing) == 6
+    assert bench.data.scale.undo(bench.history.map.w[:, 1]) == pytest.approx([2, 9])
 
 
 @pytest.mark.parametrize("asked", ["", "&grid=metric:euclidean:20"])
@@ -347,9 +350,11 @@ def test_a_grid_starts_from_the_placed_units(session, asked):
 
 def test_each_of_k_means_units_stays_a_cluster_as_their_number_changes(session):
     tab = session("page=lab&net=iris&method=k-means&seed=1&clusters=3")
-    for units, clusters in ((5, 5), (20, 12), (4, 4)):
+    for units, clusters in ((5, 5), (20, 12), (1, 1), (4, 4)):
         tab.set("units", str(units))
         assert tab.bench.display.clusters == clusters
+    tab.set("method", "neural-gas")
+    assert tab.bench.display.clusters == 4
     tab.bench.show(clusters=2)
     tab.set("units", "6")
     assert tab.bench.display.clusters == 2
