@@ -13,6 +13,7 @@ from somcore import batch, checks, metrics
 from somcore.checks import Floats, Indices, Refusal
 from somcore.data import Dataset
 from somcore.fast import search
+from somcore.helpers.containers import column_names
 from somcore.helpers.legs import TourDistance, legs
 from somcore.helpers.pipelines import unwrap
 from somcore.lattice import Rectangular
@@ -35,9 +36,11 @@ def transformed(model: Model, data: Data) -> Data:
     """The data as a pipeline's earlier steps hand it to the map."""
     for step in unwrap(model)[1]:
         learned = list(getattr(step, "feature_names_in_", ()))
-        if learned and set(learned) <= set(getattr(data, "columns", ())):
+        if isinstance(data, Dataset):
+            data = np.asarray(data.values)
+        elif learned and set(learned) <= set(column_names(data)):
             data = cast(Any, data)[learned]  # a DataFrame may also hold labels
-        data = step.transform(np.asarray(data.values) if isinstance(data, Dataset) else data)
+        data = step.transform(data)
     return data
 
 

@@ -13,6 +13,7 @@ from somcore.helpers import limits
 ROLES = ("feature", "label", "ignore")
 DECIMAL_MARKS = (".", ",", "both")
 PERCENTS = ("number", "fraction")
+LABELS_BY = ("column", "order")
 SEPARATORS = {
     "comma": ",",
     "semicolon": ";",
@@ -75,6 +76,7 @@ class Choices:
     keep_rows: Sequence[int] = ()
     skip_rows: Sequence[int] = ()
     real_value: Sequence[str] = ()  # what only looks like a missing code; CODE or COLUMN=CODE
+    labels_by: str | None = None  # whether a column that a file of labels shares says whose each is
 
     def __post_init__(self) -> None:
         if self.row_width is not None:
@@ -87,6 +89,8 @@ class Choices:
             checks.one_of("separator", self.separator, SEPARATORS)
         if self.percent is not None:
             checks.one_of("reading of percents", self.percent, PERCENTS)
+        if self.labels_by is not None:
+            checks.one_of("way to attach labels", self.labels_by, LABELS_BY)
         for role in self.roles.values():
             checks.one_of("role", role, ROLES)
         for name in ("keep_rows", "skip_rows"):  # in one form, whether or not they came from JSON

@@ -17,7 +17,8 @@ from somcore.tables.table import Table
 def alike(choices: Choices) -> Choices:
     """Of the choices for one file, those that hold for another one from the same source."""
     header = None if choices.header else choices.header  # a header is known by its names
-    return replace(choices, sheet=None, header=header, keep_rows=(), skip_rows=(), roles={})
+    own = replace(choices, sheet=None, header=header, keep_rows=(), skip_rows=(), roles={})
+    return replace(own, decimal=None)  # the first file's holds unless this one shows another
 
 
 def read_like(
@@ -36,7 +37,6 @@ def read_like(
         first = layout.conventions
         choices = choices.changed(
             missing_code=layout.missing_codes,
-            decimal=choices.decimal or first.decimal,
             percent=choices.percent or first.percent,
             transpose=first.transpose if choices.transpose is None else choices.transpose,
             row_width=choices.row_width or first.row_width,

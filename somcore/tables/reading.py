@@ -22,7 +22,6 @@ from somcore.tables.cells.raw_table import MOST_CELLS, SAMPLE_SIZE, RawTable, Ro
 from somcore.tables.choices import Choices, codes_of, column_of
 from somcore.tables.columns import features
 from somcore.tables.columns.column import PREVIEW_ROWS, ColumnDraft, finished
-from somcore.tables.columns.doubts import may_name_rows
 from somcore.tables.columns.matching import FirstFile, note_spellings
 from somcore.tables.columns.roles import assign_roles
 from somcore.tables.columns.values import draft_columns, drafts_of, read_values
@@ -32,6 +31,7 @@ from somcore.tables.rows import label_files, shape
 from somcore.tables.rows.header import take_header
 from somcore.tables.rows.margins import leave_out_margins
 from somcore.tables.rows.pattern import RowPattern
+from somcore.tables.rows.shared_columns import SharedColumns
 from somcore.tables.table import Table
 
 LabelFile = tuple[bytes, str]  # its content and its name
@@ -74,7 +74,7 @@ def read_table(
     drafts = draft_columns(raw, first.headings(headings, raw) if first else headings, "column")
     if first:
         first.lend_values(drafts)
-    read_values(drafts, raw, choices)
+    read_values(drafts, raw, choices, first.decimal if first else None)
     if first:
         first.assign_roles(drafts, raw)
         first.compare_units(drafts, raw)
@@ -252,7 +252,9 @@ def _attached(
     """The columns of further files, whose rows label those of the table."""
     drafts: list[ColumnDraft] = []
     codes = [entry for entry in choices.missing_code if column_of(entry)]
-    choices = Choices(roles=choices.roles, missing_code=codes)
+    choices, labels_by = Choices(roles=choices.roles, missing_code=codes), choices.labels_by
+    # A saved run keeps no texts of its features.
+    cells = [(it.heading, it.cells) for it in own if len(it.cells) == len(labeled.lines)]
     for content, name in files:
         try:
             raw = _cells(content, choices, limited)
@@ -260,11 +262,13 @@ def _attached(
             headings = _rows(raw, choices, limited, labeled)
             if raw.questions:
                 raise Refusal(raw.questions[0].text)
-            ids = {draft.position: draft.heading for draft in own if may_name_rows(draft)}
-            headings = label_files.match_keys(raw, headings, labeled, ids)
+            headings = label_files.match_keys(raw, headings, labeled)
         except Refusal as error:
             raise Refusal(f"Labels in {shown(name)}: {error}") from None
+        shared = SharedColumns(raw, headings, labeled, [] if labels_by == "order" else cells)
+        headings = shared.match(name, labels_by)
         label_files.line_up(raw, labeled, name, has_header=any(headings))
+        shared.check_order(name)
         unnamed = PurePath(name).stem if len(files) > 1 else "label"
         new = draft_columns(raw, headings, unnamed, [draft.name for draft in own + drafts])
         read_values(new, raw, choices)

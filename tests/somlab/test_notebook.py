@@ -12,7 +12,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 import somlab
-from somcore import Graph, Map, Parameters, Refusal
+from somcore import Graph, Map, Parameters, Refusal, winners
 from somcore.data import Dataset, photos
 from somcore.estimators import LVQClassifier, SelfOrganizingMap
 from somlab.views import VIEWS
@@ -134,5 +134,8 @@ def test_a_pipeline_takes_its_columns_from_a_frame_that_also_has_labels():
     )
     ours, theirs = (it.select_one({"name": "units"}).data_source.data for it in figures)
     assert all(np.array_equal(ours[name], theirs[name]) for name in theirs)
+    data = Dataset("Wine", wine.data.to_numpy(), tuple(wine.data))
+    with pytest.warns(UserWarning, match="feature names"):
+        assert np.array_equal(winners(pipeline, data), winners(pipeline, wine.frame))
     with pytest.warns(UserWarning, match="part of a pipeline"):
         somlab.plot(pipeline[-1], wine.data.to_numpy())

@@ -9,7 +9,14 @@ from typing import Any
 from somcore import checks, tables
 from somcore.checks import Refusal
 from somcore.data import SCALINGS
-from somcore.tables.choices import DECIMAL_MARKS, PERCENTS, SEPARATORS, column_of, row_numbers
+from somcore.tables.choices import (
+    DECIMAL_MARKS,
+    LABELS_BY,
+    PERCENTS,
+    SEPARATORS,
+    column_of,
+    row_numbers,
+)
 from somcore.tables.new_rows import alike
 from somcore.tables.remarks import spans
 
@@ -40,6 +47,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--row-width", type=int, metavar="N", help="values per row of a flat list")
     help = "a file with a label for each row; may be repeated"
     add("--labels", type=Path, action="append", default=[], metavar="FILE", help=help)
+    add("--labels-by", choices=LABELS_BY, help="a column that both files have, or their order")
     add("--scaling", choices=SCALINGS, help="how the features are scaled")
     for role in tables.ROLES:
         help = f"give a column the role '{role}'; may be repeated"

@@ -34,11 +34,6 @@ def counts_up(values: Floats, shortest: int = 3) -> bool:
     return len(values) >= shortest and bool((np.diff(values) == 1).all())
 
 
-def may_name_rows(draft: ColumnDraft) -> bool:
-    """Whether another file could refer to the rows by this column."""
-    return draft.role != "feature" or (draft.kind == "numbers" and are_whole(draft.known))
-
-
 def may_be_id(draft: ColumnDraft, is_first: bool) -> bool:
     values, name = draft.known, draft.heading[:SAMPLE_SIZE]
     if not are_whole(values):

@@ -9,7 +9,7 @@ import numpy as np
 
 from somcore import scoring
 from somcore.checks import Refusal, counted, shown
-from somcore.data import Dataset
+from somcore.data.dataset import Conventions, Dataset
 from somcore.tables.cells import numbers
 from somcore.tables.cells.raw_table import SAMPLE_SIZE, RawTable, Row
 from somcore.tables.choices import Choices, codes_of
@@ -28,6 +28,8 @@ class FirstFile:
     def __init__(self, data: Dataset) -> None:
         self._data = data
         in_file = data.layout.columns if data.layout else ()
+        self._conventions = data.layout.conventions if data.layout else Conventions()
+        self.decimal = self._conventions.decimal
         self._numeric: dict[str, int] = {}  # column → its place among the features
         self._categories: dict[str, list[str]] = {}
         for at, feature in enumerate(data.features):
@@ -109,19 +111,19 @@ class FirstFile:
                 draft.role = "feature"
 
     def compare_units(self, drafts: list[ColumnDraft], raw: RawTable) -> None:
-        """Refuse another unit, and point out numbers that seem to have one."""
-        units = self._data.layout.conventions.units if self._data.layout else {}
+        """Point out numbers that seem to be in another unit, and refuse those that say so."""
         apart = []
-        for draft in drafts:
-            unit, new, learned = units.get(draft.name, ""), draft.known, draft.learned
+        for draft in (it for it in drafts if it.known.size and it.learned.size):
+            name, new, learned = shown(draft.name), draft.known, draft.learned
+            is_apart = not learned.min() <= np.median(new) <= learned.max()
+            unit = self._conventions.units.get(draft.name)
             if draft.unit and unit and draft.unit.casefold() != unit.casefold():
-                raise Refusal(
-                    f"{shown(draft.name)} is in {shown(draft.unit)}, but the map learned it in "
-                    f"{shown(unit)}. Convert the numbers."
-                )
-            are_enough = len(new) >= _FEWEST_NEW and len(learned) >= _FEWEST_LEARNED
-            if are_enough and not learned.min() <= np.median(new) <= learned.max():
-                apart.append(f"{shown(draft.name)} ({learned.min():g} to {learned.max():g})")
+                text = f"{name} is in {shown(draft.unit)}, but the map learned it in {shown(unit)}."
+                if is_apart:  # otherwise it may be another spelling, as kgs is
+                    raise Refusal(f"{text} Convert the numbers, or write the same unit.")
+                raw.note(f"{text} The numbers are not converted.")
+            elif is_apart and len(new) >= _FEWEST_NEW and len(learned) >= _FEWEST_LEARNED:
+                apart.append(f"{name} ({learned.min():g} to {learned.max():g})")
         if apart:
             raw.note(
                 f"Most rows lie outside the values that the map learned in {some(apart)}. "

@@ -58,16 +58,21 @@ def drafts_of(
     return drafts
 
 
-def read_values(drafts: list[ColumnDraft], raw: RawTable, choices: Choices) -> None:
+def read_values(
+    drafts: list[ColumnDraft], raw: RawTable, choices: Choices, usual_mark: str | None = None
+) -> None:
+    """`usual_mark` is an earlier file's, which holds unless this one shows another."""
     splits = [_without_units(draft.cells) for draft in drafts]
     evidence = [{it: numbers.evident_marks(cells, it) for it in ".,"} for cells, _ in splits]
     marks_in_file = {mark for by_sign in evidence for found in by_sign.values() for mark in found}
+    fits = usual_mark == "both" or marks_in_file <= {usual_mark}
+    chosen = choices.decimal or (usual_mark if fits else None)
     for draft, (cells, units), by_sign in zip(drafts, splits, evidence, strict=True):
         if numbers.are_truths(cells):
             draft.values = np.array([numbers.TRUTHS.get(cell.lower(), np.nan) for cell in cells])
             draft.kind = "truths"
             continue
-        mark = choices.decimal or _decimal_mark(draft, cells, by_sign, marks_in_file, raw)
+        mark = chosen or _decimal_mark(draft, cells, by_sign, marks_in_file, raw)
         draft.values = numbers.numbers(cells, mark)
         _find_strays(draft, codes_of(choices.missing_code, draft.name), mark)
         if draft.kind == "numbers":

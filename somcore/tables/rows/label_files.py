@@ -5,6 +5,7 @@ import re
 from somcore.checks import Refusal, counted, shown
 from somcore.tables.cells.raw_table import RawTable, Row
 from somcore.tables.rows.margins import SUMMARIES
+from somcore.tables.rows.pattern import RowPattern
 
 _HEADING = re.compile(r"(?i)(label|name|class)(e?s)?")
 
@@ -16,8 +17,18 @@ def split_single_line(labels: RawTable, table: RawTable) -> None:
         labels.lines *= len(labels.rows)
 
 
+def hides_header(labels: RawTable, pattern: RowPattern) -> bool:
+    """Whether no word above numbers could mark a header. pandas leaves that place empty."""
+    first, last = labels.rows[0], labels.rows[-1]
+    is_blank = not (first[0] or pattern.values(first) or pattern.words(first))
+    return is_blank or not pattern.values(last)
+
+
 def has_header(labels: RawTable, table: RawTable) -> bool:
-    """Among words, only the count of the rows gives a header away."""
+    """Among words, only the table's own headings or the count of the rows give a header away."""
+    first_row = {cell.casefold() for cell in labels.rows[0] if cell}
+    if len(first_row) > 1 and first_row & {name.casefold() for name in table.names or ()}:
+        return True
     count, kept = len(labels.rows) - _closing_summaries(labels, table), len(table.lines)
     fitting = (kept + len(table.skipped), kept)
     if count not in fitting or count - 1 not in fitting:

@@ -152,6 +152,7 @@ def test_a_class_that_the_first_file_spells_in_two_ways_is_named():
     ("first", "choices", "second", "row"),
     [
         ("a,b\n1.500,2\n2.500,3\n", {"decimal": ","}, "a,b\n3.082,1\n", [3082, 1]),
+        ("a,b\n1.500,2\n2.500,3\n", {"decimal": ","}, "a,b\n1.625,2.5\n", [1.625, 2.5]),
         ("a,b\n10%,2\n20%,3\n", {"percent": "fraction"}, "a,b\n15%,1\n", [0.15, 1]),
         ("a,1.5,2,7\nb,4,3.5,9\n", {"transpose": True}, "a,6.5,1\nb,8,2\n", [6.5, 8]),
         ("1.5 2 7 4 3.5 9\n", {"row_width": 2}, "6.5 8 1 2\n", [6.5, 8]),
@@ -171,27 +172,53 @@ def test_a_second_file_in_other_units_is_refused_or_pointed_out():
     data = read(packed(read(table(" kg")).data)).data
     with pytest.raises(Refusal, match="'mass' is in 'lb', but the map learned it in 'kg'"):
         read(table(" lb", 2.2), like=data)
+    assert "not converted" in " ".join(read(table(" kgs"), like=data).table.notes)
     for factor, is_noted in ((1, False), (1000, True)):
         notes = " ".join(read(table("", factor), like=data).table.notes)
         assert ("'mass' (50 to 58). Check" in notes) == is_noted
 
 
 @pytest.mark.parametrize(
-    ("heading", "labels"),
+    "labels",
     [
-        ("id", "ID,kind\n3,c\n1,a\n2,b\n"),
-        ("id", "kind,id\nd,4\nc,003\nb,2.0\na,1\n"),
-        ("", ",kind\n2,b\n3,c\n1,a\n"),  # as pandas writes its index
+        "ID,kind\n3,c\n1,a\n2,b\n",
+        "kind,id\nd,4\nc,003\nb,2.0\na,1\n",
+        ",id,kind\n1,2,b\n2,3,c\n3,1,a\n",
     ],
 )
-def test_labels_follow_the_ids_that_both_files_have(heading, labels):
-    data = read(f"{heading},x1,x2\n1,0.5,7.5\n2,1.5,3.5\n3,4.5,1.5\n", [labels]).data
-    assert (data.labels["kind"], len(data.labels)) == (("a", "b", "c"), 2)
+def test_labels_follow_the_ids_that_both_files_have(labels):
+    data = read("id,x1,x2\n1,0.5,7.5\n2,1.5,3.5\n3,4.5,1.5\n", [labels]).data
+    assert data.labels["kind"] == ("a", "b", "c")
+    assert "id (2)" not in data.labels
 
 
-def test_labels_by_name_or_with_an_index_of_their_own():
-    table = "name,a,b\nAl,0.5,7.5\nBo,1.5,3.5\nCy,4.5,1.5\n"
-    for labels in ("name,kind\ncy,c\nAl,a\nBo,b\n", ",kind\n0,a\n1,b\n2,c\n"):
-        assert read(table, [labels]).data.labels["kind"] == ("a", "b", "c")
-    with pytest.raises(Refusal, match="no label for the key 'bo', in row 3"):
-        read(table, ["name,kind\nCy,c\nAl,a\nDi,d\n"])
+NAMED = "name,a,b\nAl,0.5,7.5\nBo,1.5,3.5\nCy,4.5,1.5\n"
+
+
+@pytest.mark.parametrize(
+    ("table", "labels"),
+    [
+        (NAMED, "name,kind\ncy,c\nAl,a\nBo,b\n"),
+        (packed(read(NAMED).data), "name,kind\ncy,c\nAl,a\nBo,b\n"),
+        (NAMED, "name,kind\nAl,a\nBob,b\nCy,c\n"),  # mistyped, but in order
+        (NAMED, ",kind\n0,a\n1,b\n2,c\n"),  # as pandas writes its index
+        (",a,b\n7,0.5,7.5\n3,1.5,3.5\n9,4.5,1.5\n", ",kind\n0,a\n1,b\n2,c\n"),
+        ("site,plot,a\nN,x,0.5\nN,y,1.5\nS,x,4.5\n", "site,plot,kind\nS,x,c\nN,x,a\nN,y,b\n"),
+    ],
+)
+def test_each_row_gets_its_own_label(table, labels):
+    assert read(table, [labels]).data.labels["kind"] == ("a", "b", "c")
+
+
+@pytest.mark.parametrize(
+    ("table", "labels", "answers"),
+    [
+        (NAMED, "name,kind\nCy,a\nAl,b\nAl,c\n", ["abc"]),
+        (NAMED, "who,kind\nCy,a\nAl,b\nBo,c\n", ["bca", "abc"]),
+        (",a,b\n2,0.5,7.5\n0,1.5,3.5\n1,4.5,1.5\n", ",kind\n0,a\n1,b\n2,c\n", ["cab", "abc"]),
+    ],
+)
+def test_labels_whose_order_is_in_doubt_are_asked_about(table, labels, answers):
+    [question] = read(table, [labels]).table.questions
+    given = (read(table, [labels], **reading.change).data for reading in question.readings)
+    assert ["".join(data.labels["kind"]) for data in given] == answers
