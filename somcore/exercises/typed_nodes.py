@@ -69,7 +69,8 @@ def _columns(matrix: Matrix, features: int | None) -> list[tuple[str, str]]:
             f"A matrix has a column for each node and a row for each feature. This has "
             f"{counted(len(matrix.rows), 'row')}, but an input has length {features}."
         )
-    rows = [max(readings(row), key=len) for row in matrix.rows]
+    # 1,2 is two numbers, and so is 0,2, 0,8.
+    rows = [min(readings(row), key=lambda way: len(way) == 1) for row in matrix.rows]
     count = len(matrix.heading or rows[0])
     limits.check("nodes", count, limits.EXERCISE_NODES)
     for number, row in enumerate(rows, 1):

@@ -5,9 +5,12 @@ from dataclasses import dataclass
 
 from somcore.notation.reading import is_number, readings
 
-_LABEL = re.compile(r"^ *[^\W\d]\w*(?:\(\w+\))? *=", re.MULTILINE)  # such as "W(0) ="
+# Such as "W(0) =" or "\mathbf{W} =".
+_LABEL = re.compile(r"^[ $]*(?:\\\w+\{\w+\}|[^\W\d]\w*)(?:\(\w+\))? *=", re.MULTILINE)
+_ARRAY = re.compile(r"(?:np\.)?array\((.*)\)", re.DOTALL)
 _BRACKETS = re.compile(r"\\(?:begin|end)\{[bp]?matrix\}|[\[\]|$⎡⎢⎣⎤⎥⎦⎛⎜⎝⎞⎟⎠]")
-_ROW_END = re.compile(r"\n|\\\\|\] *, *(?=\[)")
+_NAME = re.compile(r"[^\s,;(]+(?:\([\w, ]+\))?")  # such as A or w(1,2)
+_ROW_END = re.compile(r"\n|\\\\|\] *,\s*(?=\[)")
 
 
 @dataclass(frozen=True)
@@ -18,14 +21,17 @@ class Matrix:
 
 def find_matrix(text: str) -> Matrix | None:
     """The matrix in a text that holds nothing else."""
+    is_called_w = text.lstrip().startswith(("W=", "W ="))
     text, labels = _LABEL.subn("", text)
+    text = _ARRAY.sub(r"\1", text)
     rows = _ROW_END.split(text)
     if len(_filled(rows)) == 1 and "[" in text:
         parts = _filled(text.split(";"))
-        if all(" " in part for part in parts):  # [0,5; 1,5] is one vector
+        has_lists = all("," in part for part in parts) and (is_called_w or "." in text)
+        if has_lists or all(" " in part for part in parts):  # A = [0,5; 1,5] is one vector
             rows = parts
     rows, heading = _filled(rows), []
-    if len(rows) > 1 and not any(map(is_number, names := re.split(r"[\s,;]+", rows[0]))):
+    if len(rows) > 1 and not any(map(is_number, names := _NAME.findall(rows[0]))):
         heading, rows = names, rows[1:]
     if not rows or labels > 1 or (labels and len(rows) == 1):
         return None
