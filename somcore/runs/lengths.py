@@ -23,6 +23,8 @@ class Length:
 
     def fitting_changes(self, data: Dataset, settings: Settings) -> dict[str, Any]:
         """The settings with which a run has cooled by its end."""
+        if settings.learning_method.converges:  # nothing cools, and it goes on until it rests
+            return {}
         changes: dict[str, Any] = {"time_constant": time_constant_for(self.steps(data, settings))}
         if self.in_epochs and settings.order == "random":
             changes["order"] = "shuffled"  # so that an epoch shows each row once

@@ -205,6 +205,14 @@ class Bench(Clock):
         if has_same_rows:
             self._offer_undo(before)
 
+    def copy_first(self) -> None:
+        """Make map B a copy of map A, at A's step."""
+        before = Moment(self.intended_runs, self.destination)
+        first = replace(before.runs[0], waits_at=None)
+        self.load(self.source, [first, first], before.runs[0].step_at(before.step))
+        self.activate(1)
+        self._offer_undo(before)
+
     def undo(self) -> None:
         if self.earlier:
             self.load(self.source, *self.earlier)

@@ -27,10 +27,7 @@ class Comparing:
         elif kept := self._tab.work.get(self._key):
             self._bring_back(kept)
         else:
-            self.copy_a()
-
-    def copy_a(self) -> None:
-        self._put_beside_a(self._map_a())
+            self._bench.copy_first()
 
     def _map_a(self) -> Run:
         return replace(self._bench.intended_runs[0], waits_at=None)
@@ -65,7 +62,7 @@ class Comparing:
         try:
             self._put_beside_a(Run(first.data, settings, tuple(sorted(edits, key=_step))))
         except Refusal as refusal:  # the data has changed meanwhile
-            self.copy_a()
+            bench.copy_first()
             self._tab.warn(
                 f"Map B begins as a copy of A, since your earlier one does not fit. {refusal}"
             )

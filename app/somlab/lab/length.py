@@ -25,7 +25,10 @@ def ends(bench: Bench) -> list[int]:
     for run, history in zip(bench.intended_runs, bench.histories, strict=True):
         now = run.step_at(bench.destination)
         is_at_rest = now == history.step and lockstep.have_converged([history])
-        steps.append(now if is_at_rest else max(min(run.end, run.last_step), now))
+        # A unit that is dragged after the usual end still has to come to rest.
+        goes_on = all_converge([run]) and now == history.step >= run.end
+        end = now + run.settings.duration if goes_on else run.end
+        steps.append(now if is_at_rest else max(min(end, run.last_step), now))
     return steps
 
 

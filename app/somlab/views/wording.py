@@ -73,12 +73,24 @@ def about(runs: Sequence[Run], varying: Sequence[str] = ()) -> str:
         parts.append(f"{'A: ' if len(runs) > 1 else ''}{_size(settings)}")
     elif not settings.learning_method.has_lattice:
         parts.append(settings.learning_method.title)
-    names = dict.fromkeys([*_ALWAYS_NAMED, *settings.differences(Settings())])
-    parts += [
-        setting(name, getattr(settings, name))
-        for name in names
-        if settings.matters(name) and name not in (*_SIZE, *varying)
-    ]
+    parts += _named(settings, varying)
     if edits := len(runs[0].edits):
         parts.append(f"{counted(edits, 'change')} on the way")
     return ". ".join(parts) + "."
+
+
+def about_b(runs: Sequence[Run]) -> list[str]:
+    """What `about` leaves to be said of a second run."""
+    if len(runs) < 2 or runs[0].settings.method == runs[1].settings.method:
+        return [f"B: {words}." for words in differences(runs)[1:]]
+    settings = runs[1].settings
+    return [f"B: {'. '.join([_method_and_size(settings), *_named(settings, ['seed'])])}."]
+
+
+def _named(settings: Settings, left_out: Sequence[str]) -> list[str]:
+    names = dict.fromkeys([*_ALWAYS_NAMED, *settings.differences(Settings())])
+    return [
+        setting(name, getattr(settings, name))
+        for name in names
+        if settings.matters(name) and name not in (*_SIZE, *left_out)
+    ]

@@ -3,7 +3,9 @@
 import numpy as np
 import pytest
 
+from somcore.runs.edits import Drag
 from somlab import views
+from somlab.views import wording
 
 
 def summary(tab):
@@ -78,3 +80,31 @@ def test_maps_of_different_sizes_are_measured_on_the_same_rows(session):
     first, second = (history.sample for history in tab.bench.histories)
     assert len(first) < 1797
     assert np.array_equal(first, second)
+
+
+def test_k_means_can_finish_after_a_short_length_and_after_a_late_drag(session):
+    tab = session("page=lab&net=moons&seed=1&compare=1&b.method=k-means&b.units=30")
+    tab.tell("run length", "length", "1 epoch")
+    tab.tell("run length", "anew")
+    for _ in range(2):
+        assert not tab.bench.histories[1].has_converged
+        tab.tell("comparison", "finish")
+        assert tab.bench.histories[1].has_converged
+        tab.bench.drag(1, Drag(0, (0.0, 0.0)))
+
+
+def test_copying_a_over_bs_changes_can_be_undone(session):
+    tab = session("page=lab&seed=1&compare=1&step=20")
+    tab.tell("size", "edit", "1")
+    tab.set("learning_factor", 0.5)
+    runs = tab.bench.runs
+    tab.tell("comparison", "copy")
+    assert tab.bench.runs[1] == runs[0] != runs[1]
+    tab.tell("tuning", "undo")
+    assert tab.bench.runs == runs
+
+
+def test_a_figure_of_two_methods_gives_the_settings_of_both(session):
+    tab = session("page=lab&net=moons&method=k-means&compare=1&b.method=lvq&b.learning_factor=0.9")
+    [words] = wording.about_b(tab.bench.runs)
+    assert words.startswith("B: LVQ, 8 units. Learning factor 0.9.")

@@ -59,7 +59,7 @@ class Figures:
             for edit in run.edits
             if edit.step < step or (edit.step, edit.name) == (step, DRAG)
         ]
-        return [*(f"B: {words}." for words in wording.differences(runs)[1:]), *edits]
+        return [*wording.about_b(runs), *edits]
 
     def _keep(self, entry: Entry, png: bytes) -> None:
         self._report.add_figure(png, **entry)

@@ -25,7 +25,7 @@ class Compare(Task):
             lambda: len(self.bench.histories) > 1,
             lab.comparing.turn,
         )
-        self._choices = self.component({"try": self._try, "copy": lab.comparing.copy_a})
+        self._choices = self.component({"try": self._try, "copy": self.bench.copy_first})
         self.slots = {
             "compare": controls.slots["compare"],
             "comparison": self._choices,
