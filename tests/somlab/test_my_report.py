@@ -8,6 +8,7 @@ import pytest
 from PIL import Image
 
 from somlab.report.entries import EXPERIMENT, FIGURE, MOST_FIGURES, PRACTICE, Entries
+from somlab.report.merging import merged
 
 ENTRY = {"title": "T", "question": "Q", "prediction": "P"}
 DATA = re.compile(rb'(?<=name="somlab-report" content=")[^"]*')
@@ -192,3 +193,8 @@ def test_whatever_is_changed_in_a_report_it_is_refused_or_leaves_the_pages_worki
             if not tab.warnings:
                 json.dumps(tab.storage.parts, allow_nan=False)
                 assert download(session("page=report", tab.storage))
+
+
+def test_a_prediction_that_was_on_time_stands_against_a_late_guess():
+    first, late = {"prediction": "Yes", "is_late": False}, {"prediction": "No", "is_late": True}
+    assert merged(first, late) == merged(late, first) == first | {"words": ""}

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from somlab.report.entries import EXPERIMENT, FIGURE, Entries
+from somlab.report.entries import EXPERIMENT, FIGURE, PRACTICE, Entries
 from somlab.room import announcing
 from somlab.room.room import Room
 from somlab.worksheet.desk import Desk
@@ -322,6 +322,48 @@ def test_making_the_teachers_question_ones_own_keeps_the_answers(session, teache
     act(student, "keep")
     assert list(Desk(student.tab.work).own_titles().values()) == ["Hard question 50"]
     assert 'value="0.71"' in slot(student, "practice").slots[0].html
+
+
+SIX_NODES = "page=worksheet&exercise=six-nodes"
+
+
+def solve_six_nodes(tab):
+    form = slot(tab, "practice").slots[0]
+    for node, distance in enumerate(("6.71", "8.25", "2.24", "4.12", "6.08", "3.61")):
+        tab.send(form, "answer", f"distances {node}", distance)
+    tab.send(form, "answer", "winner", "C")
+    for node, weights in enumerate(("0.5, 2", "2.5, -3", "-1, -3.25"), 1):
+        tab.send(form, "answer", f"weights {node}", weights)
+    tab.send(form, "check")
+
+
+@pytest.mark.parametrize(
+    ("shown", "own", "has_looked"),
+    [("working", "practice", True), ("practice", "working", True), ("practice", "practice", False)],
+)
+def test_working_counts_as_seen_wherever_it_was(session, teacher, shown, own, has_looked):
+    ours, student = teacher(f"{SIX_NODES}&mode={shown}"), session(f"{SIX_NODES}&mode={own}")
+    act(ours, "bring")
+    hear(student)
+    if shown == "working":
+        act(student, "back")
+    solve_six_nodes(student)
+    if shown == "practice":
+        act(student, "keep")
+    [entry] = Entries(student.tab.work).all(PRACTICE).values()
+    assert (entry["noted"]["1"]["right"], entry["noted"]["1"]["looked"]) == (True, has_looked)
+
+
+def test_a_step_that_was_solved_on_a_visit_replaces_an_unfinished_one(session, teacher):
+    ours, student = (opened(f"{SIX_NODES}&mode=practice") for opened in (teacher, session))
+    for field, text in (("distances 0", "9"), ("distances 1", ""), ("weights 0", "1, 1")):
+        student.send(slot(student, "practice").slots[0], "answer", field, text)
+    act(ours, "bring")
+    hear(student)
+    solve_six_nodes(student)
+    act(student, "keep")
+    boxes = slot(student, "practice").slots[0].html
+    assert [f'value="{it}"' in boxes for it in ("6.71", "8.25", "9", "1, 1")] == [1, 1, 0, 0]
 
 
 def test_a_table_that_is_brought_again_is_kept_once_and_is_not_behind_own_data(

@@ -8,7 +8,7 @@ import pytest
 from somcore.exercises import PRESETS, Draft, Solution, dumps, generate, preset
 from somlab.worksheet import links
 from somlab.worksheet.desk import Desk, Question
-from somlab.worksheet.record import has_changed
+from somlab.worksheet.record import edition_of, has_changed
 
 MEDIUM = "level=medium&seed=12&mode=practice"
 
@@ -283,3 +283,9 @@ def test_every_method_can_be_edited_and_practiced(session, name):
         visitor.do("editor", "edit", "method", method)
     assert visitor.desk.question.draft.exercise() == preset(name)
     assert not visitor.tab.warnings
+
+
+def test_other_letters_leave_a_question_the_same():
+    plain = preset("six-nodes")
+    assert edition_of(replace(plain, symbols={"rate": "η"})) == edition_of(plain)
+    assert edition_of(replace(plain, rate=0.25)) != edition_of(plain)

@@ -16,7 +16,9 @@ def merged(own: dict[str, Any], other: dict[str, Any]) -> dict[str, Any]:
     """What `own` has stands, but for a practiced step that `other` has got further with."""
     entry = other | own
     entry["words"] = both_texts(own.get("words", ""), other.get("words", ""))
-    if other.get("prediction") and not own.get("prediction"):
+    # One that is on time was made before one that is late.
+    is_first = not own.get("prediction") or (own.get("is_late") and not other.get("is_late"))
+    if other.get("prediction") and is_first:
         entry |= {name: other[name] for name in _PREDICTION if name in other}
     if "noted" in own and "noted" in other:
         entry["noted"] = other["noted"] | own["noted"]

@@ -41,12 +41,26 @@ class ThrowawayWork(Work):
         self._host.call_later(lambda: self._guarded(then)(self._files.get(file)))
 
     def copy_practice_to(self, own: Work) -> None:
-        """Its answers and tries join the student's own, which stand."""
+        """Its answers join the student's own, and replace only steps that they put right."""
         for key, part in self.parts().items():
-            if key.startswith((ANSWERS, PROGRESS)):
+            if key.startswith(ANSWERS):
+                edition = key.removeprefix(ANSWERS)
+                solved = _right_steps(self, edition) - _right_steps(own, edition)
+                standing = {
+                    cell: text
+                    for cell, text in own.get(key, {}).items()
+                    if text.strip() and cell.split()[0] not in solved
+                }
+                own.put(key, part["value"] | standing, part["about"])
+            elif key.startswith(PROGRESS):
                 own.put(key, part["value"] | own.get(key, {}), part["about"])
         for key, entry in Entries(self).all(PRACTICE).items():
             Entries(own).merge(PRACTICE, key, entry)
+
+
+def _right_steps(work: Work, edition: str) -> set[str]:
+    noted = Entries(work).get(PRACTICE, edition).get("noted", {})
+    return {t for t, step in noted.items() if step["right"]}
 
 
 class VisitingTab:

@@ -160,9 +160,9 @@ class WorksheetPage(Page):
         self._draw_switches()
 
     def _record(self, solved: Solved) -> Record:
-        desk, work = self._desk, self._tab.work
+        desk = self._desk
         name = desk.current if desk.current in links.examples() else ""
-        return Record(work, solved.solution.exercise, solved.edition, name)
+        return Record(self._tab, solved.solution.exercise, solved.edition, name)
 
     def _choose(self, name: str, value: str) -> None:
         self._desk.choices[checks.one_of("choice", name, self._desk.choices)] = value

@@ -13,7 +13,7 @@ from somcore.exercises import Attempt, Exercise, Verdict, dumps, question
 from somcore.exercises.answers import cell
 from somcore.exercises.working import measure_name
 from somlab.report.entries import PRACTICE, Entries, Entry
-from somlab.work.work import Work
+from somlab.ui.tab import Tab
 from somlab.worksheet import answer_form, links
 
 ANSWERS = "worksheet answers "
@@ -23,8 +23,10 @@ _LINE_LENGTH = 400
 
 
 def edition_of(exercise: Exercise) -> str:
-    """A checksum that is the same for all exercises that differ only in their title and note."""
-    return sha256(dumps(replace(exercise, title="", note="")).encode()).hexdigest()[:16]
+    """A checksum that is the same for all exercises that differ only in their words and letters."""
+    return sha256(dumps(replace(exercise, title="", note="", symbols=None)).encode()).hexdigest()[
+        :16
+    ]
 
 
 def has_changed(key: str, entry: Entry) -> bool:
@@ -36,9 +38,10 @@ def has_changed(key: str, entry: Entry) -> bool:
 
 
 class Record:
-    def __init__(self, work: Work, exercise: Exercise, edition: str, name: str = "") -> None:
+    def __init__(self, tab: Tab, exercise: Exercise, edition: str, name: str = "") -> None:
         """`name` is the example's or the course's name for it, if it has one."""
-        self._work, self._entries = work, Entries(work)
+        self._work, self._entries = tab.work, Entries(tab.work)
+        self._own_work = tab.own_work  # what the student has seen also counts on a visit
         self._exercise, self.edition, self._name = exercise, edition, name
 
     @property
@@ -77,7 +80,7 @@ class Record:
         return any(it.get("name") == self._name and key != self.edition for key, it in earlier)
 
     def saw_all_working(self) -> None:
-        self._work.update(_SEEN, {self.edition: True})
+        self._own_work.update(_SEEN, {self.edition: True})
 
     def saw_working(self, t: int) -> None:
         self._note_progress({f"seen {t}": True})
@@ -100,7 +103,11 @@ class Record:
         if not counts:
             return
         places = (cell(t, field) for field in answer_form.fields(self._exercise))
-        has_seen = self._progress.get(f"seen {t}") or self._work.get(_SEEN, {}).get(self.edition)
+        has_seen = any(
+            work.get(PROGRESS + self.edition, {}).get(f"seen {t}")
+            or work.get(_SEEN, {}).get(self.edition)
+            for work in (self._work, self._own_work)
+        )
         self._note(
             t,
             tries=noted["tries"] + 1,

@@ -6,6 +6,7 @@ from somcore import checks
 from somcore.exercises import Exercise, Solution, variants
 from somcore.exercises.generator import STEPS_BY_HAND
 from somcore.helpers import limits
+from somcore.methods import METHODS
 from somlab.runtime import progress
 from somlab.templating import content
 from somlab.worksheet import paper
@@ -32,7 +33,7 @@ def sheet(exercise: Exercise, count: int, seed: int, answers: bool) -> bytes:
     solutions = list(map(Solution, variants(exercise, count, seed)))
     return paper.render(
         "sheet",
-        title=exercise.title or "Self-organizing maps",
+        title=exercise.title or METHODS[exercise.method].title,
         summarized=solutions if answers and count > 1 else [],
         solutions=progress.Tracked(solutions),
         seed=seed,
