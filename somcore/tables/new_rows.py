@@ -18,7 +18,7 @@ def alike(choices: Choices) -> Choices:
     """Of the choices for one file, those that hold for another one from the same source."""
     header = None if choices.header else choices.header  # a header is known by its names
     own = replace(choices, sheet=None, header=header, keep_rows=(), skip_rows=(), roles={})
-    return replace(own, decimal=None)  # the first file's holds unless this one shows another
+    return replace(own, decimal=None, labels_by=None)  # the mark is lent, unless it shows another
 
 
 def read_like(

@@ -265,10 +265,10 @@ def _attached(
             headings = label_files.match_keys(raw, headings, labeled)
         except Refusal as error:
             raise Refusal(f"Labels in {shown(name)}: {error}") from None
-        shared = SharedColumns(raw, headings, labeled, [] if labels_by == "order" else cells)
-        headings = shared.match(name, labels_by)
+        shared = SharedColumns(raw, headings, labeled, cells, name)
+        headings = shared.match(labels_by)
         label_files.line_up(raw, labeled, name, has_header=any(headings))
-        shared.check_order(name)
+        shared.check_order(labels_by)
         unnamed = PurePath(name).stem if len(files) > 1 else "label"
         new = draft_columns(raw, headings, unnamed, [draft.name for draft in own + drafts])
         read_values(new, raw, choices)

@@ -23,7 +23,7 @@ from somcore.tables.remarks import spans
 _PLAIN = re.compile(r"[-+\w.,=]+")
 _QUESTIONS_AT_ONCE = 10
 # The choices that --test's file has options of its own for.
-_OF_TEST = ("sheet", "separator", "header", "decimal", "keep_rows", "skip_rows")
+_OF_TEST = ("sheet", "separator", "header", "decimal", "labels_by", "keep_rows", "skip_rows")
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -47,7 +47,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--row-width", type=int, metavar="N", help="values per row of a flat list")
     help = "a file with a label for each row; may be repeated"
     add("--labels", type=Path, action="append", default=[], metavar="FILE", help=help)
-    add("--labels-by", choices=LABELS_BY, help="a column that both files have, or their order")
+    add("--labels-by", choices=LABELS_BY, help="where the order of --labels is in doubt")
     add("--scaling", choices=SCALINGS, help="how the features are scaled")
     for role in tables.ROLES:
         help = f"give a column the role '{role}'; may be repeated"
@@ -60,6 +60,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--test-separator", choices=SEPARATORS)
     add("--test-header", action=BooleanOptionalAction)
     add("--test-decimal", choices=DECIMAL_MARKS, metavar="MARK")
+    add("--test-labels-by", choices=LABELS_BY)
     for name in ("keep", "skip"):
         add(f"--test-{name}-rows", action="append", metavar="ROWS")
 

@@ -61,12 +61,15 @@ def drafts_of(
 def read_values(
     drafts: list[ColumnDraft], raw: RawTable, choices: Choices, usual_mark: str | None = None
 ) -> None:
-    """`usual_mark` is an earlier file's, which holds unless this one shows another."""
+    """`usual_mark` is an earlier file's, which holds unless this one's features show another."""
     splits = [_without_units(draft.cells) for draft in drafts]
     evidence = [{it: numbers.evident_marks(cells, it) for it in ".,"} for cells, _ in splits]
     marks_in_file = {mark for by_sign in evidence for found in by_sign.values() for mark in found}
-    fits = usual_mark == "both" or marks_in_file <= {usual_mark}
-    chosen = choices.decimal or (usual_mark if fits else None)
+    chosen = choices.decimal
+    if usual_mark and not chosen:
+        of_features = (it for it, draft in zip(evidence, drafts, strict=True) if draft.learned.size)
+        marks_in_file = {usual_mark}.union(*(it["."] | it[","] for it in of_features))
+        chosen = usual_mark if usual_mark == "both" or len(marks_in_file) == 1 else None
     for draft, (cells, units), by_sign in zip(drafts, splits, evidence, strict=True):
         if numbers.are_truths(cells):
             draft.values = np.array([numbers.TRUTHS.get(cell.lower(), np.nan) for cell in cells])

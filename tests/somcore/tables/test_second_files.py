@@ -152,7 +152,8 @@ def test_a_class_that_the_first_file_spells_in_two_ways_is_named():
     ("first", "choices", "second", "row"),
     [
         ("a,b\n1.500,2\n2.500,3\n", {"decimal": ","}, "a,b\n3.082,1\n", [3082, 1]),
-        ("a,b\n1.500,2\n2.500,3\n", {"decimal": ","}, "a,b\n1.625,2.5\n", [1.625, 2.5]),
+        ("a,b\n1.500,2\n2.500,3\n", {"decimal": ","}, "a,b\n1.625,2\n2.1,3\n", [1.625, 2]),
+        ("a,b\n1.500,2\n2.500,3\n", {"decimal": ","}, "a,b,part\n1.625,2,1.1\n", [1625, 2]),
         ("a,b\n10%,2\n20%,3\n", {"percent": "fraction"}, "a,b\n15%,1\n", [0.15, 1]),
         ("a,1.5,2,7\nb,4,3.5,9\n", {"transpose": True}, "a,6.5,1\nb,8,2\n", [6.5, 8]),
         ("1.5 2 7 4 3.5 9\n", {"row_width": 2}, "6.5 8 1 2\n", [6.5, 8]),
@@ -214,6 +215,7 @@ def test_each_row_gets_its_own_label(table, labels):
     ("table", "labels", "answers"),
     [
         (NAMED, "name,kind\nCy,a\nAl,b\nAl,c\n", ["abc"]),
+        ("who,a\nAl,0.5\nAl,1.5\nBo,4.5\n", "who,kind\nBo,a\nAl,b\nAl,c\n", ["abc"]),
         (NAMED, "who,kind\nCy,a\nAl,b\nBo,c\n", ["bca", "abc"]),
         (",a,b\n2,0.5,7.5\n0,1.5,3.5\n1,4.5,1.5\n", ",kind\n0,a\n1,b\n2,c\n", ["cab", "abc"]),
     ],
@@ -222,3 +224,24 @@ def test_labels_whose_order_is_in_doubt_are_asked_about(table, labels, answers):
     [question] = read(table, [labels]).table.questions
     given = (read(table, [labels], **reading.change).data for reading in question.readings)
     assert ["".join(data.labels["kind"]) for data in given] == answers
+
+
+@pytest.mark.parametrize("skipped", [(), (3,)])
+@pytest.mark.parametrize(
+    ("heading", "first", "is_shuffled", "labels_by"),
+    [
+        ("who", 1, True, "column"),
+        ("id", 1, True, "order"),
+        ("", 0, False, None),
+        ("", 1, False, None),
+    ],
+)
+def test_labels_stay_with_their_rows_when_one_is_left_out(
+    heading, first, is_shuffled, labels_by, skipped
+):
+    ids = range(1, 31)
+    table = "id,a,b\n" + "".join(f"{it},{it**0.5},{it % 7}.5\n" for it in ids)
+    order = np.random.default_rng(0).permutation(ids) if is_shuffled else ids
+    labels = f"{heading},kind\n" + "".join(f"{it - 1 + first},k{it}\n" for it in order)
+    data = read(table, [labels], skip_rows=skipped, labels_by=labels_by).data
+    assert data.labels["kind"] == tuple(f"k{it}" for it in data.labels["id"])

@@ -153,7 +153,8 @@ class OwnData(param.Parameterized):
     def _read_with_labels(self, upload: UploadedData, labels: File) -> None:
         others = [file for file in upload.labels if file.name != labels.name]
         limits.check("files of labels", len(others) + 1, MOST_LABEL_FILES)
-        self._read(replace(upload, labels=(*others, labels)))
+        choices = replace(upload.choices, labels_by=None)  # that answer was about other files
+        self._read(replace(upload, labels=(*others, labels), choices=choices))
 
     def _could_label(self) -> bool:
         """Whether the file that gave no data has a row for each row of the table in use."""

@@ -69,7 +69,8 @@ class SecondFile:
     def attach(self, name: str, content: bytes) -> None:
         """A file with a label for each row. It takes the place of an earlier one."""
         if kept := self.kept:
-            self._keep(kept | {"labels": {"file": self._tab.work.keep_file(content), "name": name}})
+            labels = {"file": self._tab.work.keep_file(content), "name": name}
+            self._keep(kept | {"labels": labels, "choices": kept["choices"] | {"labels_by": None}})
             self.follow()
 
     def detach(self) -> None:
