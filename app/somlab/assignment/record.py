@@ -53,7 +53,9 @@ class Record:
         return self._work.under(f"{self._prefix}answer ")
 
     def _key(self, task: Task) -> str:
-        asks = {key: kept.get("ask", "") for key, kept in self._kept().items()}
+        asks = dict(self._work.get(f"{self._prefix}tasks", []))
+        for key, kept in self._kept().items():
+            asks[key] = kept.get("ask", asks.get(key, ""))
         return matched(self.assignment, asks)[task]
 
     def _answer(self, key: str) -> Answer:
@@ -97,17 +99,19 @@ class Record:
         self.confirm(task)
 
     def _settle(self) -> None:
-        """Give each task whose key may change a part under its present key, even an empty one.
+        """Move each answer to its task's present key, and note which tasks there are.
 
-        After the next change to the assignment, only a task that has changed is then without one.
+        After the next change to the assignment, an unchanged task then takes no other's answer.
         """
+        tasks = [task for task in self.assignment.tasks if task.subject]
         kept = self._kept()
-        for task in self.assignment.tasks:
-            if task.subject and task.key not in kept:
-                key = self._key(task)
-                self._update(task.key, **kept.get(key, {"ask": task.ask}))
-                if key != task.key:
-                    self._work.remove(f"{self._prefix}answer {key}")
+        for task, key in [(task, self._key(task)) for task in tasks]:
+            if key != task.key and key in kept:
+                self._update(task.key, **kept[key])
+                self._work.remove(f"{self._prefix}answer {key}")
+        # An unanswered question has nothing to pass on, so its words are left out.
+        asks = [[task.key, task.ask if task.kind != Task.kind else ""] for task in tasks]
+        self._work.put(f"{self._prefix}tasks", asks)
 
     def _update(self, key: str, **fields: Any) -> None:
         chosen = (self._kept().get(key, {}) | fields).get("map")
@@ -119,11 +123,15 @@ class Record:
 
     def journal(self, task: Task, t: int = 0) -> str:
         """The name for the box of a task's written answer, or for the form of its step `t`."""
-        return f"assignment:{self._prefix}{task.key} {t}"
+        return self._journal(task.key, t)
+
+    def _journal(self, key: str, t: int = 0) -> str:
+        return f"assignment:{self._prefix}{key} {t}"
 
     def catch_up(self) -> None:
-        for task in self.assignment.tasks:
-            self._work.replay(self.journal(task), {"write": partial(self.write, task)})
+        for task, key in [(task, self._key(task)) for task in self.assignment.tasks]:
+            for each in dict.fromkeys([key, task.key]):  # the task may have changed meanwhile
+                self._work.replay(self._journal(each), {"write": partial(self.write, task)})
             if isinstance(task, ExerciseTask):
                 for t in range(1, task.most_steps + 1):
                     actions = {"answer": partial(self.type, task, t)}

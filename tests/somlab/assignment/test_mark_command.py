@@ -266,9 +266,16 @@ def test_two_maps_keep_apart_through_one_change_after_another(student, mark, cou
     ada = arrive(5, 4, storage=ada.tab.storage)
     assert ada.left[1] == "Done."
     ada.make_map(600, task=1)
+    ada.tab.storage.enter(ada.go(1).writing.journal, "write", ["Unheard"], False)
+    ada = arrive(6, 7, storage=ada.tab.storage)
+    assert ["Unheard" in ada.go(1).writing.html, "Second" in ada.go(2).writing.html] == [True] * 2
+    ada = arrive(5, 4, storage=ada.tab.storage)
     content = ada.download()
     given = hand_in.read("file", content)[0].answers.values()
-    assert [(it.words, it.map.link["step"]) for it in given] == [("", "600"), ("Second", "4")]
+    assert [(it.words, it.map.link["step"]) for it in given] == [
+        ("Unheard", "600"),
+        ("Second", "4"),
+    ]
     assert mark({"a.html": content}).points == [["1", "", "1", ""]]
 
 
