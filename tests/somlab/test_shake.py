@@ -413,7 +413,8 @@ def check_grid(tab, name, values):
     run, step = opened.runs[tab.bench.active], opened.steps[tab.bench.active]
     now = vars(run.settings_at(step))
     kind = type(now[name])
-    runs = [Run(run.data, Settings(**now | {name: kind(value)})) for value in values]
+    placed = tuple(it for it in run.edits if (it.step, it.name) == (0, "drag") and name != "seed")
+    runs = [Run(run.data, Settings(**now | {name: kind(value)}), placed) for value in values]
     expected = [Worked(each, 7, runs).errors for each in runs]
     assert np.array(numbers_in(tab, "grid.csv")) == pytest.approx(np.array(expected))
 

@@ -4,8 +4,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from somcore import Refusal
-from somcore.data import Dataset
+from somcore.data import Dataset, Scaling
 from somcore.runs import SETTINGS, Run
 from somcore.runs.edits import DRAG, INPUT, Edit
 from somlab.views.snapshot import MOST_CLUSTERS
@@ -49,15 +51,23 @@ def begun_again(
 
 
 def on_data(run: Run, data: Dataset) -> Run:
-    """Other rows have another scale. A dragged unit keeps its place in the table's own units."""
+    return replace(run, data=data, edits=rescaled(run.edits, scale_of(run.data), data))
 
-    def rescaled(edit: Edit) -> Edit:
-        if edit.name != DRAG or data is run.data:
-            return edit
-        place = data.scale.apply(run.data.scale.undo(edit.value.to))
-        return replace(edit, value=(edit.value.unit, place))
 
-    return replace(run, data=data, edits=tuple(map(rescaled, run.edits)))
+def scale_of(data: Dataset) -> list[list[float]]:
+    """As plain values, to be kept with edits that are set aside."""
+    return [data.scale.offset.tolist(), data.scale.spread.tolist()]
+
+
+def rescaled(edits: Sequence[Edit], scale: list[list[float]], data: Dataset) -> tuple[Edit, ...]:
+    """Edits made on another `scale`. A dragged unit keeps its place in the table's own units."""
+
+    def moved(edit: Edit) -> Edit:
+        place = Scaling(np.array(scale[0]), np.array(scale[1])).undo(edit.value.to)
+        return replace(edit, value=(edit.value.unit, data.scale.apply(place)))
+
+    is_same = scale == scale_of(data)
+    return tuple(edit if is_same or edit.name != DRAG else moved(edit) for edit in edits)
 
 
 def clusters_for(runs: Sequence[Run], earlier: Sequence[Run], clusters: int) -> int:

@@ -91,7 +91,8 @@ class RunStore(param.Parameterized):
         last, query, bench = self._last, self._query, self._bench
         if not self._stands_in:
             entry = self._kept.latest().get(bench.key, {})
-            is_same = entry.get("link") == links.write(self._page, bench, self.hidden)
+            link = links.write(self._page, bench, self.hidden)
+            is_same = _less_speed(entry.get("link", "")) == _less_speed(link)
             if self._drop_outdated(bench.key) and is_same:
                 self.open_from_course(bench.key)
             elif is_same:
@@ -258,6 +259,10 @@ class RunStore(param.Parameterized):
         if edition := folder.current().editions.get(bench.source):
             entry["edition"] = edition
         return entry
+
+
+def _less_speed(link: str) -> list[str]:
+    return [pair for pair in link.split("&") if not pair.startswith("speed=")]
 
 
 def _title(bench: Bench) -> str:

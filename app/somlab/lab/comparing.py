@@ -6,6 +6,7 @@ from typing import Any
 from somcore import Refusal
 from somcore.runs import Edit, Run, Settings
 from somcore.runs.edits import INPUT
+from somlab.bench.deriving import rescaled, scale_of
 from somlab.bench.state import Bench
 from somlab.ui.tab import Tab
 from somlab.views import wording
@@ -49,7 +50,7 @@ class Comparing:
             return
         edits = [astuple(edit) for edit in second.edits if edit.name != INPUT]
         kept = {"settings": vars(second.settings), "edits": edits, "steps": steps}
-        self._tab.work.put(self._key, kept)
+        self._tab.work.put(self._key, kept | {"scale": scale_of(second.data)})
         self._tab.notify("Map B is set aside. Tick Compare two maps to bring it back.")
 
     def _bring_back(self, kept: dict[str, Any]) -> None:
@@ -60,7 +61,8 @@ class Comparing:
         if settings.learning_rule.has_one_input:  # compared maps keep to the same inputs
             edits += [edit for edit in first.edits if edit.name == INPUT]
         try:
-            self._put_beside_a(Run(first.data, settings, tuple(sorted(edits, key=_step))))
+            in_order = rescaled(sorted(edits, key=_step), kept["scale"], first.data)
+            self._put_beside_a(Run(first.data, settings, in_order))
         except Refusal as refusal:  # the data has changed meanwhile
             bench.copy_first()
             self._tab.warn(

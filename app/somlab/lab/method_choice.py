@@ -11,7 +11,7 @@ from somcore.methods import METHODS
 from somcore.runs import Edit, Run, Settings
 from somcore.tables import suggest_settings
 from somlab.bench.controls import Controls
-from somlab.bench.deriving import begun_again
+from somlab.bench.deriving import begun_again, rescaled, scale_of
 from somlab.bench.state import Bench
 from somlab.ui.tab import Tab
 
@@ -44,7 +44,8 @@ class MethodChoice:
             with suppress(Refusal):  # the data may have changed meanwhile
                 settings = Settings(**kept["settings"] | {"seed": now.seed})
                 is_same_start = kept["start"] == _start(Run(data, now))
-                return self._checked(settings, kept["placed"] if is_same_start else [])
+                placed = [Edit(*edit) for edit in kept["placed"] if is_same_start]
+                return self._checked(settings, rescaled(placed, kept["scale"], data))
         if size := self._size_of_other_map(method):
             with suppress(Refusal):
                 return self._checked(suggest_settings(data, method=method, **inherited | size))
@@ -66,10 +67,9 @@ class MethodChoice:
             return {"lattice": "chain", "length": units} | _NO_FLOOR
         return {"lattice": "grid", "rows": rows, "columns": units // rows} | _NO_FLOOR
 
-    def _checked(self, settings: Settings, placed: list[Any] | None = None) -> Run:
+    def _checked(self, settings: Settings, placed: tuple[Edit, ...] = ()) -> Run:
         bench = self._bench
-        edits = tuple(Edit(*edit) for edit in placed or ())
-        run = Run(bench.data, replace(settings, **bench.pinned), edits)
+        run = Run(bench.data, replace(settings, **bench.pinned), placed)
         run.check_limits()
         return run
 
@@ -96,9 +96,10 @@ def add_class_menu(controls: Controls, bench: Bench) -> None:
 
 def _start(run: Run) -> list[Any]:
     """What has to stay the same for units that were placed by hand to mean the same."""
-    return [run.settings.seed, run.data.checksum, run.data.scaling]
+    return [run.settings.seed, *run.data.features]
 
 
 def _as_plain_values(run: Run) -> dict[str, Any]:
     placed = [astuple(edit) for edit in run.edits]
-    return {"settings": vars(run.settings), "placed": placed, "start": _start(run)}
+    start = {"start": _start(run), "scale": scale_of(run.data)}
+    return {"settings": vars(run.settings), "placed": placed} | start

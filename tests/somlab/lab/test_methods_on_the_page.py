@@ -334,6 +334,24 @@ def test_a_placed_unit_keeps_its_place_when_a_row_is_left_out(session):
     assert bench.data.scale.undo(bench.history.map.w[:, 1]) == pytest.approx([2, 9])
 
 
+@pytest.mark.parametrize(
+    ("slot", "away", "back"), [("compare", [], [True]), ("method", "som", "k-means")]
+)
+def test_a_unit_that_is_set_aside_comes_back_to_its_place_on_another_scale(
+    session, slot, away, back
+):
+    tab = session("page=lab&net=cities&seed=1&compare=1&b.method=k-means")
+    tab.tell("size", "edit", "1")
+    bench = tab.bench
+    place = bench.data.values[0].tolist()
+    bench.drag(1, Drag(0, tuple(bench.data.inputs[0])))
+    tab.set(slot, away)
+    tab.tell("score", "hold out", "0.5")
+    assert bench.data.scale.apply(place).tolist() != CATALOG["cities"].load(1).inputs[0].tolist()
+    tab.set(slot, back)
+    assert bench.data.scale.undo(bench.histories[1].map.w[:, 0]) == pytest.approx(place)
+
+
 @pytest.mark.parametrize("asked", ["", "&grid=metric:euclidean:20"])
 def test_a_grid_starts_from_the_placed_units(session, asked):
     placed = "edits=0:drag:2_0.726_0.65,0:drag:0_0.779_0.867"
