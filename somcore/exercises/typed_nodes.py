@@ -69,8 +69,7 @@ def _columns(matrix: Matrix, features: int | None) -> list[tuple[str, str]]:
             f"A matrix has a column for each node and a row for each feature. This has "
             f"{counted(len(matrix.rows), 'row')}, but an input has length {features}."
         )
-    # 1,2 is two numbers, and so is 0,2, 0,8.
-    rows = [min(readings(row), key=lambda way: len(way) == 1) for row in matrix.rows]
+    rows = list(map(_numbers, matrix.rows))
     count = len(matrix.heading or rows[0])
     limits.check("nodes", count, limits.EXERCISE_NODES)
     for number, row in enumerate(rows, 1):
@@ -80,3 +79,14 @@ def _columns(matrix: Matrix, features: int | None) -> list[tuple[str, str]]:
     names = matrix.heading or [*ascii_uppercase, *(f"A{it}" for it in ascii_uppercase)][:count]
     columns = (f"{'; '.join(column)};" for column in zip(*rows, strict=True))
     return list(zip(names, columns, strict=True))
+
+
+def _numbers(row: str) -> list[str]:
+    """In a row of a matrix, 1,2 is two numbers, and so is 0,2, 0,8."""
+    ways = [way for way in readings(row) if len(way) > 1] or readings(row)
+    if len(ways) > 1 and not all("," in number for number in ways[0]):
+        raise Refusal(
+            f"In {checks.shown(row)}, a comma may be a decimal mark. Use decimal points, "
+            "or put a space after each comma that parts two numbers."
+        )
+    return ways[0]

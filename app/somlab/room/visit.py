@@ -45,13 +45,10 @@ class ThrowawayWork(Work):
         for key, part in self.parts().items():
             if key.startswith(ANSWERS):
                 edition = key.removeprefix(ANSWERS)
-                solved = _right_steps(self, edition) - _right_steps(own, edition)
-                standing = {
-                    cell: text
-                    for cell, text in own.get(key, {}).items()
-                    if text.strip() and cell.split()[0] not in solved
-                }
-                own.put(key, part["value"] | standing, part["about"])
+                done = _right_steps(own, edition)
+                solved = _right_steps(self, edition) - done
+                cells = _outside(done, part["value"]) | _outside(solved, own.get(key, {}))
+                own.put(key, cells, part["about"])
             elif key.startswith(PROGRESS):
                 own.put(key, part["value"] | own.get(key, {}), part["about"])
         for key, entry in Entries(self).all(PRACTICE).items():
@@ -61,6 +58,11 @@ class ThrowawayWork(Work):
 def _right_steps(work: Work, edition: str) -> set[str]:
     noted = Entries(work).get(PRACTICE, edition).get("noted", {})
     return {t for t, step in noted.items() if step["right"]}
+
+
+def _outside(steps: set[str], cells: dict[str, str]) -> dict[str, str]:
+    """The filled cells of the other steps."""
+    return {cell: it for cell, it in cells.items() if it.strip() and cell.split()[0] not in steps}
 
 
 class VisitingTab:

@@ -182,7 +182,7 @@ def test_a_node_that_shrinks_to_nothing_has_no_length_1():
         "W = [0.2 0.8 1; 0.6 −0.4 0]",
         "[[0.2, 0.8, 1], [0.6, -0.4, 0]]",
         "[0.2,0.8,1;0.6,-0.4,0]",
-        "0,2, 0,8, 1\n0,6, -0,4, 0",
+        "0,2, 0,8, 1,0\n0,6, -0,4, 0,0",
         "array([[ 0.2,  0.8,  1. ],\n       [ 0.6, -0.4,  0. ]])",
         r"$\mathbf{W} = \begin{pmatrix} .2 & .8 & 1 \\ .6 & -.4 & 0 \end{pmatrix}$",
         "    ⎡ 0,2   0,8  1 ⎤\nW = ⎣ 0,6  − 0,4  0 ⎦",
@@ -222,6 +222,7 @@ def test_edges_join_names_that_hold_a_comma():
     [
         ("1 0 3\n2 2 1", "could be a matrix, or nodes named 1, 2"),
         (".1 .2\n.3 .4\n.5 .6", "This has 3 rows, but an input has length 2"),
+        ("[[1, 0,1],[0, 1,1]]", "a comma may be a decimal mark"),
         (".1 .2\n.3 .4 .5", "Row 2 of the matrix has 3 numbers, not 2"),
     ],
 )
