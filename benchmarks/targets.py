@@ -2,7 +2,7 @@
 
 python benchmarks/targets.py [CASE ...] --seed 0
 
-The cases are drag, browser, train, tour, run, bring, photo, memory and hall.
+The cases are drag, browser, train, tour, run, k_means, bring, photo, memory and hall.
 The seed draws the runs' seeds, the sliders and their paths, and the pages, methods and views.
 """
 
@@ -168,6 +168,29 @@ async def run(chance: random.Random) -> None:
         await run_together(query)
 
 
+async def k_means(chance: random.Random) -> None:
+    """100 start k-means at once, at 20 steps a second, and watch it converge"""
+    for net, units in (("moons", 30), ("digits", 10), ("photo", 16)):
+        seed = chance.randrange(10**5)
+        query = f"page=lab&net={net}&method=k-means&units={units}&seed={seed}&speed=20"
+        async with som_lab() as server:
+            tabs = await join(server, 100, query)
+            async with watched(server):
+                began, before = time.perf_counter(), [tab.frames for tab in tabs]
+                for tab in tabs:
+                    tab.press("Start")
+                await asyncio.sleep(6)
+                shown = [
+                    tab.shown_at[at : tab.frames] for tab, at in zip(tabs, before, strict=True)
+                ]
+                # The last picture shows the same step again, at rest.
+                rate = np.mean([(len(times) - 2) / (times[-2] - times[0]) for times in shown])
+                wait = max(times[0] for times in shown) - began
+                steps = np.mean([tab.step for tab in tabs])
+                print(f"  {rate:.1f} frames/s up to step {steps:.0f},", end=" ")
+                print(f"begun within {wait:.1f} s: {query}")
+
+
 async def bring(chance: random.Random) -> None:
     """100 are brought from Learn into the Lab"""
     async with som_lab() as server:
@@ -245,7 +268,8 @@ async def memory(chance: random.Random) -> None:
 
 if __name__ == "__main__":
     cases = {
-        it.__name__: it for it in (drag, browser, train, tour, run, bring, photo, memory, hall)
+        it.__name__: it
+        for it in (drag, browser, train, tour, run, k_means, bring, photo, memory, hall)
     }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("cases", nargs="*", default=cases)

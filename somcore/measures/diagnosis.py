@@ -38,8 +38,12 @@ def folded_share(som: Map) -> float:
 
 def dead_share(som: Map, rows: Floats) -> float:
     """The share of units that win nothing, among as many as the distinct inputs could keep busy."""
-    distinct = len({row.tobytes() for row in rows})
-    return 1 - len(np.unique(analysis.winners(som, rows))) / min(som.lattice.size, distinct)
+    distinct = set()
+    for row in rows:
+        distinct.add(row.tobytes())
+        if len(distinct) == som.lattice.size:
+            break
+    return 1 - len(np.unique(analysis.winners(som, rows))) / len(distinct)
 
 
 def spread(rows: Floats) -> float:

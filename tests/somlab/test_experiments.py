@@ -85,6 +85,13 @@ def test_a_canceled_sweep_can_go_on(session, monkeypatch):
     assert "Go on" not in progress.html
     assert tab.widget("outcome").html.count("<td>100%</td>") == 5
 
+    # A closing tab lacks the document's lock, so Bokeh would raise at any change.
+    source = tab.widget("plot").object.renderers[0].data_source
+    drawn = source.data
+    tab.page.pause()
+    tab.shell.disconnect()
+    assert source.data is drawn
+
 
 def reported(tab):
     tab.show_page("report")

@@ -293,7 +293,7 @@ def test_the_likest_question_keeps_an_answer_and_the_teacher_sees_any_other(stud
     change("Why does the radius $\\sigma$ shrink during the training?", "Name one use.")
     change("Why does the rate fall during training?", "Name another.")
     marked = mark({"a.html": content})
-    assert re.search("no longer asked</h3>.*To settle", marked.answers, re.S)
+    assert re.search("no longer asked</h2>.*To settle", marked.answers, re.S)
     assert "no longer asked" in marked.rows[0]["Notes"]
 
 

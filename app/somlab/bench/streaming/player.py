@@ -1,6 +1,7 @@
 """The timer that moves a bench's runs along and sends their frames."""
 
 import math
+from functools import partial
 from time import perf_counter
 from typing import Any
 
@@ -32,7 +33,8 @@ class Player:
         self._replayer = replaying.Replayer(tab.host, self._turn)
         self._interval: float | None = None
         self._stop_timer: Callback = lambda: None
-        self._stale = self._woken = False
+        self._stale = False
+        self._in_line: set[str] = set()  # the lines in which it waits for a turn
         self._last_turn = self._last_picture = self._steps_owed = 0.0
         channel.handlers |= {"hello": self._hello, "played": self._played}
         bench.param.watch(self.redraw, _WHAT_IS_DRAWN)
@@ -69,18 +71,21 @@ class Player:
             self._wake()
 
     def _wake(self) -> None:
-        if self._woken or not self._channel.listening:
+        line = "action" if self._is_replaying else "frames" if self._bench.running else ""
+        if line in self._in_line or not self._channel.listening:
             return
-        self._woken = True
+        self._in_line.add(line)
+        wake_up = partial(self._wake_up, line)
         if self._is_replaying:
-            self._tab.host.call_in_turn(self._wake_up)
+            self._tab.host.call_in_turn(wake_up)
         elif self._bench.running:
-            self._tab.host.call_in_turn(self._wake_up, "frames")
-        else:  # a still picture goes first
-            self._tab.host.call_later(self._tab.guarded(self._wake_up))
+            PACER.running.add(self._budget)  # so a class that starts at once shares the first turns
+            self._tab.host.call_in_turn(wake_up, "frames")
+        else:  # a still picture goes first, even if the run that it ends is still in line
+            self._tab.host.call_later(self._tab.guarded(wake_up))
 
-    def _wake_up(self) -> None:
-        self._woken = False
+    def _wake_up(self, line: str) -> None:
+        self._in_line.discard(line)
         self._turn()
 
     def _turn(self) -> None:
@@ -115,15 +120,17 @@ class Player:
         return perf_counter() - self._last_picture < FRAME_SECONDS
 
     def _set_timer(self, seconds: float | None) -> None:
+        if seconds:
+            PACER.running.add(self._budget)
+        else:
+            PACER.running.discard(self._budget)
         if seconds == self._interval:
             return
         if self._interval:
             self._stop_timer()
-            PACER.running.discard(self._budget)
         self._interval = seconds
         if seconds:
             self._stop_timer = self._tab.host.repeat(self._turn, seconds)
-            PACER.running.add(self._budget)
 
     def _replay(self) -> None:
         self._bench.approach_goal(self._replayer.move, perf_counter() + replaying.TURN_SECONDS)
@@ -160,9 +167,11 @@ class Player:
                     training += perf_counter() - began
                     frames.append(self._reporter.frame(frames[-1] if frames else None))
         if frames:
-            self._send(frames, period)
+            has_ended, gap = may_converge and bench.step == end, max(1 / bench.speed, FRAME_SECONDS)
+            self._send(frames, min(period, len(frames) * gap) if has_ended else period)
             self._budget.note_message(len(frames), start, perf_counter(), training)
-        if bench.step == end:
+        # Stopping drops the frames that wait, which may be most of a run that soon converges.
+        if bench.step == end and not (may_converge and frames):
             bench.stop()
             if end == bench.last_step:
                 self._tab.notify(f"This run has reached its limit of {end:,} steps.")
