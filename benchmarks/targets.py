@@ -134,7 +134,7 @@ async def tour(chance: random.Random) -> None:
 
 
 def drawn_page(chance: random.Random) -> str:
-    """At 60 steps a second, so that every frame has a new step. k-means would end at once."""
+    """At 60 steps a second, so that every frame has a new step. k-means has its own case."""
     while True:
         net = chance.choice(list(CATALOG))
         method = chance.choice([name for name, it in METHODS.items() if not it.converges])

@@ -209,3 +209,22 @@ def test_frames_wait_for_no_class_that_drags_or_arrives(server):
     with ThreadPoolExecutor() as thread:
         thread.submit(asyncio.run, lesson()).result()
     assert done[:5] == ["frames", "page", "action", "page", "action"]
+
+
+def test_k_means_plays_its_last_frames_before_it_stops(session, clock):
+    tab = session("page=lab&net=clusters&method=k-means&seed=1&speed=20")
+    tab.press("Start")
+    assert (tab.bench.history.has_converged, tab.bench.running) == (True, True)
+    assert tab.frames[-1]["gap"] == 50
+    step = tab.bench.step
+    run_for(tab, clock, 1)
+    assert (tab.bench.step, tab.bench.running) == (step, False)
+
+
+def test_stop_is_shown_while_the_run_still_waits_for_its_first_turn(session):
+    tab, in_line = session("net=space"), []
+    tab.host.call_in_turn = lambda callback, turn: in_line.append(callback)
+    tab.press("Start")
+    shown = len(tab.frames)
+    tab.press("Stop")
+    assert (len(in_line), len(tab.frames)) == (1, shown + 1)

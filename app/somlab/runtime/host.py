@@ -10,7 +10,7 @@ from typing import Any, Literal
 Callback = Callable[[], object]
 #: What a turn is for. Running maps' frames go first, and the other kinds alternate.
 #: A replay's turn comes when the worker for replays has room.
-Turn = Literal["frames", "action", "page", "replay"]
+Turn = Literal["frames", "start", "action", "page", "replay"]
 
 
 def load(module: str) -> None:

@@ -71,7 +71,7 @@ class Player:
             self._wake()
 
     def _wake(self) -> None:
-        line = "action" if self._is_replaying else "frames" if self._bench.running else ""
+        line = "action" if self._is_replaying else "start" if self._bench.running else ""
         if line in self._in_line or not self._channel.listening:
             return
         self._in_line.add(line)
@@ -80,7 +80,7 @@ class Player:
             self._tab.host.call_in_turn(wake_up)
         elif self._bench.running:
             PACER.running.add(self._budget)  # so a class that starts at once shares the first turns
-            self._tab.host.call_in_turn(wake_up, "frames")
+            self._tab.host.call_in_turn(wake_up, "start")
         else:  # a still picture goes first, even if the run that it ends is still in line
             self._tab.host.call_later(self._tab.guarded(wake_up))
 

@@ -23,7 +23,7 @@ _BLIND_ROUNDS = 20  # as many as to wait on a loop that does not tell whether it
 _REPLAYS_IN_STOCK = 2  # so many wait at the worker, which is then never idle while a page is built
 _LOOK_SECONDS = 0.002
 _next_turn = asyncio.Lock()
-_lines = {turn: asyncio.Lock() for turn in ("action", "page", "replay")}
+_lines = {turn: asyncio.Lock() for turn in ("start", "action", "page", "replay")}
 
 
 async def wait_for_turn(turn: Turn) -> None:
