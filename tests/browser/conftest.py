@@ -340,4 +340,5 @@ def visit(request, chromium, browser, server, tmp_path):
     for context in contexts:
         context.close()
     assert not seen
-    assert not server.new_complaints()
+    logged = server.new_complaints()
+    assert not logged, logged  # as the message, it is shown whole

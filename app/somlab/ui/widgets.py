@@ -7,6 +7,7 @@ from typing import Any
 import panel as pn
 import param
 
+from somlab.runtime.messaging.menu import Menu
 from somlab.runtime.messaging.script import STYLESHEET, Script
 from somlab.ui.tab import Tab
 
@@ -27,9 +28,9 @@ def button(tab: Tab, label: str, action: Callable[[], object], *classes: str) ->
     return pn.widgets.Button(label=label, on_click=lambda _: attempt(), **_style("", *classes))
 
 
-def select(label: str, choices: Mapping[Any, str], help: str = "") -> pn.widgets.Select:
+def select(label: str, choices: Mapping[Any, str], help: str = "") -> Menu:
     """A menu. `choices` maps each value to the words shown for it."""
-    return pn.widgets.Select(label=label, options=options(choices), **_style(help))
+    return Menu(label=label, options=options(choices), **_style(help))
 
 
 def options(choices: Mapping[Any, str]) -> dict[str, Any]:
