@@ -1,7 +1,6 @@
 """The browser's half of keeping work: reloads, other tabs, later visits and storage that fails."""
 
 import json
-import re
 from pathlib import Path
 
 import numpy as np
@@ -239,18 +238,6 @@ def test_what_is_typed_while_a_redraw_is_on_its_way_stays(visit):
 
     page.get_by_label("Example").select_option("dot-product")
     expect(title).not_to_have_value("Mince")  # what the server has heard of is its to replace
-
-
-def test_a_choice_that_is_gone_when_it_arrives_leaves_its_menu_right(bench):
-    tab = bench("page=lab&net=animals&seed=1&views=hits")
-    tab.page.evaluate(SLOW_NETWORK + "hold()")
-    tab.choose("Data", "Six colors")
-    tab.choose("View", "Nearest label")  # which this large map does not offer
-    tab.page.evaluate("release()")
-    expect(tab.page).to_have_url(re.compile("net=color"))
-    tab.press("Step")
-    tab.wait_for_step(1)
-    expect(tab.page.get_by_role("combobox", name="View", exact=True)).to_have_value("Colors")
 
 
 def test_a_row_that_is_half_typed_outlives_a_redraw_and_can_be_sent(bench):

@@ -100,3 +100,11 @@ quick_models.install()
 assert document.to_json(deferred=False) == before
 """
     subprocess.run([sys.executable, "-c", script], check=True)
+
+
+def test_a_menu_goes_back_from_a_choice_whose_entry_has_gone():
+    menu = widgets.select("View", {"hits": "Hits", "labels": "Labels"})
+    model = menu.get_root(Document())
+    model.value = "labels"  # as when the browser sends it
+    model.value = "nearest"
+    assert (menu.value, model.value) == ("labels", "labels")
