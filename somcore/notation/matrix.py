@@ -7,7 +7,7 @@ from somcore.notation.reading import is_number, readings
 
 # Such as "W(0) =" or "\mathbf{W} =".
 _LABEL = re.compile(r"^[ $]*(?:\\\w+\{\w+\}|[^\W\d]\w*)(?:\(\w+\))? *=", re.MULTILINE)
-_ARRAY = re.compile(r"(?:np\.)?array\((.*)\)", re.DOTALL)
+_ARRAY = re.compile(r"\A\s*(?:np\.)?array\((.*)\)", re.DOTALL)
 _BRACKETS = re.compile(r"\\(?:begin|end)\{[bp]?matrix\}|[\[\]|$⎡⎢⎣⎤⎥⎦⎛⎜⎝⎞⎟⎠]")
 _NAME = re.compile(r"[^\s,;(]+(?:\([\w, ]+\))?")  # such as A or w(1,2)
 _ROW_END = re.compile(r"\n|\\\\|\] *,\s*(?=\[)")

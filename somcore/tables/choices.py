@@ -76,7 +76,7 @@ class Choices:
     keep_rows: Sequence[int] = ()
     skip_rows: Sequence[int] = ()
     real_value: Sequence[str] = ()  # what only looks like a missing code; CODE or COLUMN=CODE
-    labels_by: str | None = None  # whether a column that a file of labels shares says whose each is
+    labels_by: str | None = None  # one of LABELS_BY, where the order of labels is in doubt
 
     def __post_init__(self) -> None:
         if self.row_width is not None:

@@ -17,8 +17,10 @@ from somcore.tables.table import Table
 def alike(choices: Choices) -> Choices:
     """Of the choices for one file, those that hold for another one from the same source."""
     header = None if choices.header else choices.header  # a header is known by its names
-    own = replace(choices, sheet=None, header=header, keep_rows=(), skip_rows=(), roles={})
-    return replace(own, decimal=None, labels_by=None)  # the mark is lent, unless it shows another
+    choices = replace(choices, decimal=None)  # it comes with the data, and may be overruled
+    return replace(
+        choices, sheet=None, header=header, keep_rows=(), skip_rows=(), roles={}, labels_by=None
+    )
 
 
 def read_like(
