@@ -105,8 +105,9 @@ def table_of(data: Dataset, name: str, choices: Choices, labels: Sequence[LabelF
     table = _with_columns(Table(name), drafts, attached, raw, choices, limited=False)
     if table.layout and data.layout:
         codes = (*data.layout.missing_codes, *table.layout.missing_codes)
-        layout = replace(data.layout, row_numbers=table.row_numbers, missing_codes=codes)
-        table = replace(table, layout=replace(layout, label_values=None))
+        columns, conventions = data.layout.columns, data.layout.conventions
+        layout = FileLayout(table.row_numbers, columns, codes, conventions=conventions)
+        table = replace(table, layout=layout)
     if tuple(column.name for column in table.features()) == data.features:
         distance = data.tour_distance
         if not isinstance(distance, str):

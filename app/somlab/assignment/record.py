@@ -26,7 +26,7 @@ class Record:
     # Reading
 
     def answer(self, task: Task) -> Answer:
-        answer = self._answer(self._key(task))
+        answer = self._answer(self._keys()[task])
         if isinstance(task, ExperimentTask):
             record = self._experiment(task)
             option, is_late = record.prediction.option, record.prediction.is_late
@@ -37,7 +37,7 @@ class Record:
 
     def left_over(self) -> dict[str, Answer]:
         """Written answers to what the assignment no longer asks."""
-        asked = {self._key(task) for task in self.assignment.tasks if task.ask}
+        asked = {key for task, key in self._keys().items() if task.ask}
         found = {key: self._answer(key) for key in self._kept() if key not in asked}
         return {key: Answer(it.words, it.ask) for key, it in found.items() if it.words.strip()}
 
@@ -52,11 +52,12 @@ class Record:
     def _kept(self) -> dict[str, dict[str, Any]]:
         return self._work.under(f"{self._prefix}answer ")
 
-    def _key(self, task: Task) -> str:
+    def _keys(self) -> dict[Task, str]:
+        """Where each task's answer is kept."""
         asks = dict(self._work.get(f"{self._prefix}tasks", []))
         for key, kept in self._kept().items():
             asks[key] = kept.get("ask", asks.get(key, ""))
-        return matched(self.assignment, asks)[task]
+        return matched(self.assignment, asks)
 
     def _answer(self, key: str) -> Answer:
         kept = self._kept().get(key, {})
@@ -103,12 +104,12 @@ class Record:
 
         After the next change to the assignment, an unchanged task then takes no other's answer.
         """
-        tasks = [task for task in self.assignment.tasks if task.subject]
         kept = self._kept()
-        for task, key in [(task, self._key(task)) for task in tasks]:
+        for task, key in self._keys().items():
             if key != task.key and key in kept:
                 self._update(task.key, **kept[key])
                 self._work.remove(f"{self._prefix}answer {key}")
+        tasks = [task for task in self.assignment.tasks if task.subject]
         # An unanswered question has nothing to pass on, so its words are left out.
         asks = [[task.key, task.ask if task.kind != Task.kind else ""] for task in tasks]
         self._work.put(f"{self._prefix}tasks", asks)
@@ -129,7 +130,7 @@ class Record:
         return f"assignment:{self._prefix}{key} {t}"
 
     def catch_up(self) -> None:
-        for task, key in [(task, self._key(task)) for task in self.assignment.tasks]:
+        for task, key in self._keys().items():
             for each in dict.fromkeys([key, task.key]):  # the task may have changed meanwhile
                 self._work.replay(self._journal(each), {"write": partial(self.write, task)})
             if isinstance(task, ExerciseTask):

@@ -205,13 +205,20 @@ class Bench(Clock):
         if has_same_rows:
             self._offer_undo(before)
 
+    def put_beside_first(self, *second: Run) -> None:
+        """Map A stays at its step, and the settings then change map B, if there is one."""
+        step = self.runs[0].step_at(self.destination)
+        self.load(self.source, [self._first_alone(), *second], step)
+        self.activate(len(second))
+
     def copy_first(self) -> None:
-        """Make map B a copy of map A, at A's step."""
+        """Make map B a copy of map A."""
         before = Moment(self.intended_runs, self.destination)
-        first = replace(before.runs[0], waits_at=None)
-        self.load(self.source, [first, first], before.runs[0].step_at(before.step))
-        self.activate(1)
+        self.put_beside_first(self._first_alone())
         self._offer_undo(before)
+
+    def _first_alone(self) -> Run:
+        return replace(self.intended_runs[0], waits_at=None)
 
     def undo(self) -> None:
         if self.earlier:

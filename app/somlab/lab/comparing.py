@@ -30,21 +30,11 @@ class Comparing:
         else:
             self._bench.copy_first()
 
-    def _map_a(self) -> Run:
-        return replace(self._bench.intended_runs[0], waits_at=None)
-
-    def _put_beside_a(self, *second: Run) -> None:
-        """Map A stays at its step, and the settings then change map B, if there is one."""
-        bench = self._bench
-        step = bench.runs[0].step_at(bench.destination)
-        bench.load(bench.source, [self._map_a(), *second], step)
-        bench.activate(len(second))
-
     def _set_aside(self) -> None:
         bench = self._bench
         first, second = bench.intended_runs[0], bench.intended_runs[-1]
         steps = [run.step_at(bench.destination) for run in (first, second)]
-        self._put_beside_a()
+        bench.put_beside_first()
         if (first.settings, first.edits) == (second.settings, second.edits):
             self._tab.work.remove(self._key)
             return
@@ -62,7 +52,7 @@ class Comparing:
             edits += [edit for edit in first.edits if edit.name == INPUT]
         try:
             in_order = rescaled(sorted(edits, key=_step), kept["scale"], first.data)
-            self._put_beside_a(Run(first.data, settings, in_order))
+            bench.put_beside_first(Run(first.data, settings, in_order))
         except Refusal as refusal:  # the data has changed meanwhile
             bench.copy_first()
             self._tab.warn(

@@ -49,6 +49,7 @@ class Result:
     script: Script
     tasks: list[Marked]  # in the assignment's order
     notes: list[str] = field(default_factory=list)
+    left_over: list[Answer] = field(default_factory=list)  # to what is no longer asked
 
     @property
     def points(self) -> float:
@@ -77,9 +78,9 @@ class Examiner:
             tasks.append(marked)
             if marked.note:
                 notes.append(f"Task {task.position}: {marked.note}")
-        if given.left_over(self._assignment):
+        if left_over := given.left_over(self._assignment):
             notes.append("It answers something that is no longer asked.")
-        return Result(script, tasks, notes)
+        return Result(script, tasks, notes, left_over)
 
     def _marked(self, task: Task, key: str, given: HandIn) -> Marked:
         answer = given.answers.get(key, Answer())

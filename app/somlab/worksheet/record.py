@@ -24,9 +24,8 @@ _LINE_LENGTH = 400
 
 def edition_of(exercise: Exercise) -> str:
     """A checksum that is the same for all exercises that differ only in their words and letters."""
-    return sha256(dumps(replace(exercise, title="", note="", symbols=None)).encode()).hexdigest()[
-        :16
-    ]
+    plain = replace(exercise, title="", note="", symbols=None)
+    return sha256(dumps(plain).encode()).hexdigest()[:16]
 
 
 def has_changed(key: str, entry: Entry) -> bool:

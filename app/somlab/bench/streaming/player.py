@@ -13,7 +13,7 @@ from somlab.bench.streaming.channel import Channel
 from somlab.bench.streaming.reporter import Reporter
 from somlab.bench.tuning import Tuner
 from somlab.runtime.failures import explain
-from somlab.runtime.host import Callback
+from somlab.runtime.host import Callback, Turn
 from somlab.runtime.rationing.pacing import FRAME_SECONDS, PACER, FrameBudget
 from somlab.ui.tab import Tab
 
@@ -34,7 +34,7 @@ class Player:
         self._interval: float | None = None
         self._stop_timer: Callback = lambda: None
         self._stale = False
-        self._in_line: set[str] = set()  # the lines in which it waits for a turn
+        self._in_line: set[Turn | None] = set()  # the lines in which it waits for a turn
         self._last_turn = self._last_picture = self._steps_owed = 0.0
         channel.handlers |= {"hello": self._hello, "played": self._played}
         bench.param.watch(self.redraw, _WHAT_IS_DRAWN)
@@ -70,21 +70,27 @@ class Player:
         if self._interval is None and (self._stale or self._bench.running):
             self._wake()
 
+    @property
+    def _line(self) -> Turn | None:
+        """Where the next turn has to wait. A still picture waits nowhere."""
+        if self._is_replaying:
+            return "action"
+        return "start" if self._bench.running else None
+
     def _wake(self) -> None:
-        line = "action" if self._is_replaying else "start" if self._bench.running else ""
+        line = self._line
         if line in self._in_line or not self._channel.listening:
             return
         self._in_line.add(line)
         wake_up = partial(self._wake_up, line)
-        if self._is_replaying:
-            self._tab.host.call_in_turn(wake_up)
-        elif self._bench.running:
+        if line == "start":
             PACER.running.add(self._budget)  # so a class that starts at once shares the first turns
-            self._tab.host.call_in_turn(wake_up, "start")
-        else:  # a still picture goes first, even if the run that it ends is still in line
+        if line:
+            self._tab.host.call_in_turn(wake_up, line)
+        else:
             self._tab.host.call_later(self._tab.guarded(wake_up))
 
-    def _wake_up(self, line: str) -> None:
+    def _wake_up(self, line: Turn | None) -> None:
         self._in_line.discard(line)
         self._turn()
 
