@@ -120,7 +120,7 @@ def test_the_run_comes_back_after_a_drop_even_with_an_expired_token(bench, relay
     relay, server = relayed
     server.start("--session-token-expiration", "20")  # a busy machine may need much of that to load
     tab = bench("net=space&seed=2", url=relay.url)
-    tab.page.wait_for_timeout(19_000)
+    tab.page.wait_for_timeout(20_000)
     tab.press("Start")
     tab.until(lambda: tab.step > 100)
     relay.cut()
