@@ -3,6 +3,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from bokeh.document import Document
 
 from somcore.data import Dataset
 from somcore.runs import Run, Settings, map_at
@@ -85,12 +86,14 @@ def test_a_canceled_sweep_can_go_on(session, monkeypatch):
     assert "Go on" not in progress.html
     assert tab.widget("outcome").html.count("<td>100%</td>") == 5
 
-    # A closing tab lacks the document's lock, so Bokeh would raise at any change.
-    source = tab.widget("plot").object.renderers[0].data_source
+    # A closing tab draws once more. It lacks the document's lock, so any change would raise.
+    source, document, changes = tab.widget("plot").object.renderers[0].data_source, Document(), []
+    document.add_root(source)
+    document.on_change(lambda event: changes.append(event))
     drawn = source.data
-    tab.page.pause()
-    tab.shell.disconnect()
+    tab.page.shown.draw()
     assert source.data is drawn
+    assert changes == []
 
 
 def reported(tab):
