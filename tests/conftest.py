@@ -238,6 +238,8 @@ class Session:
         elif do == "store":
             self._stores = values["number"]
             self.storage.store(json.loads(values["changes"]), values["confirmed"])
+            if values["awaited"]:
+                sender.handlers["stored"](values["number"])
         elif do == "endTyping":
             sender.handlers["typing ended"]()
         elif do == "keepFile":

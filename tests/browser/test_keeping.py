@@ -107,6 +107,25 @@ def test_two_tabs_see_each_others_work_and_clearing_it_asks_first(bench, reader)
     assert (files, [key for key in parts if "lab" in key or "report" in key]) == (0, [])
 
 
+def test_a_figure_is_called_added_only_once_it_is_stored(bench):
+    tab = bench("page=lab&net=iris&seed=1")
+    tab.page.evaluate("""() => {
+      const {put} = IDBObjectStore.prototype
+      IDBObjectStore.prototype.put = function (value, key) {
+        if (String(key).startsWith("report figure")) {
+          const end = performance.now() + 1500 // a slow disk
+          const linger = () => performance.now() < end && (this.count().onsuccess = linger)
+          linger()
+          this.transaction.addEventListener("complete", () => (window.isStored = true))
+        }
+        return put.call(this, value, key)
+      }
+    }""")
+    tab.press("Add to my report")
+    tab.says("Added to My report")
+    assert tab.page.evaluate("window.isStored")
+
+
 def test_a_typed_question_makes_it_ask_to_keep_the_work_and_a_run_does_not(bench):
     tab = bench("page=lab&net=iris&seed=1&step=5")
     page = tab.page

@@ -90,7 +90,10 @@ function followOtherTabs(model) {
 export function render({model}) {
   news.addEventListener("cleared", () => (isCleared = true))
   listen(model, {
-    store: (message) => inTurn(() => store({...message, changes: JSON.parse(message.changes)})),
+    async store(message) {
+      await inTurn(() => store({...message, changes: JSON.parse(message.changes)}))
+      if (message.awaited) send(model, "stored", message.number)
+    },
     keepFile: ({id, content}) => keepFile(id, content),
     async fetchFile({id}) {
       const bytes = await keptFile(id)

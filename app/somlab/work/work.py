@@ -42,10 +42,12 @@ class Work(Script):
         self._confirmed: list[str] = []
         self._stores = 0  # how many "store" messages have been sent
         self._last_stored: dict[str, int] = {}  # for each part, the last that held it
+        self._when_stored: dict[int, list[Callable[[], object]]] = {}  # by the message's number
         self._just_received = ("", b"")
         self._awaited: dict[str, list[Callable[[bytes | None], object]]] = {}
         self.handlers["open"] = line.guarded(self._open)
         self.handlers["changed"] = line.guarded(self._take_changes)
+        self.handlers["stored"] = self._stored
         self.handlers["file"] = self._file_arrived
         self.handlers["no file"] = lambda file: self._file_arrived(file, None)
 
@@ -106,6 +108,14 @@ class Work(Script):
             self._store_soon()
             self._changed[key] = None
 
+    def when_stored(self, then: Callable[[], object]) -> None:
+        """Call `then` once the browser has written what was just put. Leaving is then safe."""
+        self._when_stored.setdefault(self._stores + 1, []).append(self._guarded(then))
+
+    def _stored(self, number: int) -> None:
+        for then in self._when_stored.pop(number, []):
+            then()
+
     def _store_soon(self) -> None:
         if not self._changed and not self._confirmed:
             self._host.call_later(self._store)
@@ -119,7 +129,11 @@ class Work(Script):
             for key, fields in self._changed.items()
         }
         self.send(
-            "store", changes=json.dumps(changes), confirmed=self._confirmed, number=self._stores
+            "store",
+            changes=json.dumps(changes),
+            confirmed=self._confirmed,
+            number=self._stores,
+            awaited=self._stores in self._when_stored,
         )
         self._changed, self._confirmed = {}, []
 

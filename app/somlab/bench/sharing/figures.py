@@ -63,7 +63,8 @@ class Figures:
 
     def _keep(self, entry: Entry, png: bytes) -> None:
         self._report.add_figure(png, **entry)
-        self._tab.notify(f"Added to My report as figure {len(self._report.all(FIGURE))}.")
+        words = f"Added to My report as figure {len(self._report.all(FIGURE))}."
+        self._tab.own_work.when_stored(partial(self._tab.notify, words))
 
 
 def _rows(result: Result, histories: list[History]) -> list[Row]:

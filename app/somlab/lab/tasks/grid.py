@@ -193,7 +193,7 @@ class GridOfResults(Task):
                 for value, step, quantization, topographic in self._figure.rows
             ],
         )
-        self.tab.notify("Added to My report.")
+        self.tab.own_work.when_stored(partial(self.tab.notify, "Added to My report."))
 
     def _download_errors(self) -> None:
         if figure := self._figure:
